@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Kernels need Clang 19 anyway, so it is also the default for the emulator.
+find_program(ASCEMU_CLANG clang++-19 REQUIRED)
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  set(CMAKE_CXX_COMPILER ${ASCEMU_CLANG})
+endif()
+
+project(ascemu VERSION 0.1.0 LANGUAGES CXX)
+
+option(ASCEMU_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# The build tree has the layout of an installation, so that one way of finding our files serves both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+
+# Contraction would make results depend on the instruction set. Frame pointers give each instruction its call stack.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -ffp-contract=off -fno-strict-aliasing
+                    -fno-omit-frame-pointer -fno-semantic-interposition)
+add_link_options(-fuse-ld=lld)
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(isa)
+add_subdirectory(emu)
+if(ASCEMU_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,24 @@
+find_package(Boost REQUIRED COMPONENTS context)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+# Shared, so that linking a user's program takes no time.
+add_library(ascemu SHARED $<TARGET_OBJECTS:ascemu_isa>)
+target_link_libraries(ascemu PUBLIC fmt::fmt PRIVATE Boost::context hwy::hwy Threads::Threads xxhash)
+target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+install(TARGETS ascemu LIBRARY DESTINATION lib)
+
+foreach(job core execute report runtime support)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${job}/*.cpp)
+  if(sources)
+    add_library(ascemu_${job} OBJECT ${sources})
+    target_link_libraries(ascemu_${job} PRIVATE fmt::fmt hwy::hwy)
+    target_sources(ascemu PRIVATE $<TARGET_OBJECTS:ascemu_${job}>)
+  endif()
+endforeach()
+
+# These include themselves once per instruction set.
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

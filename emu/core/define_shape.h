@@ -1,0 +1,81 @@
+#pragma once
+
+#include <string>
+#include <type_traits>
+
+#include "emu/core/shape.h"
+#include "emu/core/unit.h"
+
+// Makes a shape issuable. It goes in namespace ascemu, after the shape's `execute` if it has one.
+#define ASCEMU_DEFINE_SHAPE(Instruction) template struct ShapeOf<Instruction>
+
+namespace ascemu {
+
+template <class Value>
+void collect_fields(std::vector<Field>& fields, const void* insn, const std::string& name, const Value& value) {
+  if constexpr (std::is_array_v<Value>) {
+    for (size_t i = 0; i < std::extent_v<Value>; ++i) {
+      collect_fields(fields, insn, name + "[" + std::to_string(i) + "]", value[i]);
+    }
+  } else if constexpr (std::is_class_v<Value>) {
+    Value::fields(value, [&](const char* member, const auto& inner) {
+      collect_fields(fields, insn, name.empty() ? member : name + "." + member, inner);
+    });
+  } else {
+    Field& field = fields.emplace_back();
+    field.name = name;
+    field.offset = static_cast<uint16_t>(reinterpret_cast<const char*>(&value) - static_cast<const char*>(insn));
+    field.bytes = sizeof(Value);
+    if constexpr (std::is_enum_v<Value>) {
+      field.type = Field::Type::Enum;
+      field.enumerators = {split_enumerators(enumerator_list(Value{})), kEnumSize<Value>};
+    } else if constexpr (std::is_same_v<Value, bool>) {
+      field.type = Field::Type::Bool;
+    } else if constexpr (std::is_same_v<Value, float>) {
+      field.type = Field::Type::Float;
+    } else {
+      static_assert(std::is_integral_v<Value>);
+      field.type = std::is_signed_v<Value> ? Field::Type::Signed : Field::Type::Unsigned;
+    }
+  }
+}
+
+template <class I>
+Shape make_shape(const Shape* home) {
+  static_assert(std::is_trivially_copyable_v<I> && sizeof(I) <= kMaxInsnBytes);
+  static const I defaults{};
+  Shape shape{.name = I::kName, .bytes = sizeof(I), .marker = requires {I::kMarker;
+}
+, .defaults = &defaults
+};  // namespace ascemu
+collect_fields(shape.fields, &defaults, "", defaults);
+shape.pipe = [](const void* insn) { return static_cast<const I*>(insn)->pipe(); };
+if constexpr (requires { &I::mnemonic; }) {
+  shape.mnemonic = [](const void* insn) -> const char* { return static_cast<const I*>(insn)->mnemonic(); };
+}
+if constexpr (requires { &I::check; }) {
+  shape.check = [](const void* insn, Rules& rules) { static_cast<const I*>(insn)->check(rules); };
+}
+if constexpr (requires { &I::touch; }) {
+  shape.touch = [](const void* insn, Footprint& footprint) { static_cast<const I*>(insn)->touch(footprint); };
+}
+if constexpr (requires { &I::refine; }) {
+  shape.refine = [](const void* insn, Footprint& footprint, const MemoryView& memory) {
+    static_cast<const I*>(insn)->refine(footprint, memory);
+  };
+}
+if constexpr (requires { &I::flow; }) {
+  shape.flow = [](const void* insn, Flow& flow) { static_cast<const I*>(insn)->flow(flow); };
+}
+// Whatever touches memory must have an execution, so that a missing one fails to compile.
+if constexpr (requires { &I::touch; }) {
+  shape.execute = [](const void* insn, Unit& unit) { execute(*static_cast<const I*>(insn), unit); };
+}
+register_shape(home);
+return shape;
+}
+
+template <class Instruction>
+const Shape ShapeOf<Instruction>::value = make_shape<Instruction>(&ShapeOf<Instruction>::value);
+
+}  // namespace ascemu

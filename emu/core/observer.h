@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+
+#include "emu/core/ids.h"
+#include "emu/core/shape.h"
+
+namespace ascemu {
+
+class Core;
+class Machine;
+
+struct Step {
+  StepId id;
+  Pipe pipe = Pipe::S;
+  SiteId site = 0;
+  Insn insn;
+  // In `issued` it may lack the accesses that depend on data.
+  const Footprint& touched;
+  // It did not, or will not, execute at the moment of issue.
+  bool deferred = false;
+  // For a wait that executes: the sets that released it.
+  std::span<const StepId> causes;
+};
+
+// Something that the host program does to GM between launches.
+struct HostEvent {
+  enum class Kind : uint8_t { Allocate, Free, Write, Fill, Read, Move };
+
+  Kind kind = Kind::Allocate;
+  int64_t offset = 0;
+  int64_t bytes = 0;
+  // Move: the GM offset copied from. Fill: the byte value.
+  int64_t source = 0;
+  SiteId site = 0;
+  // Write: the bytes.
+  std::span<const std::byte> data;
+};
+
+enum class LaunchEnd : uint8_t { Completed, Fault, Deadlock, Interrupted };
+
+// The one interface through which the checker, the recorder and the debugger see the machine. Observers cannot alter
+// it, and cannot tell a run from a replay.
+//
+// Cores advance in rounds. The calls that take a Core come in order for that core, but from several threads at once for
+// different cores, unless an observer is `serial`. All other calls come while no core runs. Within a round, a core
+// never sees another's signals; a step for which `takes_turn` holds runs while no other core does.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // True to have every call on one thread, in the canonical order.
+  virtual bool serial() const { return false; }
+
+  // After the event has taken effect.
+  virtual void host(const HostEvent& /*event*/, const Machine& /*machine*/) {}
+  virtual void launch_begin(const Machine& /*machine*/) {}
+  virtual void block_begin(const Core& /*core*/) {}
+  // In program order. An instruction that breaks a rule is `rejected` instead, and its core stops.
+  virtual void issued(const Step& /*step*/, const Core& /*core*/) {}
+  virtual void rejected(const Step& /*step*/, const Core& /*core*/) {}
+  // In the order of execution, which respects every synchronisation edge.
+  virtual void before(const Step& /*step*/, const Core& /*core*/) {}
+  virtual void after(const Step& /*step*/, const Core& /*core*/) {}
+  // The block has returned and its pipes have drained.
+  virtual void block_end(const Core& /*core*/) {}
+  virtual void round_end(const Machine& /*machine*/) {}
+  virtual void launch_end(const Machine& /*machine*/, LaunchEnd /*end*/) {}
+};
+
+// Atomics, and writes to GM small enough to be a flag that another core polls, take effect in the canonical order.
+inline bool takes_turn(const Access& access) {
+  constexpr int64_t kLargestPolledWrite = 256;
+  return access.at.space == Space::GM &&
+         (access.use == Use::Atomic || (access.use == Use::Write && access.total_bytes() <= kLargestPolledWrite));
+}
+
+}  // namespace ascemu

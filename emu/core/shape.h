@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa/insn/footprint.h"
+#include "isa/insn/shape.h"
+
+namespace ascemu {
+
+class Unit;
+
+// One number in an instruction. Nested structs and arrays are flattened: "dst.at.offset", "rows[3]".
+struct Field {
+  enum class Type : uint8_t { Unsigned, Signed, Bool, Float, Enum };
+
+  std::string name;
+  Type type = Type::Unsigned;
+  uint16_t offset = 0;
+  uint8_t bytes = 0;
+  std::span<const char* const> enumerators;
+
+  // Signed values are sign-extended; floats are their bits.
+  uint64_t get(const void* insn) const;
+  void set(void* insn, uint64_t value) const;
+  // False for a bit pattern that is no value of the field's type.
+  bool admits(uint64_t value) const;
+};
+
+// A shape's methods with the type erased. See isa/insn/shape.h; the optional ones may be null.
+struct Shape {
+  std::string_view name;
+  size_t bytes = 0;
+  bool marker = false;
+  std::vector<Field> fields;
+  // An instruction with every field at its default.
+  const void* defaults = nullptr;
+  Pipe (*pipe)(const void*) = nullptr;
+  const char* (*mnemonic)(const void*) = nullptr;
+  void (*check)(const void*, Rules&) = nullptr;
+  void (*touch)(const void*, Footprint&) = nullptr;
+  void (*refine)(const void*, Footprint&, const MemoryView&) = nullptr;
+  void (*flow)(const void*, Flow&) = nullptr;
+  void (*execute)(const void*, Unit&) = nullptr;
+};
+
+void register_shape(const Shape* shape);
+std::span<const Shape* const> all_shapes();
+const Shape* find_shape(std::string_view name);
+
+// A view of one instruction.
+struct Insn {
+  const Shape* shape = nullptr;
+  const void* data = nullptr;
+  std::span<const std::byte> payload;
+
+  template <class Instruction>
+  static Insn of(const Instruction& insn) {
+    return {&ShapeOf<Instruction>::value, &insn, {}};
+  }
+  template <class Instruction>
+  const Instruction* as() const {
+    return shape == &ShapeOf<Instruction>::value ? static_cast<const Instruction*>(data) : nullptr;
+  }
+
+  Pipe pipe() const { return shape->pipe(data); }
+  std::string_view mnemonic() const { return shape->mnemonic != nullptr ? shape->mnemonic(data) : shape->name; }
+  std::string_view text() const { return {reinterpret_cast<const char*>(payload.data()), payload.size()}; }
+};
+
+struct OperandText {
+  std::string name;
+  std::string value;
+};
+
+// Each field as a person reads it, with a Ref as one operand: {"dst", "UB+0x400"}.
+std::vector<OperandText> describe_operands(const Insn& insn);
+// The mnemonic and operands on one line.
+std::string disassemble(const Insn& insn);
+
+}  // namespace ascemu

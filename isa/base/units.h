@@ -1,0 +1,32 @@
+#pragma once
+
+#include "isa/base/enum.h"
+
+namespace ascemu {
+
+ASCEMU_ENUM(CoreKind, AIC, AIV)
+ASCEMU_ENUM(Pipe, S, V, M, MTE1, MTE2, MTE3, FIX)
+// BT is the bias table and FB the fixpipe buffer. SPR holds the registers that vector instructions leave results in,
+// such as the compare mask; treating them as memory gives them footprints and history like any other bytes.
+ASCEMU_ENUM(Space, GM, UB, L1, L0A, L0B, L0C, BT, FB, SPR)
+
+constexpr uint32_t operator""_KiB(unsigned long long count) { return static_cast<uint32_t>(count << 10); }
+
+inline constexpr uint32_t kBlockBytes = 32;
+inline constexpr uint32_t kRepeatBytes = 256;
+inline constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
+inline constexpr uint32_t kFractalRows = 16;
+inline constexpr uint32_t kFractalBytes = kFractalRows * kBlockBytes;
+inline constexpr uint32_t kCacheLineBytes = 64;
+
+template <class Int, class Unit>
+constexpr Int ceil_div(Int value, Unit unit) {
+  return static_cast<Int>((value + unit - 1) / unit);
+}
+
+template <class Int, class Unit>
+constexpr Int round_up(Int value, Unit unit) {
+  return static_cast<Int>(ceil_div(value, unit) * unit);
+}
+
+}  // namespace ascemu

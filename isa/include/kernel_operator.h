@@ -1,0 +1,3 @@
+#pragma once
+
+#include "isa/shim/tensor.h"

@@ -1,0 +1,39 @@
+#include "isa/insn/footprint.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace ascemu {
+
+void Footprint::add(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims) {
+  // Far beyond any memory, yet safe to add to: absurd operands must reach the bounds check without overflowing.
+  constexpr int64_t kHuge = int64_t{1} << 56;
+  const auto extent = [](const Dim& dim) {
+    int64_t product = 0;
+    const bool overflow = __builtin_mul_overflow(int64_t{dim.count} - 1, dim.stride, &product);
+    return overflow || product < 0 || product > kHuge ? kHuge : product;
+  };
+  assert(dims.size() <= Access::kMaxDims);
+  if (bytes <= 0) return;
+  bytes = std::min(bytes, kHuge);
+  Access access{at, operand, use, 0, bytes, bytes, {}};
+  for (const Dim& dim : dims) {
+    if (dim.count == 0) return;
+    if (dim.count == 1 || (dim.stride == 0 && use != Use::Atomic)) continue;
+    access.span += extent(dim);
+    access.dims[access.rank++] = dim;
+  }
+  for (uint8_t i = 0; i < access.rank;) {
+    if (access.dims[i].stride != access.bytes) {
+      ++i;
+      continue;
+    }
+    access.bytes += extent(access.dims[i]);
+    std::copy(access.dims + i + 1, access.dims + access.rank, access.dims + i);
+    access.dims[--access.rank] = {};
+    i = 0;
+  }
+  accesses_.push_back(access);
+}
+
+}  // namespace ascemu

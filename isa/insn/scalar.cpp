@@ -1,0 +1,21 @@
+#include "isa/insn/scalar.h"
+
+#include "isa/insn/footprint.h"
+#include "isa/insn/rules.h"
+
+namespace ascemu {
+
+void ScalarAccess::check(Rules& rules) const {
+  rules.range("the access size", bytes, 1, sizeof(uint64_t));
+  if (at.space == Space::UB && rules.core() == CoreKind::AIC) {
+    Rules::fail(FindingKind::OutOfBounds, "the address is a null pointer or a UB offset, and an AIC has no UB",
+                "check the pointer, or guard the access with ASCEND_IS_AIV");
+  }
+  rules.operand("the address", at, {Space::GM, Space::UB, Space::SPR}, 1);
+}
+
+void ScalarLoad::touch(Footprint& footprint) const { footprint.add(Use::Read, "the address", at, bytes); }
+
+void ScalarStore::touch(Footprint& footprint) const { footprint.add(Use::Write, "the address", at, bytes); }
+
+}  // namespace ascemu

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "isa/base/dtype.h"
+#include "isa/base/ref.h"
+
+// An instruction is a trivially copyable struct, called its shape, that says everything about itself except how to
+// compute its result. It holds all the state that it depends on (mask, atomic mode, ...), captured at issue.
+//
+//   static constexpr const char* kName;      unique, and stored in traces
+//   Pipe pipe() const;
+//   fields(self, visit)                      visit("name", self.member) for each member: integers, bools, floats,
+//                                            ASCEMU_ENUMs, arrays of those, and structs with `fields` of their own
+// Optional:
+//   static constexpr bool kMarker = true;    takes no time; exists for checks and views
+//   const char* mnemonic() const;            when one shape serves several operations; kName otherwise
+//   void check(Rules&) const;                operand limits, alignment and types, for this chip
+//   void touch(Footprint&) const;            the bytes it reads and writes, exactly
+//   void refine(Footprint&, const MemoryView&) const;   adds the accesses that depend on data, just before it runs
+//   void flow(Flow&) const;                  which written bytes depend on which read bytes
+//
+// Instructions also come from trace files, so whatever `check` accepts must execute within its footprint.
+// Execution is a function `execute(const Shape&, Unit&)` in emu/execute, next to `ASCEMU_DEFINE_SHAPE(Shape)`.
+
+namespace ascemu {
+
+class Flow;
+class Footprint;
+class MemoryView;
+class Rules;
+struct Shape;
+
+inline constexpr size_t kMaxInsnBytes = 1024;
+
+template <class Instruction>
+struct ShapeOf {
+  static const Shape value;
+};
+
+}  // namespace ascemu
+
+#ifdef __clang__
+// The emulator library defines `value` for each shape.
+#pragma clang diagnostic ignored "-Wundefined-var-template"
+#endif

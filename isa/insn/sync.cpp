@@ -1,0 +1,46 @@
+#include "isa/insn/sync.h"
+
+#include "isa/insn/rules.h"
+
+namespace ascemu {
+namespace {
+
+void check_cross_core_id(uint32_t id) {
+  if (id >= kCrossCoreIds) {
+    Rules::fail(FindingKind::FlagMisuse, format_text("cross-core flag id %u is outside 0 to %u", id, kCrossCoreIds - 1),
+                "use an id in that range; SyncAll takes 11 to 14");
+  }
+}
+
+}  // namespace
+
+void Flag::check(Rules& rules) const {
+  if (id == kPrivateEventId) return;
+  if (id < 0 || id >= static_cast<int32_t>(kEventIds)) {
+    Rules::fail(FindingKind::FlagMisuse,
+                format_text("event id %d of %s_%s is outside 0 to %u; the card keeps only its low bits", id,
+                            name_of(from), name_of(to), kEventIds - 1),
+                "take the id from AllocEventID or FetchEventID, or pick one from 0 to 5");
+  }
+  if (!rules.generation().cores[rules.core()].flag_targets[from].contains(to)) {
+    Rules::fail(FindingKind::FlagMisuse,
+                format_text("an %s has no flag from %s to %s", name_of(rules.core()), name_of(from), name_of(to)),
+                "chain two flags through a third pipe, or use PipeBarrier<PIPE_ALL>()");
+  }
+}
+
+void CrossSet::check(Rules& rules) const {
+  check_cross_core_id(id);
+  if (after == Pipe::S) {
+    Rules::fail(FindingKind::FlagMisuse, "a cross-core flag cannot be set from PIPE_S",
+                "name the pipe whose work the other cores wait for, such as PIPE_MTE3 or PIPE_FIX");
+  }
+  if (mode == CrossMode::VectorPair && rules.core() == CoreKind::AIC) {
+    Rules::fail(FindingKind::FlagMisuse, "mode 1 joins the two AIVs of a group, and cannot be set on an AIC",
+                "guard the call with ASCEND_IS_AIV");
+  }
+}
+
+void CrossWait::check(Rules& /*rules*/) const { check_cross_core_id(id); }
+
+}  // namespace ascemu

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "isa/chip/chip.h"
+#include "isa/insn/shape.h"
+
+namespace ascemu {
+
+// Flags that auto sync inserts, and those inside library calls, use an id of their own that kernels cannot collide
+// with.
+inline constexpr int32_t kPrivateEventId = -128;
+
+// Who asked for a flag or barrier: the kernel itself, a library call (TQue, ReduceSum, ...), or auto sync.
+ASCEMU_ENUM(SyncAuthor, Kernel, Library, AutoSync)
+
+struct Flag {
+  Pipe from = Pipe::S;
+  Pipe to = Pipe::V;
+  int32_t id = 0;
+  SyncAuthor author = SyncAuthor::Kernel;
+
+  void check(Rules& rules) const;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("from", self.from);
+    visit("to", self.to);
+    visit("id", self.id);
+    visit("author", self.author);
+  }
+};
+
+// Raises the flag once all earlier work on `from` has completed.
+struct SetFlag : Flag {
+  static constexpr const char* kName = "set_flag";
+  Pipe pipe() const { return from; }
+};
+
+// Holds back `to` until the flag is raised, then clears it.
+struct WaitFlag : Flag {
+  static constexpr const char* kName = "wait_flag";
+  Pipe pipe() const { return to; }
+};
+
+// Earlier work on one pipe completes before later work on it starts.
+struct Barrier {
+  static constexpr const char* kName = "pipe_barrier";
+  Pipe on = Pipe::V;
+  SyncAuthor author = SyncAuthor::Kernel;
+
+  Pipe pipe() const { return on; }
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("on", self.on);
+    visit("author", self.author);
+  }
+};
+
+// PIPE_ALL: every pipe of the core drains before anything more is issued.
+struct BarrierAll {
+  static constexpr const char* kName = "pipe_barrier_all";
+  SyncAuthor author = SyncAuthor::Kernel;
+
+  static Pipe pipe() { return Pipe::S; }
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("author", self.author);
+  }
+};
+
+// In the order of the hardware's mode numbers.
+ASCEMU_ENUM(CrossMode, AllOfKind, VectorPair, CubeAndVectors)
+
+// Signals other cores once earlier work on one pipe has completed.
+struct CrossSet {
+  static constexpr const char* kName = "cross_core_set";
+  CrossMode mode = CrossMode::AllOfKind;
+  Pipe after = Pipe::MTE3;
+  uint32_t id = 0;
+
+  Pipe pipe() const { return after; }
+  void check(Rules& rules) const;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("mode", self.mode);
+    visit("after", self.after);
+    visit("id", self.id);
+  }
+};
+
+// Holds back a pipe until this core's counter is above zero, then decrements it.
+struct CrossWait {
+  static constexpr const char* kName = "cross_core_wait";
+  Pipe holds = Pipe::S;
+  uint32_t id = 0;
+
+  Pipe pipe() const { return holds; }
+  void check(Rules& rules) const;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("holds", self.holds);
+    visit("id", self.id);
+  }
+};
+
+}  // namespace ascemu

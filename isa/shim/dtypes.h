@@ -1,0 +1,73 @@
+#pragma once
+
+#include <type_traits>
+
+#include "isa/base/dtype.h"
+
+using half = _Float16;
+using bfloat16_t = __bf16;
+
+namespace AscendC {
+
+// Two of these share a byte in memory, the first in the low four bits.
+struct int4b_t {
+  constexpr int4b_t() = default;
+  constexpr int4b_t(int value) : storage(static_cast<uint8_t>(value & 0xf)) {}
+  constexpr operator int() const { return (storage ^ 8) - 8; }
+  uint8_t storage = 0;
+};
+
+}  // namespace AscendC
+
+using AscendC::int4b_t;
+
+namespace ascemu::shim {
+
+template <class Element>
+constexpr DType find_dtype() {
+  using T = std::remove_cv_t<Element>;
+  if constexpr (std::is_same_v<T, half>) return DType::F16;
+  if constexpr (std::is_same_v<T, bfloat16_t>) return DType::BF16;
+  if constexpr (std::is_same_v<T, float>) return DType::F32;
+  if constexpr (std::is_same_v<T, int4b_t>) return DType::I4;
+  constexpr bool kSigned = std::is_integral_v<T> && std::is_signed_v<T>;
+  switch (sizeof(T)) {
+    case 2: return kSigned ? DType::I16 : DType::U16;
+    case 4: return kSigned ? DType::I32 : DType::U32;
+    case 8: return kSigned ? DType::I64 : DType::U64;
+    default: return kSigned ? DType::I8 : DType::U8;
+  }
+}
+
+// A type that the hardware does not compute with counts as the unsigned integer of its size.
+template <class T>
+inline constexpr DType kDType = find_dtype<T>();
+
+template <class T>
+constexpr int64_t bytes_for(int64_t elements) {
+  return kDType<T> == DType::I4 ? elements / 2 : elements * static_cast<int64_t>(sizeof(T));
+}
+
+template <class T>
+constexpr int64_t elements_in(int64_t bytes) {
+  return kDType<T> == DType::I4 ? bytes * 2 : bytes / static_cast<int64_t>(sizeof(T));
+}
+
+// A scalar operand as instructions carry it: its bytes, zero-extended.
+template <class T>
+inline uint64_t to_bits(const T& value) {
+  static_assert(sizeof(T) <= sizeof(uint64_t));
+  uint64_t bits = 0;
+  __builtin_memcpy(&bits, &value, sizeof(T));
+  return bits;
+}
+
+template <class T>
+inline T from_bits(uint64_t bits) {
+  static_assert(sizeof(T) <= sizeof(uint64_t));
+  std::remove_cv_t<T> value;
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
+  return value;
+}
+
+}  // namespace ascemu::shim

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "isa/base/units.h"
+
+namespace AscendC {
+
+enum class TPosition : uint8_t {
+  GM,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  C2PIPE2GM,
+  C2PIPE2LOCAL,
+  MAX,
+};
+using QuePosition = TPosition;
+
+}  // namespace AscendC
+
+namespace ascemu::shim {
+
+constexpr Space space_of(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  switch (position) {
+    case TPosition::VECIN:
+    case TPosition::VECOUT:
+    case TPosition::VECCALC: return Space::UB;
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::SPM:
+    case TPosition::TSCM: return Space::L1;
+    case TPosition::A2: return Space::L0A;
+    case TPosition::B2: return Space::L0B;
+    case TPosition::CO1: return Space::L0C;
+    case TPosition::C2: return Space::BT;
+    case TPosition::C2PIPE2GM:
+    case TPosition::C2PIPE2LOCAL: return Space::FB;
+    default: return Space::GM;
+  }
+}
+
+}  // namespace ascemu::shim
