@@ -3,9 +3,7 @@
 #include <type_traits>
 
 #include "isa/base/dtype.h"
-
-using half = _Float16;
-using bfloat16_t = __bf16;
+#include "isa/shim/keywords.h"
 
 namespace AscendC {
 

@@ -4,6 +4,7 @@
 #include "isa/insn/marker.h"
 #include "isa/insn/sync.h"
 #include "isa/shim/dtypes.h"
+#include "isa/shim/keywords.h"
 #include "isa/shim/target.h"
 
 // The steps that API functions of every family lower to.
