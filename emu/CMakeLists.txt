@@ -19,6 +19,7 @@ foreach(job core execute report runtime support)
   endif()
 endforeach()
 
-# These include themselves once per instruction set.
+# These include themselves once per instruction set: AVX-512, AVX2 or NEON, and portable code.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)
-set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

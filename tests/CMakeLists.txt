@@ -1,11 +1,12 @@
 find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
 
 # Test code is quick to run and slow to optimise.
 set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
-target_link_libraries(test_support PUBLIC ascemu GTest::gmock GTest::gmock_main)
+target_link_libraries(test_support PUBLIC ascemu GTest::gmock GTest::gmock_main PRIVATE hwy::hwy)
 
 # A folder of *_test.cpp files is one GoogleTest program. A folder named *_aiv or *_aic is compiled as that core's
 # device pass, so its tests can call the shim directly.

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "isa/base/dtype.h"
+#include "isa/base/rounding.h"
+
+// Conversions between the float types F16, BF16 and F32. Every NaN that they produce in a stored type is the canonical
+// one. With `saturate`, a half or bfloat16_t result is at most the largest finite value, and NaN gives 0.
+
+namespace ascemu {
+
+inline constexpr uint16_t kNan16 = 0x7fff;
+inline constexpr uint32_t kNan32 = 0x7fffffff;
+
+// Exact. The arrays need no alignment, and nothing outside them is touched.
+void widen(DType from, const void* src, float* dst, size_t count);
+// Rounds to nearest, ties to even.
+void narrow(DType to, const float* src, void* dst, size_t count, bool saturate = false);
+
+// One value, given and returned as the bits of `type`.
+float float_from_bits(DType type, uint32_t bits);
+uint32_t round_to_float(DType type, double value, Rounding rounding = Rounding::Rint, bool saturate = false);
+uint32_t round_integer_to_float(DType type, int64_t value, Rounding rounding = Rounding::Rint, bool saturate = false);
+
+// To a whole number; infinities and NaN stay as they are.
+double round_to_whole(double value, Rounding rounding);
+// These two saturate to the range of an integer type, and NaN gives 0.
+int64_t round_to_integer(DType type, double value, Rounding rounding = Rounding::Rint);
+int64_t clamp_to_integer(DType type, int64_t value);
+
+}  // namespace ascemu
