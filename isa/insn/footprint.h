@@ -30,6 +30,8 @@ struct Access {
   // From the first byte to the end of the last run.
   int64_t span = 0;
   Dim dims[kMaxDims];
+  // A write of values that the hardware does not specify: the bytes are uninitialised afterwards.
+  bool junk = false;
 
   bool reads() const { return use == Use::Read || use == Use::Atomic; }
   bool writes() const { return use == Use::Write || use == Use::Atomic; }
@@ -59,6 +61,11 @@ class Footprint {
     if (bytes > 0) accesses_.push_back({at, operand, use, 0, bytes, bytes, {}});
   }
   void add(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims);
+  void add_junk(const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims = {}) {
+    const size_t before = size();
+    add(Use::Write, operand, at, bytes, dims);
+    if (size() > before) accesses_.back().junk = true;
+  }
 
   void clear() { accesses_.clear(); }
   bool empty() const { return accesses_.empty(); }

@@ -33,6 +33,7 @@ struct BlockState {
   // The shim's own, null at the start of each block.
   void* tpipe = nullptr;
   void* workspace = nullptr;
+  void* l1_courier = nullptr;
 };
 
 BlockState& this_block();

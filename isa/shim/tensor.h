@@ -6,6 +6,9 @@
 namespace AscendC {
 
 template <class T>
+using PrimT = T;
+
+template <class T>
 class LocalTensor {
  public:
   LocalTensor() = default;

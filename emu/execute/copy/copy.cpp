@@ -1,0 +1,95 @@
+#include "isa/insn/copy/copy.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "emu/core/define_shape.h"
+#include "emu/execute/convert.h"
+#include "emu/execute/copy/atomic.h"
+#include "isa/insn/copy/nd2nz.h"
+
+namespace ascemu {
+namespace {
+
+void repeat_element(std::byte* to, int64_t bytes, const void* element, size_t element_bytes) {
+  const auto* pattern = static_cast<const std::byte*>(element);
+  size_t next = 0;
+  for (int64_t i = 0; i < bytes; ++i) {
+    to[i] = pattern[next];
+    if (++next == element_bytes) next = 0;
+  }
+}
+
+// Strides are often powers of two, which a cache holds badly, so this finishes each line of the destination at once.
+template <int64_t kRows>
+void cut_rows_into_blocks(const Nd2NzCopy& copy, std::byte* dst, const std::byte* src) {
+  const int64_t src_row = copy.src_row_pitch, dst_row = copy.dst_row_pitch(), dst_column = copy.dst_column_pitch();
+  int64_t left = copy.row_bytes;
+  for (; left >= kBlockBytes; left -= kBlockBytes, src += kBlockBytes, dst += dst_column) {
+    for (int64_t row = 0; row < kRows; ++row) {
+      __builtin_prefetch(src + (row + kRows) * src_row);
+      std::memcpy(dst + row * dst_row, src + row * src_row, kBlockBytes);
+    }
+  }
+  for (int64_t row = 0; left > 0 && row < kRows; ++row) {
+    std::memset(dst + row * dst_row, 0, kBlockBytes);
+    std::memcpy(dst + row * dst_row, src + row * src_row, left);
+  }
+}
+
+}  // namespace
+
+void execute(const BurstCopy& copy, Unit& unit) {
+  if (copy.empty()) return;
+  const bool adjacent = copy.dst_pitch == copy.bytes && copy.src_pitch == copy.bytes;
+  const uint32_t runs = adjacent ? 1 : copy.count;
+  const size_t bytes = size_t{copy.bytes} * (adjacent ? copy.count : 1);
+  for (uint32_t run = 0; run < runs; ++run) {
+    if (copy.atomic.on()) {
+      store_to_gm(copy.atomic, unit.at(copy.dst_of(run)), unit.at(copy.src_of(run)), bytes);
+    } else {
+      std::memmove(unit.at(copy.dst_of(run)), unit.at(copy.src_of(run)), bytes);
+    }
+  }
+}
+
+void execute(const PaddedCopy& copy, Unit& unit) {
+  if (copy.empty()) return;
+  const int64_t tail_bytes = copy.tail_bytes();
+  const size_t fill_bytes = copy.padded() ? copy.element_bytes : std::min<size_t>(copy.element_bytes, copy.bytes);
+  for (uint32_t burst = 0; burst < copy.count; ++burst) {
+    std::byte* data = unit.at(copy.dst_of(burst)) + copy.left_bytes;
+    std::memcpy(data, unit.at(copy.src_of(burst)), copy.bytes);
+    const void* fill = copy.padded() ? static_cast<const void*>(&copy.pad_value) : data;
+    repeat_element(data - copy.left_bytes, copy.left_bytes, fill, fill_bytes);
+    repeat_element(data + copy.bytes, tail_bytes, fill, fill_bytes);
+  }
+}
+
+void execute(const Nd2NzCopy& copy, Unit& unit) {
+  if (copy.empty()) return;
+  constexpr int64_t kBand = 4;
+  for (int64_t matrix = 0; matrix < copy.matrices; ++matrix) {
+    int64_t row = 0;
+    for (; row + kBand <= copy.rows; row += kBand) {
+      cut_rows_into_blocks<kBand>(copy, unit.at(copy.dst_of(matrix, row)), unit.at(copy.src_of(matrix, row)));
+    }
+    for (; row < copy.rows; ++row) {
+      cut_rows_into_blocks<1>(copy, unit.at(copy.dst_of(matrix, row)), unit.at(copy.src_of(matrix, row)));
+    }
+  }
+}
+
+void execute(const WideningCopy& copy, Unit& unit) {
+  if (copy.empty()) return;
+  for (uint32_t burst = 0; burst < copy.count; ++burst) {
+    widen(DType::F16, unit.at(copy.src_of(burst)), unit.at<float>(copy.dst_of(burst)), copy.bytes / 2);
+  }
+}
+
+ASCEMU_DEFINE_SHAPE(BurstCopy);
+ASCEMU_DEFINE_SHAPE(PaddedCopy);
+ASCEMU_DEFINE_SHAPE(Nd2NzCopy);
+ASCEMU_DEFINE_SHAPE(WideningCopy);
+
+}  // namespace ascemu

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "isa/shim/copy/lower.h"
+
+// A vector core cannot write L1. It stores the data to GM and asks its cube core to load it from there.
+
+namespace ascemu::shim {
+
+// The link to a cube core that serves requests. Whoever sets one up puts it in BlockState::l1_courier.
+class L1Courier {
+ public:
+  // GM that stays untouched until the cube core has served the next request.
+  virtual Ref staging(int64_t bytes) = 0;
+  // The cube core issues the load once this core's earlier stores have completed.
+  virtual void request(const BurstCopy& load) = 0;
+  virtual void request(const Nd2NzCopy& load) = 0;
+
+ protected:
+  ~L1Courier() = default;
+};
+
+inline L1Courier* find_courier() { return kOnVector ? static_cast<L1Courier*>(this_block().l1_courier) : nullptr; }
+
+// Stores to the staging area in place of `store.dst`, and returns where that is.
+inline Ref stage_for_l1(Bursts store) {
+  if (find_courier() == nullptr) {
+    fail(FindingKind::Unsupported, "store the data to GM, and load it into L1 on the cube core",
+         "%s has no path from UB to L1; the library's detour needs a cube core that serves a Matmul object",
+         kTarget.name);
+  }
+  store.dst = find_courier()->staging(static_cast<int64_t>(store.count * store.dst_pitch));
+  order_pipes(Pipe::V, Pipe::MTE3);
+  issue(BurstCopy{store});
+  return store.dst;
+}
+
+// Like copy_bursts, with the paths that only the library offers.
+inline void route_bursts(Bursts bursts) {
+  if (!kOnVector || bursts.dst.space != Space::L1) return copy_bursts(bursts);
+  if (bursts.src.space == Space::UB) {
+    bursts.src = stage_for_l1({{}, bursts.src, bursts.count, bursts.bytes, bursts.bytes, bursts.src_pitch});
+    bursts.src_pitch = bursts.bytes;
+  }
+  if (L1Courier* courier = find_courier()) courier->request(BurstCopy{bursts});
+}
+
+inline void route_nd2nz(const Nd2NzCopy& load) {
+  L1Courier* courier = load.dst.space == Space::L1 ? find_courier() : nullptr;
+  if (courier != nullptr) return courier->request(load);
+  copy_nd2nz(load);
+}
+
+// `store` takes the rows from UB to GM, and `load` reads them there.
+inline void route_nd2nz_from_ub(const Bursts& store, Nd2NzCopy load) {
+  if (!kOnVector) return;
+  if (load.matrices != 1 || load.dst.space != Space::L1) {
+    fail(FindingKind::BadOperand, "", "an ND to NZ copy from UB takes one matrix to L1, not %u to %s", load.matrices,
+         name_of(load.dst.space));
+  }
+  load.src = stage_for_l1(store);
+  route_nd2nz(load);
+}
+
+}  // namespace ascemu::shim
