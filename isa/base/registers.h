@@ -11,7 +11,8 @@ ASCEMU_ENUM(Register,
             MaskLow, MaskHigh, MaskMode, DeqScale,
             Ctrl,
             AtomicOp, AtomicType, PadValue,
-            NdPara, QuantPre, ReluAlpha, FixpipeConfig)
+            NdPara, QuantPre, ReluAlpha, FixpipeConfig,
+            FeatureMap, RightFeatureMap, LoadPadding, LoadRepeat, LoadBoundary)
 // clang-format on
 
 ASCEMU_ENUM(MaskMode, Bits, Count)
@@ -26,6 +27,7 @@ constexpr Registers power_on_registers() {
   Registers registers;
   registers[Register::MaskLow] = registers[Register::MaskHigh] = ~uint64_t{0};
   registers[Register::Ctrl] = kCtrlKeepInfNan;
+  registers[Register::LoadRepeat] = uint64_t{1} << 16;
   return registers;
 }
 

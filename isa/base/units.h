@@ -8,7 +8,8 @@ ASCEMU_ENUM(CoreKind, AIC, AIV)
 ASCEMU_ENUM(Pipe, S, V, M, MTE1, MTE2, MTE3, FIX)
 // BT is the bias table and FB the fixpipe buffer. SPR holds the registers that vector instructions leave results in,
 // such as the compare mask; treating them as memory gives them footprints and history like any other bytes.
-ASCEMU_ENUM(Space, GM, UB, L1, L0A, L0B, L0C, BT, FB, SPR)
+// IDX holds the index of sparse weights.
+ASCEMU_ENUM(Space, GM, UB, L1, L0A, L0B, L0C, BT, FB, SPR, IDX)
 
 constexpr uint32_t operator""_KiB(unsigned long long count) { return static_cast<uint32_t>(count << 10); }
 

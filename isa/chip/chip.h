@@ -59,6 +59,7 @@ inline constexpr Generation kDav2201 = [] {
   memory(Space::BT, 1_KiB, 64);
   memory(Space::FB, 2_KiB, 64);
   memory(Space::SPR, 256, 1);
+  memory(Space::IDX, 16_KiB, 1);
   table.ub_scratch_offset = 184_KiB;
   table.ub_scratch_bytes = 8_KiB;
   table.mixed_reserved_bytes = 256;
@@ -76,7 +77,7 @@ inline constexpr Generation kDav2201 = [] {
 
   CoreTable& aic = table.cores[CoreKind::AIC];
   aic.pipes = {Pipe::S, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::MTE3, Pipe::FIX};
-  aic.spaces = {Space::GM, Space::L1, Space::L0A, Space::L0B, Space::L0C, Space::BT, Space::FB};
+  aic.spaces = {Space::GM, Space::L1, Space::L0A, Space::L0B, Space::L0C, Space::BT, Space::FB, Space::IDX};
   aic.flag_targets[Pipe::S] = {Pipe::MTE2, Pipe::MTE3};
   aic.flag_targets[Pipe::M] = {Pipe::S, Pipe::MTE1, Pipe::MTE2, Pipe::FIX};
   aic.flag_targets[Pipe::MTE1] = {Pipe::M, Pipe::MTE2, Pipe::MTE3, Pipe::FIX};

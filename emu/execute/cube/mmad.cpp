@@ -1,0 +1,162 @@
+#include "isa/insn/cube/mmad.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "emu/core/define_shape.h"
+#include "emu/execute/cube/multiply.h"
+#include "emu/execute/cube/transpose.h"
+
+namespace ascemu {
+namespace {
+
+struct alignas(64) FractalBuffer {
+  std::byte bytes[kFractalBytes];
+};
+
+uint32_t round_to_hf32(uint32_t bits, uint32_t fraction_bits, Hf32Rounding rounding) {
+  if (!std::isfinite(std::bit_cast<float>(bits))) return bits;
+  const uint32_t last_place = 1U << (std::numeric_limits<float>::digits - 1 - fraction_bits);
+  const bool tie_goes_up = rounding == Hf32Rounding::TiesAway || (bits & last_place) != 0;
+  return (bits + last_place / 2 - (tie_goes_up ? 0 : 1)) & ~(last_place - 1);
+}
+
+// Presents an operand as whole fractals of a type that `accumulate` knows: padding is zero, 4-bit integers have become
+// 8-bit ones, and HF32 inputs are rounded.
+class MmadOperand {
+ public:
+  MmadOperand(const MatMul& mmad, const Unit& unit, const Fractals& fractals, uint32_t lines)
+      : mmad_(mmad), unit_(unit), fractals_(fractals), lines_(lines) {}
+
+  static DType type_of(const MatMul& mmad) { return mmad.type == DType::I4 ? DType::I8 : mmad.type; }
+
+  // Valid until the next call.
+  const std::byte* fractal(uint32_t line_tile, uint32_t depth_tile) {
+    const uint32_t lines = std::min(kFractalRows, lines_ - line_tile * kFractalRows);
+    const uint32_t bytes = std::min(kBlockBytes, mmad_.k * bytes_of(mmad_.type) - depth_tile * kBlockBytes);
+    if (mmad_.type == DType::I4) {
+      const int64_t half_line = depth_tile % 2 * kBlockBytes / 2;
+      return unpack_nibbles(unit_.at(fractals_.tile(line_tile, depth_tile / 2) + half_line), lines, bytes);
+    }
+    const std::byte* from = unit_.at(fractals_.tile(line_tile, depth_tile));
+    const bool rounded = mmad_.type == DType::F32 && mmad_.hf32 != Hf32Rounding::Off;
+    if (lines == kFractalRows && bytes == kBlockBytes && !rounded) return from;
+    buffer_ = {};
+    for (uint32_t line = 0; line < lines; ++line) {
+      std::memcpy(buffer_.bytes + line * kBlockBytes, from + line * kBlockBytes, bytes);
+    }
+    if (rounded) round_buffer();
+    return buffer_.bytes;
+  }
+
+ private:
+  const std::byte* unpack_nibbles(const std::byte* from, uint32_t lines, uint32_t count) {
+    buffer_ = {};
+    for (uint32_t line = 0; line < lines; ++line) {
+      for (uint32_t i = 0; i < count; ++i) {
+        const int nibble = std::to_integer<int>(from[line * kBlockBytes + i / 2] >> (i % 2 * 4)) & 0xf;
+        buffer_.bytes[line * kBlockBytes + i] = static_cast<std::byte>((nibble ^ 8) - 8);
+      }
+    }
+    return buffer_.bytes;
+  }
+
+  void round_buffer() {
+    const uint32_t fraction_bits = cube_of(unit_.generation()).hf32_fraction_bits;
+    for (uint32_t& bits : std::span(reinterpret_cast<uint32_t*>(buffer_.bytes), kFractalBytes / sizeof(float))) {
+      bits = round_to_hf32(bits, fraction_bits, mmad_.hf32);
+    }
+  }
+
+  FractalBuffer buffer_;
+  const MatMul& mmad_;
+  const Unit& unit_;
+  Fractals fractals_;
+  uint32_t lines_;
+};
+
+// Spreads one strip of sparse weights over the whole of k, in the layout of Product::right. Of each two weights, the
+// first is 0 to 2 places into its group of four, and the second 1 to 3.
+void expand_sparse_strip(const MatMul& mmad, const Unit& unit, uint32_t strip, std::span<uint32_t> words) {
+  std::ranges::fill(words, 0);
+  auto* weights = reinterpret_cast<int16_t*>(words.data());
+  const Fractals right = mmad.right();
+  for (uint32_t column = 0; column < std::min(kStripColumns, mmad.n - strip * kStripColumns); ++column) {
+    for (uint32_t i = 0; i < mmad.right_depth(); ++i) {
+      const Ref weight = right.byte(strip * kStripColumns + column, i);
+      const uint32_t index = std::to_integer<uint32_t>(*unit.at(sparse_index_of(weight)) >> (i % 4 * 2)) & 3;
+      const uint32_t depth = i / 2 * 4 + std::min(index + i % 2, 3U);
+      if (depth >= mmad.k) continue;
+      weights[(depth / 2 * kStripColumns + column) * 2 + depth % 2] += std::to_integer<int8_t>(*unit.at(weight));
+    }
+  }
+}
+
+void start_sums(const MatMul& mmad, Unit& unit) {
+  if (mmad.start == MmadStart::Result) return;
+  std::memset(unit.at(mmad.c), 0, mmad.result_bytes());
+  if (mmad.start == MmadStart::Zero) return;
+  for (uint32_t column = 0; column < mmad.n; column += kStripColumns) {
+    const std::byte* bias = unit.at(mmad.bias + column * kSumBytes);
+    const uint32_t bytes = std::min(kStripColumns, mmad.n - column) * kSumBytes;
+    for (uint32_t row = 0; row < mmad.m; ++row) std::memcpy(unit.at(mmad.sum_at(row, column)), bias, bytes);
+  }
+}
+
+void saturate_sums(std::span<float> sums) {
+  constexpr float kMost = std::numeric_limits<float>::max();
+  for (float& sum : sums) sum = std::isnan(sum) ? 0 : std::clamp(sum, -kMost, kMost);
+}
+
+uint32_t* mmad_scratch(size_t words) {
+  thread_local std::vector<FractalBuffer> scratch;
+  scratch.resize(std::max(scratch.size(), ceil_div(words * sizeof(uint32_t), sizeof(FractalBuffer))));
+  return reinterpret_cast<uint32_t*>(scratch.data());
+}
+
+}  // namespace
+
+void execute(const MatMul& mmad, Unit& unit) {
+  if (mmad.empty()) return;
+  start_sums(mmad, unit);
+  const DType type = MmadOperand::type_of(mmad);
+  const uint32_t depth_tiles = ceil_div(uint32_t{mmad.k}, line_elements(type));
+  const size_t tile = tile_words(type) * kFractalRows;
+  const size_t band = tile * depth_tiles;
+  uint32_t* const left = mmad_scratch((mmad.row_tiles() + kProductStrips) * band);
+  uint32_t* const right = left + mmad.row_tiles() * band;
+
+  MmadOperand a(mmad, unit, mmad.left(), mmad.m);
+  for (uint32_t line = 0; line < mmad.row_tiles(); ++line) {
+    for (uint32_t depth = 0; depth < depth_tiles; ++depth) {
+      widen_fractal(type, a.fractal(line, depth), left + line * band + depth * tile);
+    }
+  }
+
+  MmadOperand b(mmad, unit, mmad.right(), mmad.n);
+  const auto widen_strip = [&](uint32_t strip, uint32_t* to) {
+    if (mmad.sparse) return expand_sparse_strip(mmad, unit, strip, {to, band});
+    FractalBuffer transposed;
+    for (uint32_t depth = 0; depth < depth_tiles; ++depth) {
+      transpose_tile(kBlockBytes / tile_words(type), b.fractal(strip, depth), transposed.bytes);
+      widen_fractal(type, transposed.bytes, to + depth * tile);
+    }
+  };
+  for (uint32_t first = 0; first < mmad.strips(); first += kProductStrips) {
+    const uint32_t strips = std::min(kProductStrips, mmad.strips() - first);
+    for (uint32_t i = 0; i < strips; ++i) widen_strip(first + i, right + i * band);
+    accumulate({type, left, right, unit.at(mmad.sum_at(0, first * kStripColumns)), mmad.strip_bytes(),
+                round_up(uint32_t{mmad.m}, kProductRows), strips, depth_tiles});
+  }
+  if (mmad.saturate && is_float(type))
+    saturate_sums(std::span(unit.at<float>(mmad.c), mmad.result_bytes() / kSumBytes));
+}
+ASCEMU_DEFINE_SHAPE(MatMul);
+
+}  // namespace ascemu
