@@ -27,6 +27,8 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 # Contraction would make results depend on the instruction set. Frame pointers give each instruction its call stack.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -ffp-contract=off -fno-strict-aliasing
                     -fno-omit-frame-pointer -fno-semantic-interposition)
+# libstdc++ 12 calls a function that it deprecates, from std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_link_options(-fuse-ld=lld)
 include_directories(${PROJECT_SOURCE_DIR})
 

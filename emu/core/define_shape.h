@@ -7,7 +7,9 @@
 #include "emu/core/unit.h"
 
 // Makes a shape issuable. It goes in namespace ascemu, after the shape's `execute` if it has one.
-#define ASCEMU_DEFINE_SHAPE(Instruction) template struct ShapeOf<Instruction>
+#define ASCEMU_DEFINE_SHAPE(Instruction) \
+  template <>                            \
+  const Shape ShapeOf<Instruction>::value = make_shape<Instruction>(&ShapeOf<Instruction>::value)
 
 namespace ascemu {
 
@@ -74,8 +76,5 @@ if constexpr (requires { &I::touch; }) {
 register_shape(home);
 return shape;
 }
-
-template <class Instruction>
-const Shape ShapeOf<Instruction>::value = make_shape<Instruction>(&ShapeOf<Instruction>::value);
 
 }  // namespace ascemu

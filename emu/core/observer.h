@@ -56,8 +56,10 @@ class Observer {
   virtual void host(const HostEvent& /*event*/, const Machine& /*machine*/) {}
   virtual void launch_begin(const Machine& /*machine*/) {}
   virtual void block_begin(const Core& /*core*/) {}
-  // In program order. An instruction that breaks a rule is `rejected` instead, and its core stops.
+  // In program order.
   virtual void issued(const Step& /*step*/, const Core& /*core*/) {}
+  // The instruction breaks a rule, and its core stops. This replaces `issued`, or `before` if the fault depends on
+  // data.
   virtual void rejected(const Step& /*step*/, const Core& /*core*/) {}
   // In the order of execution, which respects every synchronisation edge.
   virtual void before(const Step& /*step*/, const Core& /*core*/) {}

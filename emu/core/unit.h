@@ -21,8 +21,7 @@ class Unit : public MemoryView {
   const Generation& generation() const { return *generation_; }
   std::span<const std::byte> payload() const { return payload_; }
 
- private:
-  friend class Core;
+ protected:
   const Generation* generation_ = nullptr;
   std::span<const std::byte> payload_;
 };

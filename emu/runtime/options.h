@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "emu/core/schedule.h"
+#include "emu/report/suppression.h"
 #include "isa/chip/chip.h"
 
 namespace cxxopts {
@@ -21,8 +22,7 @@ struct RunOptions {
   bool check = true;
   Schedule schedule;
   std::string report;
-  std::vector<std::string> suppressions;
-  std::string suppression_file;
+  std::vector<Suppression> suppressions;
   bool profile = false;
 };
 

@@ -10,6 +10,10 @@
 #include "emu/report/finding.h"
 #include "isa/insn/issue.h"
 
+namespace ascemu {
+class SiteTable;
+}
+
 namespace ascemu::test {
 
 struct RigOptions {
@@ -58,6 +62,7 @@ class Rig {
 
   void observe(Observer& observer);
   Machine& machine();
+  SiteTable& sites();
   std::vector<Finding> findings() const;
   // What Print instructions wrote.
   const std::string& output() const;

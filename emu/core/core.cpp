@@ -1,0 +1,145 @@
+#include "emu/core/core.h"
+
+#include <cstring>
+
+#include "emu/core/machine.h"
+#include "isa/insn/marker.h"
+#include "isa/insn/scalar.h"
+
+namespace ascemu {
+
+Core::Core(Machine& machine, CoreId id)
+    : machine_(&machine), id_(id), memory_(machine.chip().generation, id.kind, machine.gm().base()) {}
+
+void Core::join_launch(CoreSlot slot, uint32_t sub_block) {
+  slot_ = slot;
+  sub_block_ = sub_block;
+  in_block_ = changed_gm_ = false;
+  block_ = issued_ = executed_ = queued_ = 0;
+  for (auto& queue : queues_) queue.clear();
+  for (CrossCounter& counter : cross_counters_) {
+    counter.raised.clear();
+    counter.waits = 0;
+  }
+  outbox_.clear();
+}
+
+void Core::begin_block(uint32_t block) {
+  block_ = block;
+  in_block_ = true;
+  // Flags that the last block left raised have been reported; they should not also upset this one.
+  flags_ = {};
+  for (Observer* observer : machine_->observers()) observer->block_begin(*this);
+}
+
+void Core::end_block() {
+  in_block_ = false;
+  for (Observer* observer : machine_->observers()) observer->block_end(*this);
+}
+
+bool Core::can_execute(const Insn& insn) const {
+  if (const auto* wait = insn.as<WaitFlag>()) return !flags_[*wait].raised.empty();
+  if (const auto* wait = insn.as<CrossWait>()) return !cross_counters_[wait->id].raised.empty();
+  if (insn.as<BarrierAll>() != nullptr) return queued_ == queues_[Pipe::S].size();
+  return true;
+}
+
+void Core::report(Finding finding, const Step& step) const {
+  finding.parties.insert(finding.parties.begin(), {step.site, "", id_, step.pipe, step.id});
+  machine_->findings().add(std::move(finding));
+}
+
+bool Core::announce(Decoded& decoded, const Step& step) {
+  last_site_ = step.site;
+  for (Finding& finding : decoded.findings) report(std::move(finding), step);
+  for (Observer* observer : machine_->observers()) {
+    decoded.fatal ? observer->rejected(step, *this) : observer->issued(step, *this);
+  }
+  return !decoded.fatal;
+}
+
+bool Core::execute(Decoded& decoded) {
+  Step step{{slot_, ++issued_}, decoded.pipe, decoded.site, decoded.insn, decoded.touched};
+  return announce(decoded, step) && run(step, decoded.touched);
+}
+
+bool Core::enqueue(Decoded& decoded) {
+  const Insn& insn = decoded.insn;
+  if (!announce(decoded, {{slot_, ++issued_}, decoded.pipe, decoded.site, insn, decoded.touched, true})) return false;
+  Queued& queued = queues_[decoded.pipe].emplace_back();
+  queued = {insn.shape,
+            std::vector<uint64_t>(ceil_div(insn.shape->bytes, sizeof(uint64_t))),
+            {insn.payload.begin(), insn.payload.end()},
+            issued_,
+            decoded.site,
+            decoded.touched};
+  std::memcpy(queued.data.data(), insn.data, insn.shape->bytes);
+  ++queued_;
+  return true;
+}
+
+bool Core::advance(Pipe pipe) {
+  Queued head = std::move(queues_[pipe].front());
+  queues_[pipe].pop_front();
+  --queued_;
+  Step step{{slot_, head.index}, pipe, head.site, head.insn(), head.touched, true};
+  return run(step, head.touched);
+}
+
+bool Core::run(Step& step, Footprint& touched) {
+  const Shape& shape = *step.insn.shape;
+  if (shape.refine != nullptr && !refine(step, touched)) return false;
+  if (shape.execute == nullptr) step.causes = consume(step.insn);
+  for (Observer* observer : machine_->observers()) observer->before(step, *this);
+  if (shape.execute != nullptr) {
+    changed_gm_ = changed_gm_ || changes_gm(step);
+    memory_.set_payload(step.insn.payload);
+    shape.execute(step.insn.data, memory_);
+  } else {
+    apply_control(step);
+  }
+  executed_ += shape.marker ? 0 : 1;
+  for (Observer* observer : machine_->observers()) observer->after(step, *this);
+  return true;
+}
+
+std::span<const StepId> Core::consume(const Insn& wait) {
+  causes_.clear();
+  if (const auto* local = wait.as<WaitFlag>()) {
+    EventFlag& flag = flags_[*local];
+    causes_.push_back(flag.raised.front().step);
+    flag.raised.erase(flag.raised.begin());
+    ++flag.waits;
+  } else if (const auto* cross = wait.as<CrossWait>()) {
+    CrossCounter& counter = cross_counters_[cross->id];
+    for (const RaisedSet& set : counter.raised.front()) causes_.push_back(set.step);
+    counter.raised.pop_front();
+    ++counter.waits;
+  }
+  return causes_;
+}
+
+void Core::apply_control(const Step& step) {
+  if (const auto* set = step.insn.as<SetFlag>()) {
+    flags_[*set].raised.push_back({step.id, step.site});
+  } else if (const auto* signal = step.insn.as<CrossSet>()) {
+    outbox_.push_back({*signal, {step.id, step.site}});
+  } else if (const auto* write = step.insn.as<SetRegister>()) {
+    registers_[write->which] = write->value;
+  } else if (step.insn.as<Print>() != nullptr) {
+    printed_ += step.insn.text();
+  }
+}
+
+bool Core::changes_gm(const Step& step) const {
+  // A polling loop may keep storing the same value, which wakes nobody.
+  if (const auto* store = step.insn.as<ScalarStore>()) {
+    return store->at.space == Space::GM && std::memcmp(memory_.at(store->at), &store->value, store->bytes) != 0;
+  }
+  for (const Access& access : step.touched) {
+    if (access.at.space == Space::GM && access.writes()) return true;
+  }
+  return false;
+}
+
+}  // namespace ascemu

@@ -1,0 +1,135 @@
+// The checks that an instruction must pass before it may execute. They stay on with --no-check.
+
+#include <fmt/core.h>
+
+#include "emu/core/bounds.h"
+#include "emu/core/core.h"
+#include "emu/core/machine.h"
+#include "isa/insn/marker.h"
+#include "isa/insn/rules.h"
+
+namespace ascemu {
+namespace {
+
+Finding finding_of(const Violation& violation) {
+  return {violation.kind, violation.severity, literal(violation.message), literal(violation.fix)};
+}
+
+[[noreturn]] void reject_for_core(const char* lacks, CoreKind kind) {
+  Rules::fail(FindingKind::BadOperand, fmt::format("an {} has no {}", name_of(kind), lacks),
+              fmt::format("guard the call with {}", kind == CoreKind::AIC ? "ASCEND_IS_AIV" : "ASCEND_IS_AIC"));
+}
+
+Finding refused_queue_call(QueueOp op) {
+  Finding finding{.kind = FindingKind::QueueMisuse};
+  if (op == QueueOp::AllocTensor) {
+    finding.message = "AllocTensor finds no free buffer in this queue, and would spin for ever";
+    finding.fix = "call FreeTensor on an earlier tensor first, or give the queue more buffers in InitBuffer";
+  } else if (op == QueueOp::DeQue) {
+    finding.message = "DeQue of an empty queue";
+    finding.fix = "call EnQue once before each DeQue, on the same queue";
+  } else if (op == QueueOp::EnQue) {
+    finding.message = "EnQue into a full queue, or of a tensor that this queue has not handed out";
+    finding.fix = "call DeQue first or raise the queue's depth, and enqueue only what AllocTensor gave";
+  } else {
+    finding.message = "FreeTensor of a tensor that is already free, or that this queue has not handed out";
+    finding.fix = "free each tensor once, through the queue that allocated it";
+  }
+  return finding;
+}
+
+// Markers that carry a finding. The checker adds the history of a queue or of event ids to theirs.
+void decode_marker(Decoded& decoded) {
+  if (const auto* diagnostic = decoded.insn.as<Diagnostic>()) {
+    const std::string_view text = decoded.insn.text();
+    const size_t split = std::min(text.find('\0'), text.size());
+    decoded.findings.push_back({diagnostic->kind, diagnostic->severity, literal(text.substr(0, split)),
+                                literal(text.substr(std::min(split + 1, text.size())))});
+    decoded.fatal = diagnostic->severity == Severity::Error;
+  } else if (const auto* call = decoded.insn.as<QueueCall>(); call != nullptr && call->refused) {
+    decoded.findings.push_back(refused_queue_call(call->op));
+    decoded.fatal = true;
+  } else if (const auto* event = decoded.insn.as<EventIdCall>();
+             event != nullptr && event->op == EventIdOp::Exhausted) {
+    decoded.findings.push_back(
+        {FindingKind::FlagMisuse, Severity::Error,
+         fmt::format("all {} event ids of {}_{} are in use", kEventIds, name_of(event->from), name_of(event->to)),
+         "release ids with ReleaseEventID after their wait, or keep fewer queue buffers in flight"});
+    decoded.fatal = true;
+  }
+}
+
+void check_all_cores_can_meet(const CrossSet& set, const Machine& machine) {
+  if (set.mode != CrossMode::AllOfKind || machine.launch().blocks <= machine.groups()) return;
+  Rules::fail(FindingKind::Deadlock,
+              fmt::format("all {} blocks must meet here, but only {} run at a time on the {}", machine.launch().blocks,
+                          machine.groups(), machine.chip().name),
+              fmt::format("launch at most {} blocks", machine.groups()));
+}
+
+}  // namespace
+
+void Core::decode(Decoded& decoded) const {
+  const Shape& shape = *decoded.insn.shape;
+  const void* insn = decoded.insn.data;
+  decoded.pipe = shape.pipe(insn);
+  decoded.touched.clear();
+  decoded.findings.clear();
+  decoded.fatal = false;
+  if (shape.marker) return decode_marker(decoded);
+  try {
+    const Generation& generation = memory_.generation();
+    if (!generation.cores[id_.kind].pipes.contains(decoded.pipe)) {
+      reject_for_core(fmt::format("{} pipe", name_of(decoded.pipe)).c_str(), id_.kind);
+    }
+    if (shape.check != nullptr) {
+      Rules rules(generation, id_.kind);
+      shape.check(insn, rules);
+      for (const Violation& warning : rules.warnings()) decoded.findings.push_back(finding_of(warning));
+    }
+    if (shape.touch != nullptr) {
+      shape.touch(insn, decoded.touched);
+      decoded.fatal = check_bounds(decoded.touched.begin(), decoded.touched.end(), decoded.findings);
+    } else if (const auto* set = decoded.insn.as<CrossSet>()) {
+      check_all_cores_can_meet(*set, *machine_);
+    }
+  } catch (const Violation& violation) {
+    decoded.findings.push_back(finding_of(violation));
+    decoded.fatal = true;
+  }
+}
+
+bool Core::check_bounds(const Access* first, const Access* last, std::vector<Finding>& findings) const {
+  for (const Access* access = first; access != last; ++access) {
+    const Space space = access->at.space;
+    const bool inside = space == Space::GM
+                            ? machine_->gm().holds(access->begin(), access->span)
+                            : access->begin() >= 0 && access->span <= memory_.size(space) - access->begin();
+    if (inside || !access->happens()) continue;
+    if (space != Space::GM && memory_.size(space) == 0) reject_for_core(name_of(space), id_.kind);
+    if (std::optional<Overrun> overrun = find_overrun(*access, *machine_)) {
+      findings.push_back(std::move(overrun->finding));
+      if (overrun->fatal) return true;
+    }
+  }
+  return false;
+}
+
+bool Core::refine(const Step& step, Footprint& touched) {
+  const size_t known = touched.size();
+  std::vector<Finding> findings;
+  bool fatal = true;
+  try {
+    step.insn.shape->refine(step.insn.data, touched, memory_);
+    fatal = check_bounds(touched.begin() + known, touched.end(), findings);
+  } catch (const Violation& violation) {
+    findings.push_back(finding_of(violation));
+  }
+  for (Finding& finding : findings) report(std::move(finding), step);
+  if (fatal) {
+    for (Observer* observer : machine_->observers()) observer->rejected(step, *this);
+  }
+  return !fatal;
+}
+
+}  // namespace ascemu

@@ -1,0 +1,49 @@
+#include "emu/core/cross_signals.h"
+
+#include <algorithm>
+
+#include "emu/core/core.h"
+#include "emu/core/machine.h"
+
+namespace ascemu {
+
+Meeting meeting_of(CrossMode mode, const Core& sender) {
+  const Machine& machine = sender.machine();
+  Meeting meeting;
+  for (const Core* core : machine.cores()) {
+    const bool same_kind = core->id().kind == sender.id().kind;
+    if (mode != CrossMode::AllOfKind && machine.group_of(core->slot()) != machine.group_of(sender.slot())) continue;
+    if (same_kind) meeting.senders.push_back(core->slot());
+    if (same_kind != (mode == CrossMode::CubeAndVectors)) meeting.receivers.push_back(core->slot());
+  }
+  return meeting;
+}
+
+void CrossSignals::deliver(std::span<Core* const> cores) {
+  for (Core* core : cores) {
+    for (const auto& [set, sender] : core->outbox_) {
+      Meeting meeting = meeting_of(set.mode, *core);
+      Gathering& gathering = gatherings_[{set.mode, set.id, meeting.senders.front()}];
+      gathering.meeting = std::move(meeting);
+      const std::vector<CoreSlot>& senders = gathering.meeting.senders;
+      gathering.arrived.resize(senders.size());
+      auto& own = gathering.arrived[std::find(senders.begin(), senders.end(), core->slot()) - senders.begin()];
+      gathering.present += own.empty() ? 1 : 0;
+      own.push_back(sender);
+      if (gathering.present < senders.size()) continue;
+
+      std::vector<RaisedSet> sets;
+      for (std::deque<RaisedSet>& arrived : gathering.arrived) {
+        sets.push_back(arrived.front());
+        arrived.pop_front();
+        gathering.present -= arrived.empty() ? 1 : 0;
+      }
+      for (const CoreSlot receiver : gathering.meeting.receivers) {
+        cores[receiver]->cross_counters_[set.id].raised.push_back(sets);
+      }
+    }
+    core->outbox_.clear();
+  }
+}
+
+}  // namespace ascemu

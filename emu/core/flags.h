@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <vector>
+
+#include "emu/core/ids.h"
+#include "isa/insn/sync.h"
+
+namespace ascemu {
+
+// A value for each event flag of a core, the private ones included.
+template <class Value>
+class FlagArray {
+ public:
+  Value& operator[](const Flag& flag) { return values_[slot(flag)]; }
+  const Value& operator[](const Flag& flag) const { return values_[slot(flag)]; }
+
+  // Calls visit(flag, value) for each flag that a kernel can name.
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (const Pipe from : kAll<Pipe>) {
+      for (const Pipe to : kAll<Pipe>) {
+        for (int32_t id = 0; id < static_cast<int32_t>(kEventIds); ++id) {
+          const Flag flag{from, to, id};
+          visit(flag, (*this)[flag]);
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr size_t kIds = kEventIds + 1;
+  static size_t slot(const Flag& flag) {
+    const size_t id = flag.id == kPrivateEventId ? kEventIds : flag.id;
+    return (index_of(flag.from) * kEnumSize<Pipe> + index_of(flag.to)) * kIds + id;
+  }
+
+  std::array<Value, kEnumSize<Pipe> * kEnumSize<Pipe> * kIds> values_{};
+};
+
+// An executed set that no wait has consumed yet.
+struct RaisedSet {
+  StepId step;
+  SiteId site = 0;
+};
+
+// Sets and waits pair up in order. A flag counts its sets, so that a double set, which the checker reports, does not
+// also hang the run.
+struct EventFlag {
+  std::vector<RaisedSet> raised;
+  uint64_t waits = 0;
+};
+
+struct CrossCounter {
+  // One entry per increment: the sets that together caused it.
+  std::deque<std::vector<RaisedSet>> raised;
+  uint64_t waits = 0;
+};
+
+// "MTE2_V id 0".
+inline std::string flag_name(const Flag& flag) {
+  return std::string(name_of(flag.from)) + "_" + name_of(flag.to) + " id " + std::to_string(flag.id);
+}
+
+}  // namespace ascemu

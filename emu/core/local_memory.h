@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "emu/core/unit.h"
+
+namespace ascemu {
+
+// One core's on-chip memories, and its view of GM. A copy has memories of its own.
+class LocalMemory : public Unit {
+ public:
+  LocalMemory(const Generation& generation, CoreKind kind, std::byte* gm);
+  LocalMemory(const LocalMemory& other);
+  LocalMemory& operator=(const LocalMemory& other);
+  ~LocalMemory() = default;
+
+  // 0 for GM and for a memory that this core lacks.
+  int64_t size(Space space) const { return sizes_[space]; }
+  void set_payload(std::span<const std::byte> payload) { payload_ = payload; }
+
+ private:
+  struct alignas(kCacheLineBytes) Line {
+    std::byte bytes[kCacheLineBytes];
+  };
+
+  void point_at_storage();
+
+  EnumArray<Space, int64_t> sizes_;
+  std::vector<Line> storage_;
+};
+
+}  // namespace ascemu

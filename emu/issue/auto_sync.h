@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "emu/core/core.h"
+
+namespace ascemu {
+
+// The synchronisation that the vendor's compiler inserts by itself: barriers between vector calls, and flags between S
+// and V, MTE2 or MTE3, for accesses through tensors. Like that compiler it goes by whole operands, not by masks.
+class AutoSync {
+ public:
+  void reset() { *this = {}; }
+
+  // The pipes whose earlier work this instruction must wait for.
+  EnumSet<Pipe> conflicts_of(const Decoded& decoded) const;
+  // Takes note of each instruction that is issued.
+  void note(const Decoded& decoded) { decoded.touched.empty() ? note_sync(decoded.insn) : note_accesses(decoded); }
+
+ private:
+  struct Range {
+    Space space;
+    bool written;
+    int64_t begin;
+    int64_t end;
+  };
+  // Accesses of one pipe that another is not yet known to wait for, oldest first.
+  struct Unordered {
+    std::vector<Range> ranges;
+    // How many of them the last set of each event id covers.
+    std::array<size_t, kEventIds + 1> published{};
+
+    void add(const Range& range);
+    void forget(size_t count);
+    bool conflicts_with(const Range& range) const;
+  };
+
+  static Range range_of(const Access& access);
+  void note_accesses(const Decoded& decoded);
+  void note_sync(const Insn& insn);
+
+  // By the pipe that made the access, then by the pipe that would have to wait.
+  EnumArray<Pipe, EnumArray<Pipe, Unordered>> unordered_;
+};
+
+}  // namespace ascemu

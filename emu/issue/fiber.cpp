@@ -1,0 +1,57 @@
+#include "emu/issue/fiber.h"
+
+#include <boost/context/fiber.hpp>
+#include <new>
+
+namespace ascemu {
+namespace {
+
+namespace context = boost::context;
+
+// Wide, so that a large frame cannot step over it.
+constexpr size_t kGuardBytes = Fiber::kStackBytes;
+
+struct BorrowedStack {
+  context::stack_context stack;
+
+  context::stack_context allocate() const { return stack; }
+  void deallocate(context::stack_context& /*stack*/) const {}
+};
+
+}  // namespace
+
+struct Fiber::Contexts {
+  context::fiber inside;
+  context::fiber outside;
+};
+
+Fiber::Fiber() : stack_(kGuardBytes + kStackBytes), contexts_(std::make_unique<Contexts>()) {
+  if (!stack_.open(kGuardBytes, kStackBytes)) throw std::bad_alloc();
+}
+
+Fiber::~Fiber() { abandon(); }
+
+void Fiber::abandon() { new (&contexts_->inside) context::fiber(); }
+
+void Fiber::start(std::function<void()> body) {
+  abandon();
+  BorrowedStack borrowed;
+  borrowed.stack.size = kStackBytes;
+  borrowed.stack.sp = stack_.data() + stack_.size();
+  contexts_->inside =
+      context::fiber(std::allocator_arg, borrowed, [this, body = std::move(body)](context::fiber&& outside) {
+        contexts_->outside = std::move(outside);
+        body();
+        return std::move(contexts_->outside);
+      });
+}
+
+void Fiber::resume() { contexts_->inside = std::move(contexts_->inside).resume(); }
+
+void Fiber::pause() { contexts_->outside = std::move(contexts_->outside).resume(); }
+
+bool Fiber::guards(const void* address) const {
+  return address >= stack_.data() && address < stack_.data() + kGuardBytes;
+}
+
+}  // namespace ascemu

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "emu/support/mapping.h"
+
+namespace ascemu {
+
+// A function with a stack of its own, which can pause and go on later, on any thread. One that is left paused is
+// abandoned without unwinding, since a kernel's destructors would issue instructions.
+class Fiber {
+ public:
+  static constexpr size_t kStackBytes = size_t{8} << 20;
+
+  Fiber();
+  ~Fiber();
+
+  void start(std::function<void()> body);
+  // From outside: runs until the body pauses or returns.
+  void resume();
+  // From inside, or from a signal handler that interrupted it.
+  void pause();
+
+  // Whether a fault at this address means that the stack has overflowed.
+  bool guards(const void* address) const;
+
+ private:
+  struct Contexts;
+  void abandon();
+
+  Mapping stack_;
+  std::unique_ptr<Contexts> contexts_;
+};
+
+}  // namespace ascemu

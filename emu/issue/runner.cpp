@@ -1,0 +1,222 @@
+#include "emu/issue/runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+#include "emu/core/machine.h"
+#include "isa/insn/marker.h"
+
+namespace ascemu {
+namespace {
+
+// Long enough that a core's memories stay in the host's cache, short enough to bound the checker's logs.
+constexpr int32_t kSliceInstructions = 4096;
+constexpr int64_t kTurnCreditBytes = 16384;
+
+}  // namespace
+
+constinit thread_local Runner* Runner::current_ = nullptr;
+
+void Runner::start(Core& core, const KernelBody& body, Schedule schedule) {
+  core_ = &core;
+  state_ = State::Runnable;
+  crash_.reset();
+  clock_reads_ = 0;
+  order_ = PipeOrder(schedule, core.slot());
+  fiber_.start([this, &body] { run_blocks(body); });
+}
+
+[[gnu::noinline]] void Runner::run_blocks(const KernelBody& body) {
+  sites_.set_outermost(__builtin_frame_address(0));
+  const Machine& machine = core_->machine();
+  const LaunchInfo& launch = machine.launch();
+  const CoreKind kind = core_->id().kind;
+  for (uint32_t block = machine.group_of(core_->slot()); block < launch.blocks; block += machine.groups()) {
+    block_ = {&machine.chip(),   &core_->registers(), block,
+              launch.blocks,     core_->sub_block(),  kind == CoreKind::AIV ? launch.vector_ratio : 1U,
+              launch.cube_ratio, launch.vector_ratio, launch.dynamic_ub_bytes};
+    auto_sync_.reset();
+    polls_.reset();
+    locals_.clear();
+    core_->begin_block(block);
+    body(kind);
+    for (flush_pipes(); !core_->drained(); flush_pipes()) pause(State::Blocked);
+    core_->end_block();
+  }
+  state_ = State::Done;
+}
+
+bool Runner::can_go_on() const {
+  if (state_ == State::Runnable) return true;
+  if (state_ != State::Blocked && state_ != State::Polling) return false;
+  if (state_ == State::Polling && gm_epoch_ != core_->machine().gm_epoch()) return true;
+  return std::any_of(kAll<Pipe>.begin(), kAll<Pipe>.end(), [this](Pipe pipe) { return core_->can_advance(pipe); });
+}
+
+void Runner::run_slice(bool has_turn) {
+  has_turn_ = has_turn;
+  budget_ = kSliceInstructions;
+  if (const uint64_t epoch = core_->machine().gm_epoch(); epoch != gm_epoch_) {
+    gm_epoch_ = epoch;
+    polls_.reset();
+  }
+  current_ = this;
+  fiber_.resume();
+  current_ = nullptr;
+  if (crash_) report_crash(*crash_);
+}
+
+void Runner::pause(State state) {
+  state_ = state;
+  fiber_.pause();
+  state_ = State::Runnable;
+}
+
+void Runner::halt() {
+  pause(State::Faulted);
+  __builtin_unreachable();
+}
+
+void Runner::issue_at(const Insn& insn, SiteId site) {
+  if (--budget_ < 0) {
+    // Another core may be waiting for work that a lazy order has left in a queue.
+    flush_pipes();
+    pause(State::Runnable);
+  }
+  decoded_.insn = insn;
+  decoded_.site = site;
+  core_->decode(decoded_);
+  if (!decoded_.touched.empty() && !decoded_.fatal) {
+    if (const EnumSet<Pipe> conflicts = auto_sync_.conflicts_of(decoded_); !conflicts.empty()) insert_sync(conflicts);
+  }
+  dispatch(decoded_);
+}
+
+void Runner::insert_sync(EnumSet<Pipe> conflicts) {
+  const auto insert = [this](const auto& sync) {
+    inserted_.insn = Insn::of(sync);
+    inserted_.site = decoded_.site;
+    inserted_.pipe = sync.pipe();
+    dispatch(inserted_);
+  };
+  for (const Pipe earlier : kAll<Pipe>) {
+    if (!conflicts.contains(earlier)) continue;
+    if (earlier != decoded_.pipe) {
+      const Flag flag{earlier, decoded_.pipe, kPrivateEventId, SyncAuthor::AutoSync};
+      insert(SetFlag{flag});
+      insert(WaitFlag{flag});
+    } else if (!block_.chip->generation.in_order_pipes.contains(earlier)) {
+      insert(Barrier{earlier, SyncAuthor::AutoSync});
+    }
+  }
+}
+
+void Runner::dispatch(Decoded& decoded) {
+  if (decoded.fatal) {
+    core_->execute(decoded);
+    halt();
+  }
+  const Pipe pipe = decoded.pipe;
+  if (!decoded.insn.shape->marker) auto_sync_.note(decoded);
+  if ((order_.eager() || pipe == Pipe::S) && core_->queue(pipe).empty() && core_->can_execute(decoded.insn)) {
+    take_turn_for(decoded.touched);
+    if (!core_->execute(decoded)) halt();
+    if (core_->drained()) return;
+  } else {
+    core_->enqueue(decoded);
+  }
+  while (!core_->queue(Pipe::S).empty()) {
+    const std::optional<Pipe> next = order_.forced(*core_);
+    next ? advance(*next) : pause(State::Blocked);
+  }
+  while (const std::optional<Pipe> next = order_.unforced(*core_)) advance(*next);
+}
+
+void Runner::advance(Pipe pipe) {
+  take_turn_for(core_->queue(pipe).front().touched);
+  if (!core_->advance(pipe)) halt();
+}
+
+void Runner::flush_pipes() {
+  while (const std::optional<Pipe> next = order_.forced(*core_)) advance(*next);
+}
+
+void Runner::take_turn_for(const Footprint& touched) {
+  if (std::any_of(touched.begin(), touched.end(), takes_turn)) {
+    if (!has_turn_) pause(State::WantsTurn);
+    turn_credit_ = kTurnCreditBytes;
+  } else if (has_turn_) {
+    // Other work is better done beside other cores, but a dense run of small stores should not take a round each.
+    for (const Access& access : touched) turn_credit_ -= kCacheLineBytes + access.total_bytes();
+    if (turn_credit_ < 0) pause(State::Runnable);
+  }
+}
+
+[[gnu::noinline]] uint64_t Runner::load(const ScalarLoad& load) {
+  const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
+  const SiteId site = sites_.site_of(frame);
+  issue_at(Insn::of(load), site);
+  uint64_t value = 0;
+  std::memcpy(&value, core_->memory().at(load.at), load.bytes);
+
+  const auto hash_state = [&] {
+    return locals_.hash(XXH3_64bits(frame, static_cast<const std::byte*>(sites_.outermost()) - frame));
+  };
+  if (polls_.spinning(PollDetector::mix(PollDetector::mix(site, load.at.offset), value), hash_state)) {
+    issue_at(Insn::of(Polling{}), site);
+    flush_pipes();
+    pause(State::Polling);
+  }
+  return value;
+}
+
+bool Runner::peek(const Ref& from, std::span<std::byte> to) {
+  flush_pipes();
+  const auto bytes = static_cast<int64_t>(to.size());
+  const bool inside = from.space == Space::GM
+                          ? core_->machine().gm().holds(from.offset, bytes)
+                          : from.offset >= 0 && bytes >= 0 && bytes <= core_->memory().size(from.space) - from.offset;
+  if (inside) std::memcpy(to.data(), core_->memory().at(from), to.size());
+  return inside;
+}
+
+uint64_t Runner::read_clock() {
+  const uint64_t now = core_->issued() + ++clock_reads_;
+  polls_.note(now);
+  return now;
+}
+
+void Runner::crash(const Crash& crash) {
+  crash_ = crash;
+  halt();
+}
+
+void Runner::report_crash(const Crash& crash) {
+  Diagnostic diagnostic{{}, FindingKind::BadOperand};
+  std::string text;
+  if (fiber_.guards(crash.address)) {
+    diagnostic.kind = FindingKind::OutOfBounds;
+    text = fmt::format("the kernel overflowed its stack of {} MiB{}remove the recursion, or move large arrays into UB",
+                       Fiber::kStackBytes >> 20, '\0');
+  } else if (crash.signal == SIGSEGV || crash.signal == SIGBUS) {
+    diagnostic.kind = FindingKind::OutOfBounds;
+    text = fmt::format("the kernel crashed on an address that is in no memory{}check the pointer and its offset", '\0');
+  } else if (crash.signal == SIGFPE) {
+    text = fmt::format("the kernel crashed in an integer division{}check for a divisor of zero", '\0');
+  } else {
+    text = fmt::format("the kernel crashed: {}{}look for a trap, a failed assertion or a missing return",
+                       strsignal(crash.signal), '\0');
+  }
+  const auto* outermost = static_cast<const std::byte*>(sites_.outermost());
+  const bool on_stack = crash.frame < outermost && crash.frame > outermost - Fiber::kStackBytes / 2;
+  // Sites are return addresses, which are looked up one byte earlier.
+  Decoded decoded{{&ShapeOf<Diagnostic>::value, &diagnostic, std::as_bytes(std::span(text))},
+                  sites_.intern(on_stack ? crash.frame : outermost, crash.pc + 1)};
+  core_->decode(decoded);
+  core_->execute(decoded);
+}
+
+}  // namespace ascemu

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+
+#include "emu/core/core.h"
+#include "emu/issue/auto_sync.h"
+#include "emu/issue/block_locals.h"
+#include "emu/issue/fiber.h"
+#include "emu/issue/pipe_order.h"
+#include "emu/issue/poll_detector.h"
+#include "emu/issue/site_cache.h"
+#include "isa/insn/issue.h"
+
+namespace ascemu {
+
+using KernelBody = std::function<void(CoreKind)>;
+
+// A core's scalar unit: runs the kernel for each of the core's blocks on a fiber, and issues what it asks for.
+class Runner {
+ public:
+  enum class State : uint8_t {
+    Runnable,
+    // Its next step must not run beside other cores.
+    WantsTurn,
+    // Only a signal from another core can help it.
+    Blocked,
+    // Only a change in GM can help it.
+    Polling,
+    Done,
+    Faulted,
+  };
+
+  struct Crash {
+    int signal = 0;
+    const void* address = nullptr;
+    uintptr_t pc = 0;
+    const void* frame = nullptr;
+  };
+
+  explicit Runner(SiteTable& sites) : sites_(sites) {}
+
+  // The runner whose kernel code this thread is in, if any.
+  static Runner* current() { return current_; }
+
+  // From the scheduler.
+  void start(Core& core, const KernelBody& body, Schedule schedule);
+  State state() const { return state_; }
+  bool can_go_on() const;
+  // It used up its last slice in a loop that kept loading the same value.
+  bool looks_stuck() const { return state_ == State::Runnable && polls_.laps() > kStuckLaps; }
+  void run_slice(bool has_turn);
+
+  // From device code. `frame` is that of the function that device code called.
+  BlockState& block() { return block_; }
+  BlockLocals& locals() { return locals_; }
+  void issue(const Insn& insn, const void* frame) { issue_at(insn, sites_.site_of(frame)); }
+  // The stack from this call's frame upwards must hold all of the kernel's live registers.
+  uint64_t load(const ScalarLoad& load);
+  bool peek(const Ref& from, std::span<std::byte> to);
+  uint64_t read_clock();
+  // From a signal handler.
+  [[noreturn]] void crash(const Crash& crash);
+
+ private:
+  static constexpr uint64_t kStuckLaps = 16;
+
+  void run_blocks(const KernelBody& body);
+  void issue_at(const Insn& insn, SiteId site);
+  void insert_sync(EnumSet<Pipe> conflicts);
+  void dispatch(Decoded& decoded);
+  void advance(Pipe pipe);
+  void flush_pipes();
+  void take_turn_for(const Footprint& touched);
+  void pause(State state);
+  [[noreturn]] void halt();
+  void report_crash(const Crash& crash);
+
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local Runner* current_;
+
+  Core* core_ = nullptr;
+  State state_ = State::Done;
+  BlockState block_;
+  // Instructions left in this slice.
+  int32_t budget_ = 0;
+  bool has_turn_ = false;
+  // Bytes of other work for which the turn is still kept.
+  int64_t turn_credit_ = 0;
+  uint64_t gm_epoch_ = 0;
+  uint64_t clock_reads_ = 0;
+  std::optional<Crash> crash_;
+  Decoded decoded_;
+  Decoded inserted_;
+  PipeOrder order_;
+  PollDetector polls_;
+  AutoSync auto_sync_;
+  BlockLocals locals_;
+  Fiber fiber_;
+  SiteCache sites_;
+};
+
+}  // namespace ascemu

@@ -1,0 +1,85 @@
+#include "emu/issue/scheduler.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "emu/issue/crash_handler.h"
+#include "emu/issue/runner.h"
+
+namespace ascemu {
+namespace {
+
+// A loop that counts its tries cannot be proved endless. It is called so after this many slices, over all cores, in
+// which GM did not change and every running core kept loading one unchanging value.
+constexpr uint64_t kMostStuckSlices = 8192;
+
+unsigned usable_processors() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return CPU_COUNT(&allowed);
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Machine& machine, SiteTable& sites, unsigned threads, Schedule schedule)
+    : machine_(machine),
+      sites_(sites),
+      schedule_(schedule),
+      pool_(std::min(threads == 0 ? usable_processors() : threads, machine.chip().cores(CoreKind::AIV))) {}
+
+Scheduler::~Scheduler() = default;
+
+LaunchEnd Scheduler::launch(LaunchInfo info, const KernelBody& body) {
+  ascemu_gm_base = reinterpret_cast<uintptr_t>(machine_.gm().base());
+  machine_.begin_launch(std::move(info));
+  while (runners_.size() < machine_.cores().size()) runners_.push_back(std::make_unique<Runner>(sites_));
+  for (Core* core : machine_.cores()) runners_[core->slot()]->start(*core, body, schedule_);
+  const LaunchEnd end = run_rounds();
+  machine_.end_launch(end);
+  return end;
+}
+
+LaunchEnd Scheduler::run_rounds() {
+  const auto observers = machine_.observers();
+  const bool serial = std::any_of(observers.begin(), observers.end(), [](const Observer* it) { return it->serial(); });
+  const std::span runners(runners_.data(), machine_.cores().size());
+  const auto count_in = [&](Runner::State state) -> size_t {
+    return std::count_if(runners.begin(), runners.end(), [state](const auto& it) { return it->state() == state; });
+  };
+  std::vector<Runner*> ready;
+  const std::function<void(uint32_t)> run_ready = [&ready](uint32_t i) {
+    catch_kernel_crashes();
+    ready[i]->run_slice(false);
+  };
+  catch_kernel_crashes();
+
+  for (uint64_t stuck_slices = 0; stuck_slices < kMostStuckSlices;) {
+    ready.clear();
+    for (const auto& runner : runners) {
+      if (runner->can_go_on()) ready.push_back(runner.get());
+    }
+    if (ready.empty())
+      return count_in(Runner::State::Done) == runners.size() ? LaunchEnd::Completed : LaunchEnd::Deadlock;
+
+    if (serial) {
+      for (uint32_t i = 0; i < ready.size(); ++i) run_ready(i);
+    } else {
+      pool_.run(ready.size(), run_ready);
+    }
+    for (Runner* runner : ready) {
+      if (runner->state() == Runner::State::WantsTurn) runner->run_slice(true);
+    }
+    const uint64_t epoch = machine_.gm_epoch();
+    machine_.end_round();
+
+    if (count_in(Runner::State::Faulted) != 0) return LaunchEnd::Fault;
+    if (interrupted_) return LaunchEnd::Interrupted;
+    const bool stuck = epoch == machine_.gm_epoch() &&
+                       std::all_of(ready.begin(), ready.end(), [](const Runner* it) { return it->looks_stuck(); });
+    stuck_slices = stuck ? stuck_slices + ready.size() : 0;
+  }
+  return LaunchEnd::Deadlock;
+}
+
+}  // namespace ascemu

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "emu/report/findings.h"
+#include "emu/report/present.h"
+#include "emu/runtime/options.h"
+
+namespace ascemu {
+
+// Tells the user what a run finds: on standard error as it goes, and in the --report file at the end.
+class Reporter {
+ public:
+  Reporter(const RunOptions& options, const Findings& findings, const SiteTable& sites)
+      : options_(options), findings_(findings), sites_(sites) {}
+
+  std::vector<LaunchSummary>& launches() { return launches_; }
+  // The errors of a launch that they stopped cannot be suppressed.
+  void note_stopped(uint32_t launch) { stopped_launch_ = launch; }
+
+  void print_new();
+  // Returns the exit status of a run whose program ended with `program_status`.
+  int finish(int program_status);
+
+ private:
+  std::vector<Finding> unsuppressed() const;
+
+  const RunOptions& options_;
+  const Findings& findings_;
+  const SiteTable& sites_;
+  Sources sources_{Sources::Origin::Disk};
+  std::vector<LaunchSummary> launches_;
+  std::optional<uint32_t> stopped_launch_;
+  std::set<std::string> printed_;
+};
+
+}  // namespace ascemu
