@@ -8,5 +8,8 @@
 #include "isa/shim/cube/load.h"
 #include "isa/shim/cube/load_3d.h"
 #include "isa/shim/cube/mmad.h"
+#include "isa/shim/reorder/reduce_all.h"
+#include "isa/shim/reorder/sort.h"
+#include "isa/shim/reorder/transpose.h"
 #include "isa/shim/tensor.h"
 #include "isa/shim/vector/mask.h"

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "isa/insn/vector/spr.h"
+#include "isa/shim/tensor.h"
+#include "isa/shim/vector/mask.h"
+
+namespace ascemu::shim {
+
+template <class T>
+inline constexpr DType kElementType = kDType<AscendC::PrimT<T>>;
+
+inline Ref ub_pointer(const void* pointer) { return local_ref(Space::UB, pointer); }
+
+// Waits for the vector pipe, and reads a register that it leaves results in.
+inline uint64_t read_vector_result(const Ref& at) {
+  if (kOnCube) return 0;
+  order_pipes(Pipe::V, Pipe::S);
+  return load<uint64_t>(at);
+}
+
+// Between two dependent steps of one library call.
+inline void finish_vector_step() {
+  if (!kOnCube) order_pipes(Pipe::V, Pipe::V);
+}
+
+}  // namespace ascemu::shim
