@@ -34,6 +34,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(isa)
 add_subdirectory(emu)
+add_subdirectory(emu/compile)
+add_subdirectory(ui)
 if(ASCEMU_TESTS)
   enable_testing()
   add_subdirectory(tests)

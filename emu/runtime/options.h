@@ -5,7 +5,7 @@
 
 #include "emu/core/schedule.h"
 #include "emu/report/suppression.h"
-#include "isa/chip/chip.h"
+#include "emu/runtime/launch.h"
 
 namespace cxxopts {
 class Options;
@@ -16,7 +16,7 @@ namespace ascemu {
 
 // How to run a program. `ascemu run` takes these on its command line, and a program reads them from ASCEMU_OPTIONS.
 struct RunOptions {
-  const Chip* chip = &kChips[0];
+  const Chip* chip = &default_chip();
   // 0 uses every processor.
   unsigned threads = 0;
   bool check = true;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "isa/shim/launch.h"
 
 // What the vendor's compiler knows without any header. The driver includes this ahead of every Ascend C file, and
 // defines only __ASCEMU__ and, in a device pass, __NPU_ARCH__ and one of __DAV_CUBE__ and __DAV_VEC__.
@@ -44,9 +43,9 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define __aicore__ ASCEMU_MARK("ascemu.device")
 #define __host__ ASCEMU_MARK("ascemu.host")
 #define __host_aicore__ __host__ __aicore__
-#define __cube__ ASCEMU_MARK("ascemu.only", 1, 0)
-#define __vector__ ASCEMU_MARK("ascemu.only", 0, 1)
-#define __mix__(cube, vector) ASCEMU_MARK("ascemu.mix", cube, vector)
+#define __cube__ ASCEMU_MARK("ascemu.type", KERNEL_TYPE_AIC_ONLY)
+#define __vector__ ASCEMU_MARK("ascemu.type", KERNEL_TYPE_AIV_ONLY)
+#define __mix__(cube, vector) ASCEMU_MARK("ascemu.type", ::ascemu::shim::mixed_kernel_type(cube, vector))
 #define __simd_vf__ __aicore__
 #define __simd_callee__ __aicore__
 #define __forceinline__ inline __attribute__((always_inline))
@@ -78,20 +77,6 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 
 using half = _Float16;
 using bfloat16_t = __bf16;
-
-enum KernelMetaType : uint8_t {
-  KERNEL_TYPE_AIV_ONLY,
-  KERNEL_TYPE_AIC_ONLY,
-  KERNEL_TYPE_MIX_AIV_1_0,
-  KERNEL_TYPE_MIX_AIC_1_0,
-  KERNEL_TYPE_MIX_AIC_1_1,
-  KERNEL_TYPE_MIX_AIC_1_2,
-  KERNEL_TYPE_AICORE,
-  KERNEL_TYPE_VECTORCORE,
-  KERNEL_TYPE_MIX_AICORE,
-  KERNEL_TYPE_MIX_VECTOR_CORE,
-  KERNEL_TYPE_MAX,
-};
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::ascemu_kernel_type(false, 0, type)
 #define KERNEL_TASK_TYPE(key, type) ::ascemu_kernel_type(true, key, type)

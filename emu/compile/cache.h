@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "emu/compile/invocation.h"
+
+// Earlier builds, in $XDG_CACHE_HOME/ascemu. Entries appear whole or not at all, so any number of processes may share
+// the folder. If it cannot be written, everything is built afresh.
+
+namespace ascemu::compile {
+
+// 32 hexadecimal digits that tell one list of words from another.
+std::string digest(const Words& words);
+
+struct CompiledFile {
+  std::string object;
+  std::string warnings;
+  // The source file and every header that was read.
+  Words dependencies;
+};
+
+// Null unless each dependency still has the same contents.
+std::optional<CompiledFile> find_compiled(const std::string& key);
+// Keeps nothing if a dependency has changed since the compilation `started`.
+void keep_compiled(const std::string& key, const CompiledFile& file, std::filesystem::file_time_type started);
+
+std::optional<std::filesystem::path> find_executable(const std::string& key);
+void keep_executable(const std::string& key, const std::filesystem::path& executable);
+
+}  // namespace ascemu::compile

@@ -1,0 +1,194 @@
+#include "emu/compile/invocation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+
+namespace ascemu::compile {
+namespace {
+
+using Spellings = std::initializer_list<std::string_view>;
+
+bool is_one_of(std::string_view word, Spellings spellings) {
+  return std::find(spellings.begin(), spellings.end(), word) != spellings.end();
+}
+
+bool starts_with_one_of(std::string_view word, Spellings prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(), [word](auto prefix) { return word.starts_with(prefix); });
+}
+
+bool is_vendor_library(const std::string& name) {
+  return std::string_view(" " ASCEMU_VENDOR_LIBRARIES " ").find(" " + name + " ") != std::string_view::npos;
+}
+
+const Generation& generation_named(std::string name) {
+  // The vendor's older spelling, which also names a kind of core.
+  if (name.starts_with("dav-c220")) name = kDav2201.name;
+  if (const Chip* chip = default_chip_of(name.c_str())) return chip->generation;
+  std::string known;
+  for (const Generation* generation : kGenerations) known += fmt::format(" {}", generation->name);
+  throw std::invalid_argument(fmt::format("ascemu does not model the architecture '{}'; it has:{}", name, known));
+}
+
+const Generation& generation_of_chip(const std::string& name) {
+  if (const Chip* chip = find_chip(name.c_str())) return chip->generation;
+  throw std::invalid_argument(fmt::format("ascemu does not model the chip '{}'", name));
+}
+
+Language language_named(const std::string& name) {
+  if (name == "asc" || name == "cce") return Language::Asc;
+  if (name == "c++") return Language::Cxx;
+  if (name == "c") return Language::C;
+  if (name == "none") return Language::None;
+  throw std::invalid_argument(fmt::format("-x takes asc, c++, c or none, not '{}'", name));
+}
+
+bool switch_value(std::string_view word) {
+  const size_t equals = word.find('=');
+  const std::string_view value = equals == std::string_view::npos ? "on" : word.substr(equals + 1);
+  if (is_one_of(value, {"on", "true", "1"})) return true;
+  if (is_one_of(value, {"off", "false", "0"})) return false;
+  throw std::invalid_argument(fmt::format("{} takes on or off, not '{}'", word.substr(0, equals), value));
+}
+
+class InvocationParser {
+ public:
+  explicit InvocationParser(std::span<const std::string> words) : rest_(words) {}
+
+  Invocation parse() && {
+    while (!rest_.empty()) {
+      word_ = next();
+      if (!word_.starts_with('-')) {
+        add_file();
+      } else if (!vendor_flag() && !product_flag() && !depfile_flag() && !linker_flag()) {
+        compiler_flag();
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  std::string next() {
+    if (rest_.empty()) throw std::invalid_argument(fmt::format("{} needs a value", word_));
+    std::string word = rest_.front();
+    rest_ = rest_.subspan(1);
+    return word;
+  }
+
+  // The value of "-Ivalue", "-I value", "--name=value" or "--name value".
+  std::optional<std::string> value_of(std::string_view flag) {
+    if (word_ == flag) return next();
+    const std::string joined = std::string(flag) + (flag.starts_with("--") ? "=" : "");
+    return word_.starts_with(joined) ? std::optional(word_.substr(joined.size())) : std::nullopt;
+  }
+
+  void add_file() { result_.inputs.push_back({word_, language_ != Language::None ? language_ : language_of(word_)}); }
+
+  bool vendor_flag() {
+    if (const auto name = value_of("--npu-arch")) {
+      result_.generation = &generation_named(*name);
+    } else if (const auto older_name = value_of("--cce-aicore-arch")) {
+      result_.generation = &generation_named(*older_name);
+    } else if (const auto chip = value_of("--npu-soc")) {
+      if (result_.generation == nullptr) result_.generation = &generation_of_chip(*chip);
+    } else if (word_ == "--cce-auto-sync" || word_.starts_with("--cce-auto-sync=")) {
+      result_.auto_sync = switch_value(word_);
+    } else if (word_ == "--enable-simt") {
+      throw std::invalid_argument("ascemu does not model SIMT (--enable-simt)");
+    } else if (word_ == "-mllvm") {
+      if (const std::string option = next(); !option.starts_with("-cce-") && !option.starts_with("--cce-")) {
+        result_.flags.insert(result_.flags.end(), {word_, option});
+      }
+    } else {
+      // These tune code generation for the card, or choose tools that the emulator replaces.
+      return word_ != "--cce-build-static-lib" && starts_with_one_of(word_, {"--cce-", "--run-mode=", "--sanitizer"});
+    }
+    return true;
+  }
+
+  bool product_flag() {
+    if (word_ == "-c" || word_ == "-dc") {
+      result_.product = Product::Object;
+      result_.separate |= word_ == "-dc";
+    } else if (is_one_of(word_, {"-shared", "--shared"})) {
+      if (result_.product == Product::Executable) result_.product = Product::SharedLibrary;
+    } else if (is_one_of(word_, {"-lib", "--cce-build-static-lib"})) {
+      result_.product = Product::StaticLibrary;
+    } else if (word_ == "-E") {
+      result_.product = Product::Preprocessed;
+    } else if (word_ == "-fsyntax-only") {
+      result_.product = Product::Nothing;
+    } else if (is_one_of(word_, {"-S", "-M", "-MM", "-emit-llvm", "-static", "-"}) || word_.starts_with("-flto")) {
+      throw std::invalid_argument(fmt::format("ascemu does not take {}", word_));
+    } else if (const auto file = value_of("-o")) {
+      result_.output = *file;
+    } else if (const auto language = value_of("-x")) {
+      language_ = language_named(*language);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool depfile_flag() {
+    if (word_ == "-MD" || word_ == "-MMD") {
+      result_.depfile.wanted = true;
+    } else if (const auto file = value_of("-MF")) {
+      result_.depfile.file = *file;
+    } else if (const auto target = value_of("-MT")) {
+      result_.depfile.target = *target;
+    } else {
+      // Every depfile has the rules that -MP asks for.
+      return word_ == "-MP";
+    }
+    return true;
+  }
+
+  bool linker_flag() {
+    if (const auto library = value_of("-l")) {
+      if (!is_vendor_library(*library)) result_.inputs.push_back({"-l" + *library});
+    } else if (const auto folder = value_of("-L")) {
+      result_.inputs.push_back({"-L" + *folder});
+    } else if (word_ == "-Xlinker") {
+      result_.inputs.insert(result_.inputs.end(), {{word_}, {next()}});
+    } else if (word_.starts_with("-Wl,")) {
+      result_.inputs.push_back({word_});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void compiler_flag() {
+    for (const char* flag : {"-I", "-isystem", "-iquote", "-idirafter", "-include", "-D", "-U", "-Xclang"}) {
+      const std::optional<std::string> value = value_of(flag);
+      if (!value) continue;
+      result_.flags.insert(result_.flags.end(), {flag, *value});
+      if (is_one_of(flag, {"-I", "-isystem", "-iquote", "-idirafter"})) result_.header_folders.emplace_back(*value);
+      if (is_one_of(flag, {"-include"})) result_.forced_headers.push_back(*value);
+      return;
+    }
+    result_.flags.push_back(word_);
+  }
+
+  std::span<const std::string> rest_;
+  std::string word_;
+  // Set by -x, for the files after it.
+  Language language_ = Language::None;
+  Invocation result_;
+};
+
+}  // namespace
+
+Invocation parse_invocation(std::span<const std::string> words) { return InvocationParser(words).parse(); }
+
+Language language_of(const std::filesystem::path& file) {
+  const std::string ending = file.extension();
+  if (is_one_of(ending, {".asc", ".cce"})) return Language::Asc;
+  if (is_one_of(ending, {".cpp", ".cc", ".cxx", ".c++", ".C"})) return Language::Cxx;
+  return ending == ".c" ? Language::C : Language::None;
+}
+
+}  // namespace ascemu::compile

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "isa/chip/chip.h"
+
+namespace ascemu::compile {
+
+using Words = std::vector<std::string>;
+
+enum class Language : uint8_t {
+  // An object file, a library or a linker flag.
+  None,
+  Asc,
+  // Ascend C if it holds device code or a launch.
+  Cxx,
+  C,
+};
+
+struct Input {
+  std::string word;
+  Language language = Language::None;
+
+  bool is_source() const { return language != Language::None; }
+};
+
+enum class Product : uint8_t { Executable, SharedLibrary, StaticLibrary, Object, Preprocessed, Nothing };
+
+// A command line of the vendor's compiler.
+struct Invocation {
+  Product product = Product::Executable;
+  std::filesystem::path output;
+  // In their order, which matters to the linker.
+  std::vector<Input> inputs;
+  // For Clang, when compiling and when linking.
+  Words flags;
+  // Null unless --npu-arch or --npu-soc names one.
+  const Generation* generation = nullptr;
+  bool auto_sync = true;
+  // Files may call one another's device functions.
+  bool separate = false;
+  // Where the user's headers are, and those named by -include.
+  std::vector<std::filesystem::path> header_folders;
+  Words forced_headers;
+
+  struct {
+    bool wanted = false;
+    std::filesystem::path file;
+    std::string target;
+  } depfile;
+
+  const Generation& target() const { return generation != nullptr ? *generation : kChips[0].generation; }
+};
+
+// Throws std::invalid_argument, with a message for the user.
+Invocation parse_invocation(std::span<const std::string> words);
+
+// By the ending of the file's name.
+Language language_of(const std::filesystem::path& file);
+
+}  // namespace ascemu::compile

@@ -1,0 +1,233 @@
+#include "emu/compile/passes.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <list>
+
+#include "emu/compile/depfile.h"
+#include "emu/compile/source_set.h"
+#include "emu/compile/toolchain.h"
+#include "emu/support/child.h"
+#include "emu/support/files.h"
+
+namespace ascemu::compile {
+namespace {
+
+struct Pass {
+  const char* name;
+  // Null on the host.
+  const char* core_macro;
+};
+
+constexpr Pass kHostPass{"host", nullptr};
+constexpr Pass kCubePass{"aic", "-D__DAV_CUBE__"};
+constexpr Pass kVectorPass{"aiv", "-D__DAV_VEC__"};
+
+// Elsewhere the plugin needs debug information to size a struct that a kernel takes by value.
+#ifdef __x86_64__
+constexpr bool kAbiMarksStructArguments = true;
+#else
+constexpr bool kAbiMarksStructArguments = false;
+#endif
+
+void add_once(Words& words, const std::string& word) {
+  if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
+}
+
+std::string failure_text(const std::string& tool, const std::string& errors, Exit exit) {
+  return errors.empty() ? fmt::format("{} ended with status {}\n", tool, exit.status) : errors;
+}
+
+// One source file on its way to an object file.
+class FileBuild {
+ public:
+  FileBuild(const Invocation& invocation, const Input& source)
+      : invocation_(invocation), source_(source), files_(invocation, source.word) {
+    if (source.language == Language::Cxx && files_.mentions_any({"__global__", "__aicore__", "[aicore]", "<<<"})) {
+      source_.language = Language::Asc;
+    }
+    Words parts = common_flags();
+    append(parts, {toolchain().stamp, std::filesystem::current_path(), source.word, files_.fingerprint(),
+                   invocation.target().name, invocation.separate ? "separate" : "whole"});
+    for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
+      const char* value = std::getenv(variable);
+      parts.emplace_back(value != nullptr ? value : "");
+    }
+    key_ = digest(parts);
+  }
+
+  const std::string& key() const { return key_; }
+
+  CompiledFile compile() {
+    for (;;) {
+      const TemporaryFolder scratch;
+      try {
+        return run_passes(scratch);
+      } catch (const BuildError&) {
+        // A header that a macro names may hold a launch.
+        if (!files_.add_headers(dependencies(scratch))) throw;
+      }
+    }
+  }
+
+  std::string preprocess() {
+    const TemporaryFolder scratch;
+    Words command = common_flags();
+    append(command, files_.write_rewritten(scratch.path()));
+    append(command, {"-E", source_.word, "-o", scratch / "text"});
+    run_tool(command);
+    return read_file(scratch / "text");
+  }
+
+ private:
+  bool is_asc() const { return source_.language == Language::Asc; }
+
+  // The user's flags override those before them.
+  Words common_flags() const {
+    const std::filesystem::path& headers = toolchain().headers;
+    const bool is_c = source_.language == Language::C;
+    Words words = {toolchain().clang, "-x", is_c ? "c" : "c++", "-O2", "-Wno-unused-command-line-argument"};
+    if (!is_c) words.emplace_back("-std=gnu++17");
+    if (isatty(STDERR_FILENO) != 0) words.emplace_back("-fcolor-diagnostics");
+    if (is_asc()) {
+      append(words, {"-D__ASCEMU__", fmt::format("-DASCEMU_AUTO_SYNC={:d}", invocation_.auto_sync), "-include",
+                     "isa/shim/keywords.h", "-Wno-c++11-narrowing", "-Wno-null-dereference", "-ffp-contract=off",
+                     "-fexcess-precision=16"});
+    }
+    append(words, invocation_.flags);
+    // A finding's lines come from these.
+    if (!wants_full_debug_information()) words.emplace_back("-gline-tables-only");
+    append(words, {"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fPIC", "-fno-semantic-interposition",
+                   "-isystem", headers / "isa/include", "-isystem", headers});
+    if (is_asc()) words.emplace_back("-fno-strict-aliasing");
+    return words;
+  }
+
+  bool wants_full_debug_information() const {
+    const Words& flags = invocation_.flags;
+    const auto last =
+        std::find_if(flags.rbegin(), flags.rend(), [](const auto& flag) { return flag.starts_with("-g"); });
+    return last != flags.rend() && *last != "-g0";
+  }
+
+  Words pass_flags(const Pass& pass, const std::string& stem) const {
+    const uint32_t arch = invocation_.target().npu_arch;
+    Words words = {"-fplugin=" + toolchain().plugin.string(), "-fpass-plugin=" + toolchain().plugin.string()};
+    for (const std::string& option : {fmt::format("pass={}", pass.name), "unit=" + key_, fmt::format("arch={}", arch),
+                                      "summary=" + stem + ".kernels"}) {
+      append(words, {"-mllvm", "-ascemu-" + option});
+    }
+    if (pass.core_macro == nullptr) {
+      words.emplace_back("-fno-discard-value-names");
+      if (!kAbiMarksStructArguments) words.emplace_back("-g");
+      return words;
+    }
+    // Offset 0 is a valid address, and a loop may wait for ever. Device code only issues instructions, so the slow
+    // loop optimisations gain nothing.
+    append(words, {fmt::format("-D__NPU_ARCH__={}", arch), pass.core_macro, "-fno-delete-null-pointer-checks",
+                   "-fno-finite-loops", "-fno-strict-return", "-fstack-clash-protection", "-fno-threadsafe-statics",
+                   "-U_FORTIFY_SOURCE", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"});
+    return words;
+  }
+
+  // A guess, which saves waiting for the host pass. `run_passes` checks it.
+  std::vector<const Pass*> likely_passes() const {
+    if (!is_asc()) return {&kHostPass};
+    const bool cube = files_.mentions_any({"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
+    const bool vector = files_.mentions_any({"__vector__", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"});
+    if (invocation_.separate || cube == vector || files_.mentions_any({"__mix__"})) {
+      return {&kHostPass, &kVectorPass, &kCubePass};
+    }
+    return {&kHostPass, cube ? &kCubePass : &kVectorPass};
+  }
+
+  void run_together(const std::vector<const Pass*>& passes, const Words& flags, const TemporaryFolder& scratch) const {
+    std::list<Child> children;
+    for (const Pass* pass : passes) {
+      const std::string stem = scratch / pass->name;
+      Words command = flags;
+      if (is_asc()) append(command, pass_flags(*pass, stem));
+      append(command, {"-MD", "-MT", "object", "-MF", stem + ".d", "-c", source_.word, "-o", stem + ".o"});
+      children.emplace_back(Command{.words = command, .errors = stem + ".errors"});
+    }
+    auto child = children.begin();
+    for (const Pass* pass : passes) {
+      const Exit exit = child++->wait();
+      if (exit.status == 0) continue;
+      throw BuildError(failure_text(toolchain().clang, read_file((scratch / pass->name) += ".errors"), exit));
+    }
+  }
+
+  CompiledFile run_passes(const TemporaryFolder& scratch) const {
+    const auto result_of = [&scratch](const Pass* pass, const char* ending) {
+      return (scratch / pass->name) += ending;
+    };
+    Words flags = common_flags();
+    if (is_asc()) append(flags, files_.write_rewritten(scratch.path()));
+    std::vector<const Pass*> passes = likely_passes();
+    run_together(passes, flags, scratch);
+    if (passes.size() == 2) {
+      const std::string kernels = read_file(result_of(&kHostPass, ".kernels"));
+      if (kernels.empty() || kernels != read_file(result_of(passes[1], ".kernels"))) {
+        passes.push_back(passes[1] == &kCubePass ? &kVectorPass : &kCubePass);
+        run_together({passes.back()}, flags, scratch);
+      }
+    }
+
+    // The host's object goes first, so that its variables are the ones that count.
+    Words merge = {"ld.lld", "--relocatable", "-o", scratch / "merged.o"};
+    Words warnings;
+    CompiledFile file{.dependencies = dependencies(scratch)};
+    for (const Pass* pass : passes) {
+      merge.push_back(result_of(pass, ".o"));
+      add_once(warnings, read_file(result_of(pass, ".errors")));
+    }
+    for (const std::string& text : warnings) file.warnings += text;
+    if (is_asc()) file.warnings += run_tool(merge);
+    file.object = read_file(is_asc() ? scratch / "merged.o" : result_of(&kHostPass, ".o"));
+    return file;
+  }
+
+  Words dependencies(const TemporaryFolder& scratch) const {
+    Words all = {source_.word};
+    for (const Pass& pass : {kHostPass, kVectorPass, kCubePass}) {
+      const std::filesystem::path depfile = (scratch / pass.name) += ".d";
+      if (!std::filesystem::exists(depfile)) continue;
+      for (const std::string& dependency : parse_depfile(read_file(depfile))) add_once(all, dependency);
+    }
+    return all;
+  }
+
+  const Invocation& invocation_;
+  Input source_;
+  SourceSet files_;
+  std::string key_;
+};
+
+}  // namespace
+
+CompiledFile compile_file(const Invocation& invocation, const Input& source) {
+  const auto started = std::filesystem::file_time_type::clock::now();
+  FileBuild build(invocation, source);
+  if (std::optional<CompiledFile> cached = find_compiled(build.key())) return std::move(*cached);
+  CompiledFile file = build.compile();
+  keep_compiled(build.key(), file, started);
+  return file;
+}
+
+std::string preprocess_file(const Invocation& invocation, const Input& source) {
+  return FileBuild(invocation, source).preprocess();
+}
+
+std::string run_tool(const Words& command) {
+  const TemporaryFolder scratch;
+  const Exit exit = Child({.words = command, .errors = scratch / "errors"}).wait();
+  std::string errors = read_file(scratch / "errors");
+  if (exit.status != 0) throw BuildError(failure_text(command[0], errors, exit));
+  return errors;
+}
+
+}  // namespace ascemu::compile

@@ -1,0 +1,128 @@
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "emu/compile/plugin/passes.h"
+#include "isa/shim/launch.h"
+
+namespace ascemu::plugin {
+namespace {
+
+constexpr llvm::StringLiteral kKernelAttribute = "ascemu-kernel";
+
+// The size of a struct that arrives as a pointer. Without `byval`, as on AArch64, only debug information tells it
+// from a pointer parameter.
+std::optional<uint64_t> indirect_bytes(llvm::Argument& parameter) {
+  if (llvm::Type* type = parameter.getParamByValType()) {
+    return parameter.getParent()->getDataLayout().getTypeAllocSize(type);
+  }
+  for (llvm::User* user : parameter.users()) {
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+    if (store == nullptr || !store->getPointerOperand()->getName().ends_with(".indirect_addr")) continue;
+    for (const llvm::DbgVariableRecord* declaration : llvm::findDVRDeclares(store->getPointerOperand())) {
+      if (const auto bits = declaration->getVariable()->getSizeInBits()) return *bits / 8;
+    }
+  }
+  return std::nullopt;
+}
+
+llvm::Constant* device_code_reference(const Unit& unit, const llvm::Function& kernel, CoreKind kind) {
+  auto* code =
+      new llvm::GlobalVariable(unit.module, llvm::Type::getInt8Ty(kernel.getContext()), true,
+                               llvm::GlobalValue::ExternalWeakLinkage, nullptr, unit.code_symbol(kernel, kind));
+  code->setVisibility(llvm::GlobalValue::HiddenVisibility);
+  return code;
+}
+
+void replace_by_stub(const Unit& unit, llvm::Function& kernel) {
+  llvm::SmallVector<llvm::Constant*> parameters;
+  llvm::SmallVector<bool> indirect;
+  for (llvm::Argument& parameter : kernel.args()) {
+    const std::optional<uint64_t> pointee = indirect_bytes(parameter);
+    const uint64_t bytes = pointee.value_or(kernel.getDataLayout().getTypeAllocSize(parameter.getType()));
+    const llvm::StringRef name = parameter.getName().split('.').first;
+    const std::string shown = name.empty() ? "argument " + std::to_string(parameter.getArgNo() + 1) : name.str();
+    parameters.push_back(unit.record({unit.text(shown), unit.word(bytes), unit.word(pointee ? 1 : 0)}));
+    indirect.push_back(pointee.has_value());
+  }
+  llvm::Constant* description = unit.constant(unit.record(
+      {unit.text(kernel.getName()), unit.word(unit.npu_arch), device_code_reference(unit, kernel, CoreKind::AIC),
+       device_code_reference(unit, kernel, CoreKind::AIV), unit.table(parameters)}));
+
+  // This drops the debug information too. Once inlined, the stub takes the line of the launch.
+  kernel.dropAllReferences();
+  for (const auto kind : {llvm::Attribute::OptimizeNone, llvm::Attribute::NoInline, llvm::Attribute::NoReturn}) {
+    kernel.removeFnAttr(kind);
+  }
+  kernel.addFnAttr(llvm::Attribute::AlwaysInline);
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(kernel.getContext(), "", &kernel));
+  llvm::Type* pointer = builder.getPtrTy();
+  llvm::Value* values = builder.CreateAlloca(llvm::ArrayType::get(pointer, kernel.arg_size()));
+  for (llvm::Argument& parameter : kernel.args()) {
+    llvm::Value* address = &parameter;
+    if (!indirect[parameter.getArgNo()]) {
+      address = builder.CreateAlloca(parameter.getType());
+      builder.CreateStore(&parameter, address);
+    }
+    builder.CreateStore(address, builder.CreateConstGEP1_32(pointer, values, parameter.getArgNo()));
+  }
+  builder.CreateCall(unit.module.getOrInsertFunction("ascemu_pack", builder.getVoidTy(), pointer, pointer),
+                     {description, values});
+  builder.CreateRetVoid();
+}
+
+void announce_generation(const Unit& unit) {
+  constexpr int kBeforeUserConstructors = 100;
+  llvm::IRBuilder<> builder(unit.module.getContext());
+  llvm::Function* constructor = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
+                                                       llvm::GlobalValue::InternalLinkage, "ascemu.start", unit.module);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", constructor));
+  builder.CreateCall(unit.module.getOrInsertFunction("ascemu_built_for", builder.getVoidTy(), builder.getInt64Ty()),
+                     {unit.word(unit.npu_arch)});
+  builder.CreateRetVoid();
+  llvm::appendToGlobalCtors(unit.module, constructor, kBeforeUserConstructors);
+}
+
+}  // namespace
+
+void keep_host_code(Unit& unit) {
+  for (const auto& [function, marks] : unit.marked) {
+    if (is_exported(*function, marks)) {
+      unit.summary.insert("exports, as the host pass sees them");
+      if (!marks.host) make_internal(*function);
+    }
+    if (!marks.kernel) continue;
+    function->addFnAttr(kKernelAttribute);
+    if (function->isDeclaration()) continue;
+    if (!function->getReturnType()->isVoidTy() || function->hasStructRetAttr()) {
+      report_error(*function, {}, "a __global__ function must return void");
+    } else if (marks.type == KERNEL_TYPE_MAX) {
+      report_error(*function, {}, "__mix__ takes (1, 0), (0, 1), (1, 1) or (1, 2)");
+    } else {
+      unit.summary.insert(function->getName().str());
+      replace_by_stub(unit, *function);
+    }
+  }
+  unit.share_file_variables();
+  announce_generation(unit);
+}
+
+void refuse_plain_kernel_calls(llvm::Module& module) {
+  for (const llvm::Function& caller : module) {
+    const llvm::CallBase* kernel_call = nullptr;
+    bool launches = false;
+    for (const llvm::Instruction& instruction : llvm::instructions(caller)) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      if (callee == nullptr) continue;
+      if (callee->hasFnAttribute(kKernelAttribute)) kernel_call = call;
+      launches |= callee->getName().starts_with("_ZN6ascemu4shim6launchE");
+    }
+    if (kernel_call != nullptr && !launches) {
+      report_error(caller, kernel_call->getDebugLoc(), "a kernel must be launched with <<<blocks, 0, stream>>>");
+    }
+  }
+}
+
+}  // namespace ascemu::plugin

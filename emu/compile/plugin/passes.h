@@ -1,0 +1,20 @@
+#pragma once
+
+#include "emu/compile/plugin/unit.h"
+
+namespace ascemu::plugin {
+
+// Replaces each kernel by a stub that packs its arguments, and lets device functions go.
+void keep_host_code(Unit& unit);
+// Once unused code is gone: a kernel that is called like a function would never run.
+void refuse_plain_kernel_calls(llvm::Module& module);
+
+// Puts each kernel behind a DeviceCode record, renames what other files may use, and lets everything else go.
+void keep_device_code(Unit& unit, CoreKind kind);
+// Once unused code is gone: gives each block its own thread-local variables, and each call its own source line.
+void adapt_to_cores(llvm::Module& module);
+
+// Sends the accesses that may be to emulated memory through the ascemu_raw_* hooks.
+void route_raw_accesses(llvm::Module& module);
+
+}  // namespace ascemu::plugin

@@ -1,0 +1,65 @@
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
+
+#include <fstream>
+
+#include "emu/compile/plugin/passes.h"
+
+// The LLVM plugin that makes a host pass or a device pass out of an ordinary compilation.
+
+namespace ascemu::plugin {
+namespace {
+
+llvm::cl::opt<std::string> pass_option("ascemu-pass", llvm::cl::desc("host, aic or aiv"));
+llvm::cl::opt<std::string> unit_option("ascemu-unit", llvm::cl::desc("A name that only this source file has"));
+llvm::cl::opt<uint64_t> arch_option("ascemu-arch", llvm::cl::desc("The value of __NPU_ARCH__ on the device"));
+llvm::cl::opt<std::string> summary_option("ascemu-summary", llvm::cl::desc("Where to list the kernels"));
+
+struct FunctionAsPass : llvm::PassInfoMixin<FunctionAsPass> {
+  explicit FunctionAsPass(void (*body)(llvm::Module&)) : body(body) {}
+
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& /*analyses*/) const {
+    body(module);
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  void (*body)(llvm::Module&);
+};
+
+void keep_code_of_this_pass(llvm::Module& module) {
+  Unit unit{module, unit_option, arch_option, take_marks(module)};
+  if (pass_option == "host") {
+    keep_host_code(unit);
+  } else {
+    keep_device_code(unit, pass_option == "aic" ? CoreKind::AIC : CoreKind::AIV);
+  }
+  std::ofstream summary(summary_option);
+  for (const std::string& line : unit.summary) summary << line << '\n';
+}
+
+void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llvm::OptimizationLevel level) {
+  passes.addPass(FunctionAsPass(keep_code_of_this_pass));
+  llvm::cantFail(builder.parsePassPipeline(passes, "globaldce"));
+  if (pass_option == "host") return passes.addPass(FunctionAsPass(refuse_plain_kernel_calls));
+  passes.addPass(FunctionAsPass(adapt_to_cores));
+  // Inlining and SROA show most pointers to be the stack's. Any other optimisation must wait until accesses are routed,
+  // or it would delete polling loops and merge stores.
+  if (level != llvm::OptimizationLevel::O0) {
+    llvm::cantFail(builder.parsePassPipeline(passes, "function(sroa),cgscc(inline,function(sroa)),globaldce"));
+  }
+  passes.addPass(FunctionAsPass(route_raw_accesses));
+}
+
+}  // namespace
+}  // namespace ascemu::plugin
+
+extern "C" LLVM_EXTERNAL_VISIBILITY llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "ascemu", "1", [](llvm::PassBuilder& builder) {
+            builder.registerPipelineStartEPCallback(
+                [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel level) {
+                  ascemu::plugin::add_passes(builder, passes, level);
+                });
+          }};
+}

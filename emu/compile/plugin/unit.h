@@ -1,0 +1,45 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <set>
+#include <string>
+
+#include "emu/compile/plugin/marks.h"
+#include "isa/base/units.h"
+
+namespace ascemu::plugin {
+
+// One pass over one source file.
+struct Unit {
+  llvm::Module& module;
+  // The same in every pass over this file, and different for each file.
+  std::string id;
+  uint64_t npu_arch = 0;
+  MarkedFunctions marked;
+  // The host pass lists the kernels of the file, and a device pass those that need no other. If the two lists are
+  // equal, the driver skips the other device pass.
+  std::set<std::string> summary;
+
+  // The symbol of a kernel's DeviceCode record.
+  std::string code_symbol(const llvm::Function& kernel, CoreKind kind) const;
+
+  // The records of isa/shim/launch.h.
+  llvm::Constant* word(uint64_t value) const;
+  llvm::Constant* text(llvm::StringRef value) const;
+  llvm::Constant* record(llvm::ArrayRef<llvm::Constant*> fields) const;
+  llvm::Constant* table(llvm::ArrayRef<llvm::Constant*> elements) const;
+  llvm::GlobalVariable* constant(llvm::Constant* value) const;
+
+  // Gives a file's own zero-initialised variables the same symbol in every pass. Only the host pass keeps its
+  // constructors, and device code must see what they built.
+  void share_file_variables() const;
+};
+
+// ".aic" or ".aiv".
+std::string suffix_of(CoreKind kind);
+
+void make_internal(llvm::GlobalValue& value);
+void report_error(const llvm::Function& function, const llvm::DebugLoc& at, const llvm::Twine& message);
+
+}  // namespace ascemu::plugin

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "emu/compile/invocation.h"
+#include "emu/compile/source_text.h"
+
+namespace ascemu::compile {
+
+// A source file and the user's headers that it may include, found without running the preprocessor.
+class SourceSet {
+ public:
+  SourceSet(const Invocation& invocation, const std::filesystem::path& source);
+
+  // For headers that only the preprocessor could find. Returns true if one of them needs rewriting.
+  bool add_headers(const Words& headers);
+
+  bool mentions_any(std::initializer_list<std::string_view> codes) const;
+  // Changes with the contents of these files, and when another file would now be found in the place of one.
+  std::string fingerprint() const;
+  // Writes the files that need it as standard C++, and returns the flags that make Clang read those instead.
+  Words write_rewritten(const std::filesystem::path& folder) const;
+
+ private:
+  void add(const std::filesystem::path& file);
+  void add_included(const Include& include, const std::filesystem::path& beside);
+  size_t rewritten_files() const;
+
+  const Invocation& invocation_;
+  // By canonical path.
+  std::map<std::filesystem::path, SourceText> files_;
+};
+
+}  // namespace ascemu::compile

@@ -1,0 +1,161 @@
+#include "emu/compile/source_text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+
+namespace ascemu::compile {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+constexpr std::string_view kBlanks = " \t\r\n\f\v";
+
+bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+std::string_view word_ending_at(std::string_view text, size_t end) {
+  size_t begin = end;
+  while (begin > 0 && is_word_character(text[begin - 1])) --begin;
+  return text.substr(begin, end - begin);
+}
+
+size_t after(std::string_view text, std::string_view closer, size_t from) {
+  const size_t at = text.find(closer, from);
+  return at == kNowhere ? text.size() : at + closer.size();
+}
+
+size_t splice_length(std::string_view text, size_t at) {
+  const std::string_view rest = text.substr(at);
+  return rest.starts_with("\\\n") ? 2 : rest.starts_with("\\\r\n") ? 3 : 0;
+}
+
+// Where a line comment or a quoted literal stops: at `closer`, or at the end of its line.
+size_t end_within_line(std::string_view text, size_t at, char closer) {
+  while (at < text.size() && text[at] != closer && text[at] != '\n') {
+    const size_t escape = text[at] == '\\' && closer != '\n' ? 2 : 1;
+    at += std::max(splice_length(text, at), escape);
+  }
+  return std::min(at, text.size());
+}
+
+bool opens_character_literal(std::string_view text, size_t at) {
+  const std::string_view prefix = word_ending_at(text, at);
+  // After any other word it separates digits.
+  return prefix.empty() || prefix == "L" || prefix == "u" || prefix == "U" || prefix == "u8";
+}
+
+std::string code_of(std::string_view text) {
+  std::string code(text);
+  const auto blank = [&code](size_t begin, size_t end) {
+    std::fill(code.data() + begin, code.data() + end, ' ');
+    return end;
+  };
+  for (size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("//")) {
+      at = blank(at, end_within_line(text, at, '\n'));
+    } else if (rest.starts_with("/*")) {
+      at = blank(at, after(text, "*/", at + 2));
+    } else if (rest[0] == '"' && word_ending_at(text, at).ends_with('R') && rest.find('(') != kNowhere) {
+      at = blank(at + 1, after(text, ")" + std::string(rest.substr(1, rest.find('(') - 1)) + '"', at));
+    } else if (rest[0] == '"' || (rest[0] == '\'' && opens_character_literal(text, at))) {
+      at = blank(at + 1, end_within_line(text, at + 1, rest[0])) + 1;
+    } else {
+      at = std::max(blank(at, at + splice_length(text, at)), at + 1);
+    }
+  }
+  return code;
+}
+
+// The end of `tokens` if they come next, with any blanks before and between them.
+size_t end_of_tokens(std::string_view code, size_t at, std::initializer_list<std::string_view> tokens) {
+  for (const std::string_view token : tokens) {
+    at = code.find_first_not_of(kBlanks, at);
+    if (at == kNowhere || !code.substr(at).starts_with(token)) return kNowhere;
+    at += token.size();
+  }
+  return at;
+}
+
+// The first place outside any brackets where `found` holds. Nowhere, if a bracket around `at` closes first.
+template <class Found>
+size_t find_outside_brackets(std::string_view code, size_t at, const Found& found) {
+  for (int depth = 0; at < code.size() && depth >= 0; ++at) {
+    if (depth == 0 && found(at)) return at;
+    if (std::string_view("([{").find(code[at]) != kNowhere) ++depth;
+    if (std::string_view(")]}").find(code[at]) != kNowhere) --depth;
+  }
+  return kNowhere;
+}
+
+struct Replacement {
+  size_t end = 0;
+  std::string text;
+};
+
+std::optional<Replacement> launch_at(std::string_view text, std::string_view code, size_t begin) {
+  const size_t config = end_of_tokens(code, begin, {"<<", "<"});
+  if (config == kNowhere || word_ending_at(code, code.find_last_not_of(kBlanks, begin - 1) + 1) == "operator") {
+    return std::nullopt;
+  }
+  const auto closes = [code](size_t at) { return end_of_tokens(code, at, {">", ">", ">", "("}); };
+  const size_t config_end = find_outside_brackets(
+      code, config, [&](size_t at) { return code[at] == ';' || (code[at] == '>' && closes(at) != kNowhere); });
+  if (config_end == kNowhere || code[config_end] == ';') return std::nullopt;
+  const size_t end = find_outside_brackets(code, closes(config_end), [code](size_t at) { return code[at] == ')'; });
+  if (end == kNowhere) return std::nullopt;
+  const size_t arguments = end_of_tokens(code, config_end, {">", ">", ">"});
+  return Replacement{end + 1, std::string(text.substr(arguments, end + 1 - arguments)) + ", ::ascemu::shim::launch(" +
+                                  std::string(text.substr(config, config_end - config)) + ")"};
+}
+
+std::optional<Replacement> attribute_at(std::string_view code, size_t begin) {
+  const char before = begin > 0 ? code[begin - 1] : ' ';
+  const bool subscript = is_word_character(before) || before == ']' || before == ')';
+  if (subscript) return std::nullopt;
+  const auto unless_lambda = [code](size_t end, const char* keywords) -> std::optional<Replacement> {
+    if (end_of_tokens(code, end, {"("}) != kNowhere || end_of_tokens(code, end, {"{"}) != kNowhere) return std::nullopt;
+    return Replacement{end, keywords};
+  };
+  if (const size_t end = end_of_tokens(code, begin, {"[", "aicore", "]"}); end != kNowhere) {
+    return unless_lambda(end, "ASCEMU_MARK(\"ascemu.device\")");
+  }
+  if (const size_t end = end_of_tokens(code, begin, {"[", "host", ",", "aicore", "]"}); end != kNowhere) {
+    return unless_lambda(end, "__host__ ASCEMU_MARK(\"ascemu.device\")");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+SourceText::SourceText(std::string text) : text_(std::move(text)), code_(code_of(text_)) {}
+
+std::vector<Include> SourceText::includes() const {
+  std::vector<Include> found;
+  constexpr std::string_view kKeyword = "include";
+  // This also finds include_next and __has_include.
+  for (size_t at = 0; (at = code_.find(kKeyword, at)) != kNowhere;) {
+    at += kKeyword.size();
+    if (code_.compare(at, 5, "_next") == 0) at += 5;
+    const size_t open = code_.find_first_not_of(" \t(", at);
+    if (open == kNowhere || (code_[open] != '"' && code_[open] != '<')) continue;
+    const bool quoted = code_[open] == '"';
+    const size_t close = text_.find_first_of(quoted ? "\"\n" : ">\n", open + 1);
+    found.push_back({text_.substr(open + 1, close - open - 1), quoted});
+  }
+  return found;
+}
+
+std::string SourceText::rewritten() const {
+  std::string result;
+  size_t copied = 0;
+  for (size_t at = 0; (at = code_.find_first_of("<[", at)) != kNowhere; ++at) {
+    const auto replacement = code_[at] == '<' ? launch_at(text_, code_, at) : attribute_at(code_, at);
+    if (!replacement) continue;
+    result += text_.substr(copied, at - copied) + replacement->text;
+    copied = replacement->end;
+    at = copied - 1;
+  }
+  return result + text_.substr(copied);
+}
+
+}  // namespace ascemu::compile

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ascemu::compile {
+
+struct Include {
+  std::string name;
+  bool quoted = false;
+};
+
+// A source file before preprocessing. Comments and literals never count as code.
+class SourceText {
+ public:
+  explicit SourceText(std::string text);
+
+  const std::string& text() const { return text_; }
+  bool mentions(std::string_view code) const { return code_.find(code) != std::string::npos; }
+  // Every header that it names literally, whatever the conditions around it.
+  std::vector<Include> includes() const;
+  // Standard C++ with the same lines: `k<<<config>>>(arguments)` becomes `k(arguments), launch(config)`, and the
+  // attribute `[aicore]` becomes its keyword.
+  std::string rewritten() const;
+
+ private:
+  std::string text_;
+  // The text, with spaces for its comments, its line splices and the insides of its literals.
+  std::string code_;
+};
+
+}  // namespace ascemu::compile

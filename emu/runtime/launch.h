@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "isa/chip/chip.h"
+
+namespace ascemu {
+
+// The default chip of the generation that the running program was compiled for.
+const Chip& default_chip();
+
+// "add" or "ops::add<half, 8>", from a kernel's symbol.
+std::string readable_kernel_name(const char* symbol);
+
+}  // namespace ascemu

@@ -1,0 +1,8 @@
+# One batch, as each command would otherwise compile the option parser again.
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(ascemu_cli ${sources})
+set_target_properties(ascemu_cli PROPERTIES OUTPUT_NAME ascemu UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(ascemu_cli PRIVATE -O1)
+target_compile_definitions(ascemu_cli PRIVATE ASCEMU_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ascemu_cli PRIVATE ascemu_compile)
+install(TARGETS ascemu_cli RUNTIME DESTINATION bin)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+// One function per subcommand, each in a file of its own and in the table of main.cpp. It gets the words after its
+// name and returns the exit status. An exception is shown to the user as a wrong call.
+
+namespace ascemu::cli {
+
+using Arguments = std::span<const std::string>;
+
+int cc_command(Arguments arguments);
+int run_command(Arguments arguments);
+
+}  // namespace ascemu::cli

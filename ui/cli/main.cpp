@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <vector>
+
+#include "emu/compile/passes.h"
+#include "emu/support/exit_status.h"
+#include "ui/cli/commands.h"
+
+namespace ascemu::cli {
+namespace {
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  int (*run)(Arguments);
+};
+
+constexpr Subcommand kSubcommands[] = {
+    {"run", "Compile a program that has its own main, run it, and check its kernels", run_command},
+    {"cc", "Compile and link, with the flags of the vendor's compiler", cc_command},
+};
+
+void print_overview(FILE* to) {
+  fmt::print(to, "ascemu runs Ascend C kernels on an ordinary CPU, and finds their races and memory faults.\n\n");
+  fmt::print(to, "Usage: ascemu COMMAND [ARGUMENTS]\n\nCommands:\n");
+  for (const Subcommand& command : kSubcommands) fmt::print(to, "  {:<9}{}\n", command.name, command.summary);
+  fmt::print(to, R"(
+Examples:
+  ascemu run add.asc
+  ascemu run add.asc --soc 910B4 --report findings.json
+  ascemu cc add.asc -g -O0 -o add && gdb ./add
+
+`ascemu COMMAND --help` describes a command, and `ascemu --version` prints the version.
+
+Exit status:
+  0  clean, or warnings only
+  1  the program failed, or a comparison differed
+  2  a wrong call, unreadable input, or a compile error
+  3  a finding of severity error
+)");
+}
+
+int dispatch(Arguments arguments) {
+  if (arguments.empty()) {
+    print_overview(stderr);
+    return kExitBadInput;
+  }
+  const std::string& name = arguments.front();
+  if (name == "help" && arguments.size() > 1) return dispatch(std::vector<std::string>{arguments[1], "--help"});
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_overview(stdout);
+    return kExitClean;
+  }
+  if (name == "--version") {
+    fmt::print("ascemu {}\n", ASCEMU_VERSION);
+    return kExitClean;
+  }
+  for (const Subcommand& command : kSubcommands) {
+    if (name == command.name) return command.run(arguments.subspan(1));
+  }
+  throw std::invalid_argument(fmt::format("'{}' is not a command; `ascemu --help` lists them", name));
+}
+
+}  // namespace
+}  // namespace ascemu::cli
+
+int main(int count, char** words) {
+  try {
+    return ascemu::cli::dispatch(std::vector<std::string>(words + 1, words + count));
+  } catch (const ascemu::compile::BuildError& error) {
+    fmt::print(stderr, "{}", error.what());
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "ascemu: error: {}\n", error.what());
+  }
+  return ascemu::kExitBadInput;
+}

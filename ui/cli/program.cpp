@@ -1,0 +1,115 @@
+#include "ui/cli/program.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <iomanip>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "emu/compile/driver.h"
+#include "emu/runtime/options.h"
+#include "emu/support/child.h"
+#include "emu/support/exit_status.h"
+
+namespace ascemu::cli {
+namespace {
+
+// How many words the option that starts with `word` takes up: none, if it is not one of ours.
+size_t option_length(const cxxopts::Options& options, const std::string& word) {
+  if (word == "-h") return 1;
+  for (const std::string& group : options.groups()) {
+    for (const cxxopts::HelpOptionDetails& option : options.group_help(group).options) {
+      const std::string spelling = "--" + option.l.front();
+      if (word.starts_with(spelling + "=")) return 1;
+      if (word == spelling) return option.has_implicit ? 1 : 2;
+    }
+  }
+  return 0;
+}
+
+std::atomic<pid_t> running_program = 0;
+
+// The program ends first, so that it can say where it was and write its report. A terminal signals it directly.
+void relay_stop_signals() {
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO;
+  action.sa_sigaction = [](int signal, siginfo_t* sender, void* /*context*/) {
+    if (sender->si_code != SI_KERNEL && running_program != 0) kill(running_program, signal);
+  };
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+ProgramCall::ProgramCall(cxxopts::Options& options, Arguments arguments) {
+  options.set_width(120).add_options()("h,help", "Show this text");
+  declare_run_options(options);
+  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+  if (dashes != arguments.end()) program_arguments_.assign(dashes + 1, arguments.end());
+
+  std::vector<const char*> own = {"ascemu"};
+  compile::Words for_compiler;
+  for (auto word = arguments.begin(); word != dashes;) {
+    size_t length = option_length(options, *word);
+    if (length == 0) for_compiler.push_back(*word++);
+    for (; length != 0 && word != dashes; --length) own.push_back(word++->c_str());
+  }
+  parsed_ = options.parse(static_cast<int>(own.size()), own.data());
+  if (wants_help()) return;
+
+  const RunOptions run_options = read_run_options(parsed_);
+  invocation_ = compile::parse_invocation(for_compiler);
+  if (parsed_.count("soc") != 0) choose_generation(*run_options.chip);
+  start_report(run_options.report.empty() ? run_options_from_environment().report : run_options.report);
+}
+
+void ProgramCall::choose_generation(const Chip& chip) {
+  if (invocation_.generation != nullptr && invocation_.generation->arch != chip.generation.arch) {
+    throw std::invalid_argument(
+        fmt::format("{} is a chip of {}, not of {}", chip.name, chip.generation.name, invocation_.generation->name));
+  }
+  invocation_.generation = &chip.generation;
+}
+
+// A program that fails to compile, or ends before it uses the device, leaves this report and never an older one.
+void ProgramCall::start_report(const std::string& requested) {
+  report_ = requested.empty() ? scratch_ / "report.json" : std::filesystem::path(requested);
+  if (std::filesystem::is_other(report_)) return;
+  write_file(report_, "{\"version\": 1, \"launches\": [], \"findings\": []}\n");
+}
+
+// A program's own status 3 is only a failure. A report that went to a terminal or a pipe cannot tell.
+bool ProgramCall::report_has_error() const {
+  if (!std::filesystem::is_regular_file(report_)) return true;
+  const auto report = nlohmann::json::parse(read_file(report_), nullptr, /*allow_exceptions=*/false);
+  if (!report.contains("findings")) return true;
+  return std::any_of(report["findings"].begin(), report["findings"].end(),
+                     [](const nlohmann::json& finding) { return finding["severity"] == "error"; });
+}
+
+std::filesystem::path ProgramCall::build() const { return compile::build_to_run(invocation_, scratch_, std::cerr); }
+
+int ProgramCall::run(const std::filesystem::path& executable) const {
+  const char* inherited = std::getenv("ASCEMU_OPTIONS");
+  std::ostringstream variable;
+  variable << "ASCEMU_OPTIONS=" << (inherited != nullptr ? inherited : "") << ' ' << run_options_variable(parsed_)
+           << ' ' << std::quoted("--report=" + report_.string());
+  Command command{.words = program_arguments_, .environment = {variable.str()}};
+  command.words.insert(command.words.begin(), std::filesystem::absolute(executable));
+
+  Child program(command);
+  running_program = program.id();
+  relay_stop_signals();
+  const Exit exit = program.wait();
+  running_program = 0;
+  if (exit.signal != 0) fmt::print(stderr, "ascemu: the program ended by a signal: {}\n", strsignal(exit.signal));
+  if (exit.status == kExitFinding && report_has_error()) return kExitFinding;
+  return exit.status == 0 ? kExitClean : kExitFailed;
+}
+
+}  // namespace ascemu::cli

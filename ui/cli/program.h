@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cxxopts.hpp>
+#include <filesystem>
+
+#include "emu/compile/invocation.h"
+#include "emu/support/files.h"
+#include "ui/cli/commands.h"
+
+namespace ascemu::cli {
+
+// The command line of a subcommand that compiles a program and runs it: the subcommand's own options, the options of a
+// run, flags and files for the compiler, and after "--" the program's arguments.
+class ProgramCall {
+ public:
+  // Adds the shared options to those that `options` already has.
+  ProgramCall(cxxopts::Options& options, Arguments arguments);
+
+  const cxxopts::ParseResult& parsed() const { return parsed_; }
+  bool wants_help() const { return parsed_.count("help") != 0; }
+  compile::Invocation& invocation() { return invocation_; }
+  const TemporaryFolder& scratch() const { return scratch_; }
+
+  // Compiles the invocation, and returns the executable.
+  std::filesystem::path build() const;
+  // Returns the exit status of ascemu.
+  int run(const std::filesystem::path& executable) const;
+
+ private:
+  void choose_generation(const Chip& chip);
+  void start_report(const std::string& requested);
+  bool report_has_error() const;
+
+  cxxopts::ParseResult parsed_;
+  compile::Invocation invocation_;
+  compile::Words program_arguments_;
+  TemporaryFolder scratch_;
+  std::filesystem::path report_;
+};
+
+}  // namespace ascemu::cli
