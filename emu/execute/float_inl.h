@@ -22,6 +22,7 @@ using Floats = hn::Vec<FloatTag>;
 using Words = hn::Vec<WordTag>;
 using Ints = hn::Vec<IntTag>;
 inline constexpr size_t kFloatLanes = hn::MaxLanes(FloatTag());
+inline constexpr float kLargestHalf = 65504;
 // Highway's own half conversions are right only where the processor has them.
 inline constexpr bool kNativeHalf = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2;
 
@@ -80,7 +81,7 @@ HWY_INLINE Floats load_floats(const std::byte* from) {
 template <DType kType>
 HWY_INLINE void store_floats(Floats value, std::byte* to, bool saturate) {
   if (kType != DType::F32 && HWY_UNLIKELY(saturate))
-    value = saturated(value, kType == DType::F16 ? 65504 : 0x1.fep127F);
+    value = saturated(value, kType == DType::F16 ? kLargestHalf : 0x1.fep127F);
   if constexpr (kType == DType::F32) {
     hn::StoreU(canonical(value), FloatTag(), reinterpret_cast<float*>(to));
   } else if constexpr (kType == DType::F16 && kNativeHalf) {

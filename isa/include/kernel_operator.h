@@ -12,4 +12,5 @@
 #include "isa/shim/reorder/sort.h"
 #include "isa/shim/reorder/transpose.h"
 #include "isa/shim/tensor.h"
-#include "isa/shim/vector/mask.h"
+#include "isa/shim/vector/arithmetic.h"
+#include "isa/shim/vector/lane_intrinsics.h"

@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <functional>
+
+#include "emu/execute/convert.h"
+#include "emu/execute/lanes/kernel.h"
+
+namespace ascemu {
+namespace {
+
+// Of a signed type of 16 bits or more.
+int64_t read_signed(const std::byte* array, DType type, size_t index) {
+  if (type == DType::I16) return reinterpret_cast<const int16_t*>(array)[index];
+  if (type == DType::I32) return reinterpret_cast<const int32_t*>(array)[index];
+  return reinterpret_cast<const int64_t*>(array)[index];
+}
+
+// `lane` gives the bits of each result, which has 16 bits or more.
+template <class Lane>
+void write_each(const KernelArgs& args, Lane lane) {
+  for (size_t i = 0; i < args.count; ++i) {
+    const auto bits = static_cast<uint64_t>(lane(i));
+    switch (bits_of(args.dst_type)) {
+      case 16: reinterpret_cast<uint16_t*>(args.dst)[i] = static_cast<uint16_t>(bits); break;
+      case 32: reinterpret_cast<uint32_t*>(args.dst)[i] = static_cast<uint32_t>(bits); break;
+      default: reinterpret_cast<uint64_t*>(args.dst)[i] = bits;
+    }
+  }
+}
+
+template <class Combine>
+void saturating_kernel(const KernelArgs& args) {
+  write_each(args, [&](size_t i) {
+    const int64_t exact = Combine()(read_signed(args.src0, args.src_type, i),
+                                    read_signed(args.src1, args.src_type, i & args.src1_index_mask));
+    return clamp_to_integer(args.dst_type, exact);
+  });
+}
+
+template <class Combine>
+struct ThenRelu {
+  int64_t operator()(int64_t a, int64_t b) const { return std::max<int64_t>(Combine()(a, b), 0); }
+};
+
+// Between integers, from integers to float, and from float to int64_t.
+void wide_cast_kernel(const KernelArgs& args) {
+  write_each(args, [&](size_t i) -> int64_t {
+    if (args.src_type == DType::F32) {
+      return round_to_integer(args.dst_type, reinterpret_cast<const float*>(args.src0)[i], args.rounding);
+    }
+    const int64_t value = read_signed(args.src0, args.src_type, i);
+    return is_float(args.dst_type) ? round_integer_to_float(args.dst_type, value, args.rounding)
+                                   : clamp_to_integer(args.dst_type, value);
+  });
+}
+
+void add_deq_relu_kernel(const KernelArgs& args) {
+  const float scale = float_from_bits(DType::F16, args.scalar);
+  write_each(args, [&](size_t i) {
+    const int64_t sum = read_signed(args.src0, DType::I32, i) + read_signed(args.src1, DType::I32, i);
+    const float value =
+        static_cast<float>(args.saturate ? clamp_to_integer(DType::I32, sum) : static_cast<int32_t>(sum)) * scale;
+    return round_to_float(DType::F16, value <= 0 ? 0 : value, Rounding::Rint, args.saturate);
+  });
+}
+
+void index_kernel(const KernelArgs& args) {
+  write_each(args, [&](size_t i) -> int64_t {
+    const int64_t position = args.position + static_cast<int64_t>(i);
+    if (!is_float(args.dst_type)) return args.scalar + position;
+    const double first = float_from_bits(args.dst_type, args.scalar);
+    return round_to_float(args.dst_type, first + static_cast<double>(position), Rounding::Rint, args.saturate);
+  });
+}
+
+}  // namespace
+
+LaneKernel scalar_kernel(LaneOp op) {
+  switch (op) {
+    case LaneOp::Add:
+    case LaneOp::Adds: return saturating_kernel<std::plus<>>;
+    case LaneOp::Sub: return saturating_kernel<std::minus<>>;
+    case LaneOp::Mul:
+    case LaneOp::Muls: return saturating_kernel<std::multiplies<>>;
+    case LaneOp::AddRelu: return saturating_kernel<ThenRelu<std::plus<>>>;
+    case LaneOp::SubRelu: return saturating_kernel<ThenRelu<std::minus<>>>;
+    case LaneOp::Cast: return wide_cast_kernel;
+    case LaneOp::AddDeqRelu: return add_deq_relu_kernel;
+    case LaneOp::Index: return index_kernel;
+    default: return nullptr;
+  }
+}
+
+}  // namespace ascemu

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "isa/base/enum.h"
+#include "isa/base/rounding.h"
+
+namespace ascemu {
+
+// What a lane-wise instruction computes. The names are the API's, apart from these:
+//   Dequantize: int32_t times a half scale, to half.   Index: the scalar plus the lane's position.
+// clang-format off
+ASCEMU_ENUM(LaneOp,
+            Add, Sub, Mul, Div, Max, Min, And, Or, AddRelu, SubRelu,
+            MulAddDst, FusedMulAdd, MulAddRelu, AddReluCast, SubReluCast, MulCast, AddDeqRelu,
+            Adds, Muls, Maxs, Mins, LeakyRelu, Axpy, ShiftLeft, ShiftRight, ShiftRightRound,
+            Exp, Ln, Abs, Reciprocal, Sqrt, Rsqrt, Relu, Not, Copy, Cast, Dequantize,
+            Duplicate, Index)
+// clang-format on
+
+// A Rounding, or none asked for. In the order of the API's RoundMode.
+ASCEMU_ENUM(CastMode, None, Rint, Floor, Ceil, Round, Trunc, Odd)
+
+constexpr Rounding rounding_of(CastMode mode) {
+  return mode == CastMode::None ? Rounding::Rint : static_cast<Rounding>(index_of(mode) - 1);
+}
+
+// In the order of the API's CMPMODE.
+ASCEMU_ENUM(Relation, LT, GT, EQ, LE, GE, NE)
+
+}  // namespace ascemu
