@@ -26,9 +26,11 @@ Runner& running() {
 // Nothing for an address in the kernel's stack or globals.
 std::optional<Ref> emulated(const void* pointer) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
-  if (address < kLocalPointerLimit) return raw_ref(Space::UB, static_cast<int64_t>(address));
-  if (address - ascemu_gm_base >= kGmWindowBytes) return std::nullopt;
-  return raw_ref(Space::GM, static_cast<int64_t>(address - ascemu_gm_base));
+  const bool local = address < kLocalPointerLimit;
+  if (!local && address - ascemu_gm_base >= kGmWindowBytes) return std::nullopt;
+  Ref at = raw_ref(local ? Space::UB : Space::GM, static_cast<int64_t>(local ? address : address - ascemu_gm_base));
+  at.auto_sync = this_block().tensor_elements.contains(pointer);
+  return at;
 }
 
 uint64_t load_anywhere(const void* address, uint8_t bytes, bool bulk) {

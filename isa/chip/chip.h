@@ -33,6 +33,8 @@ struct Generation {
   uint32_t ub_scratch_bytes;
   // Cube + vector kernels lose this much at the top of UB and of L1.
   uint32_t mixed_reserved_bytes;
+  // The start of an operator's GM workspace, which belongs to the vendor's library.
+  uint32_t system_workspace_bytes;
   uint32_t vector_cores_per_cube;
   // Pipes on which an instruction completes before the next one starts.
   EnumSet<Pipe> in_order_pipes;
@@ -63,6 +65,7 @@ inline constexpr Generation kDav2201 = [] {
   table.ub_scratch_offset = 184_KiB;
   table.ub_scratch_bytes = 8_KiB;
   table.mixed_reserved_bytes = 256;
+  table.system_workspace_bytes = 16384_KiB;
   table.vector_cores_per_cube = 2;
   table.in_order_pipes = {Pipe::S};
   table.system_cycle_mhz = 50;

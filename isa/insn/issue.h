@@ -17,6 +17,18 @@
 
 namespace ascemu {
 
+// The references that tensors' operator() last returned. Auto sync covers raw accesses to these addresses.
+class TensorElements {
+ public:
+  void note(const void* address);
+  bool contains(const void* address) const;
+
+ private:
+  static constexpr uint32_t kRemembered = 4;
+  const void* addresses_[kRemembered]{};
+  uint64_t noted_ = 0;
+};
+
 // What the running block knows about itself.
 struct BlockState {
   const Chip* chip = nullptr;
@@ -33,6 +45,8 @@ struct BlockState {
   // The shim's own, null at the start of each block.
   void* tpipe = nullptr;
   void* workspace = nullptr;
+  bool printing_mid_line = false;
+  TensorElements tensor_elements;
   void* l1_courier = nullptr;
 };
 

@@ -118,7 +118,8 @@ struct Print : Marker {
   static constexpr const char* kName = "print";
 };
 
-// The core was found in a loop that only another core's write to GM can end.
+// The loads just issued belong to a loop that only another core's write to GM can end. The emulator issues this when it
+// finds a core spinning; the shim's own barriers issue it after every lap, the last one too.
 struct Polling : Marker {
   static constexpr const char* kName = "polling";
 };

@@ -3,6 +3,7 @@
 #include "isa/insn/issue.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/sync.h"
+#include "isa/shim/diagnose.h"
 #include "isa/shim/dtypes.h"
 #include "isa/shim/keywords.h"
 #include "isa/shim/target.h"
@@ -41,17 +42,6 @@ inline T load(const Ref& at, bool bypass_cache = false) {
 template <class T>
 inline void store(const Ref& at, const T& value, bool bypass_cache = false) {
   issue(ScalarStore{{at, sizeof(T), bypass_cache}, to_bits(value)});
-}
-
-// Findings that only the shim can see. `format` is printf's; `fix` may be empty.
-ASCEMU_ENTRY void warn(FindingKind kind, const char* fix, const char* format, ...)
-    __attribute__((format(printf, 3, 4)));
-[[noreturn]] ASCEMU_ENTRY void fail(FindingKind kind, const char* fix, const char* format, ...)
-    __attribute__((format(printf, 3, 4)));
-
-// Refuses, by name, something that the emulator does not model.
-[[noreturn]] inline void unsupported(const char* what) {
-  fail(FindingKind::Unsupported, "", "ascemu does not model %s", what);
 }
 
 }  // namespace ascemu::shim

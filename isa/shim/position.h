@@ -27,6 +27,8 @@ enum class TPosition : uint8_t {
 };
 using QuePosition = TPosition;
 
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+
 }  // namespace AscendC
 
 namespace ascemu::shim {
@@ -53,3 +55,16 @@ constexpr Space space_of(AscendC::TPosition position) {
 }
 
 }  // namespace ascemu::shim
+
+namespace AscendC {
+
+// Hardware lists the memories in the order of Space.
+constexpr Hardware GetPhyType(TPosition position) { return static_cast<Hardware>(ascemu::shim::space_of(position)); }
+static_assert(GetPhyType(TPosition::C2PIPE2GM) == Hardware::FIXBUF);
+
+constexpr bool PhyPosIsGM(TPosition position) { return GetPhyType(position) == Hardware::GM; }
+constexpr bool PhyPosIsUB(TPosition position) { return GetPhyType(position) == Hardware::UB; }
+constexpr bool PhyPosIsL1(TPosition position) { return GetPhyType(position) == Hardware::L1; }
+constexpr bool PhyPosIsL0C(TPosition position) { return GetPhyType(position) == Hardware::L0C; }
+
+}  // namespace AscendC

@@ -1,9 +1,98 @@
 #pragma once
 
+#include "isa/shim/frame/buffers.h"
+#include "isa/shim/frame/shape_info.h"
+#include "isa/shim/keywords.h"
 #include "isa/shim/lower.h"
 #include "isa/shim/position.h"
 
+#ifndef K_MAX_SHAPE_DIM
+#define K_MAX_SHAPE_DIM 8
+#endif
+
+namespace ascemu::shim {
+
+// Element `index` of the tensor that starts at `base`, through the scalar unit.
+template <class T>
+inline T load_element(const Ref& base, int64_t index) {
+  const Ref at = base + bytes_for<T>(index);
+  if constexpr (kDType<T> == DType::I4) {
+    return load<uint8_t>(at) >> (index % 2 * 4);
+  } else if constexpr (sizeof(T) <= sizeof(uint64_t)) {
+    return load<T>(at);
+  } else {
+    std::remove_cv_t<T> value;
+    for (uint32_t i = 0; i < sizeof(T); ++i) {
+      reinterpret_cast<uint8_t*>(&value)[i] = load_scalar({{at + i, 1}, /*bulk=*/true});
+    }
+    return value;
+  }
+}
+
+template <class T>
+inline void store_element(const Ref& base, int64_t index, const T& value) {
+  const Ref at = base + bytes_for<T>(index);
+  if constexpr (kDType<T> == DType::I4) {
+    const int shift = index % 2 * 4;
+    store<uint8_t>(at, (load_scalar({{at, 1}, /*bulk=*/true}) & (0xf0 >> shift)) | value.storage << shift);
+  } else if constexpr (sizeof(T) <= sizeof(uint64_t)) {
+    store(at, value);
+  } else {
+    for (uint32_t i = 0; i < sizeof(T); ++i) store(at + i, reinterpret_cast<const uint8_t*>(&value)[i]);
+  }
+}
+
+// A real reference, since kernels bind it, take its address and deduce types from it.
+template <class T>
+inline T& element_reference(T* address) {
+  if constexpr (kAutoSync) this_block().tensor_elements.note(address);
+  return *address;
+}
+
+// What a LocalTensor is, whatever its element type.
+struct LocalView {
+  Ref at = raw_ref(Space::UB, 0);
+  // The queue buffer or TBuf that it came from.
+  Buffer* buffer = nullptr;
+  uint32_t bytes = 0;
+  uint32_t shape : 24;
+  AscendC::TPosition position : 8;
+
+  LocalView() : shape(0), position(AscendC::TPosition::MAX) {}
+  // `limit` is the end of the buffer that accesses must stay in, or 0 if that is not known.
+  LocalView(AscendC::TPosition where, uint32_t begin, uint32_t size, uint32_t limit, Buffer* record = nullptr)
+      : at{space_of(where), kAutoSync, limit == 0 ? 0 : begin, limit, begin},
+        buffer(record),
+        bytes(size),
+        shape(0),
+        position(where) {}
+};
+
+// The right-hand side of `z = x + y`: `compute` takes the destination.
+template <class Compute>
+struct TensorExpression {
+  Compute compute;
+};
+
+}  // namespace ascemu::shim
+
 namespace AscendC {
+
+// On the card a TensorTrait only strips a tensor of its ShapeInfo, which costs nothing here.
+template <class T, TPosition = TPosition::GM>
+using TensorTrait = T;
+using TTagType = int32_t;
+using TBufHandle = uint8_t*;
+
+struct TBuffAddr {
+  uint32_t dataLen = 0;
+  uint32_t bufferAddr = 0;
+  TBufHandle bufferHandle = nullptr;
+  uint8_t logicPos = 0;
+};
+
+enum class CacheMode { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_LAST = 2, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 
 template <class T>
 using PrimT = T;
@@ -11,45 +100,129 @@ using PrimT = T;
 template <class T>
 class LocalTensor {
  public:
+  using PrimType = T;
+
   LocalTensor() = default;
+  explicit LocalTensor(const ascemu::shim::LocalView& view) : view_(view) {}
+  // The size is only the kernel's word, and correct kernels go past it, so it is not enforced.
   LocalTensor(TPosition position, uint32_t address, uint32_t elements)
-      : position_(position), bytes_(static_cast<uint32_t>(ascemu::shim::bytes_for<T>(elements))) {
-    at_ = {ascemu::shim::space_of(position), ascemu::shim::kAutoSync, address, address + bytes_, address};
+      : view_(position, address, bytes_for(elements), 0) {}
+
+  template <class Compute>
+  void operator=(const ascemu::shim::TensorExpression<Compute>& expression) {
+    expression.compute(*this);
   }
 
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor tail = *this;
-    const auto skipped = static_cast<uint32_t>(ascemu::shim::bytes_for<T>(offset));
-    tail.at_ = at_ + skipped;
-    tail.bytes_ -= skipped;
+    // Addresses are 32 bits wide, so a negative offset steps back.
+    const int64_t skipped = ascemu::shim::bytes_for<T>(static_cast<int32_t>(offset));
+    tail.view_.at.offset += skipped;
+    tail.view_.bytes -= skipped;
     return tail;
   }
-  T GetValue(uint32_t index) const { return ascemu::shim::load<T>((*this)[index].at_); }
-  void SetValue(uint32_t index, T value) const { ascemu::shim::store<T>((*this)[index].at_, value); }
-  uint32_t GetSize() const { return static_cast<uint32_t>(ascemu::shim::elements_in<T>(bytes_)); }
-  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+
+  template <class U>
+  LocalTensor<U> ReinterpretCast() const {
+    return LocalTensor<U>(view_);
+  }
+
+  T GetValue(uint32_t index) const {
+    if (on_other_core()) return T{};
+    return ascemu::shim::load_element<T>(view_.at, static_cast<int32_t>(index));
+  }
+  template <class Value>
+  void SetValue(uint32_t index, Value value) const {
+    if (on_other_core()) return;
+    ascemu::shim::store_element(view_.at, static_cast<int32_t>(index), static_cast<T>(value));
+  }
+  T& operator()(uint32_t index) const {
+    if constexpr (ascemu::shim::kOnCube) {
+      static __BLOCK_LOCAL__ T unused;
+      if (on_other_core()) return unused;
+    }
+    return ascemu::shim::element_reference(reinterpret_cast<T*>(GetPhyAddr(index)));
+  }
+
+  uint64_t GetPhyAddr() const { return view_.at.offset; }
+  uint64_t GetPhyAddr(uint32_t offset) const { return (*this)[offset].GetPhyAddr(); }
+  int32_t GetPosition() const { return static_cast<int32_t>(view_.position); }
+  uint32_t GetSize() const { return ascemu::shim::elements_in<T>(view_.bytes); }
+  void SetSize(uint32_t elements) { view_.bytes = bytes_for(elements); }
+  uint32_t GetLength() const { return view_.bytes; }
+  void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }
+  void SetShapeInfo(const ShapeInfo& shape) { view_.shape = ascemu::shim::intern_shape(shape); }
+  ShapeInfo GetShapeInfo() const { return ascemu::shim::interned_shape(view_.shape); }
+  void SetUserTag(TTagType tag) { tagged_buffer().user_tag = tag; }
+  TTagType GetUserTag() const { return tagged_buffer().user_tag; }
+  TBufHandle GetBufferHandle() const { return reinterpret_cast<TBufHandle>(view_.buffer); }
+
+  void SetAddr(const TBuffAddr& address) {
+    view_ = {static_cast<TPosition>(address.logicPos), address.bufferAddr, address.dataLen, 0,
+             reinterpret_cast<ascemu::shim::Buffer*>(address.bufferHandle)};
+  }
+  template <class U>
+  void SetAddrWithOffset(const LocalTensor<U>& source, uint32_t offset) {
+    view_ = source[offset].view();
+  }
 
   // The tensor as an instruction operand.
-  const ascemu::Ref& ref() const { return at_; }
+  const ascemu::Ref& ref() const { return view_.at; }
+  const ascemu::shim::LocalView& view() const { return view_; }
 
  private:
-  ascemu::Ref at_;
-  TPosition position_ = TPosition::MAX;
-  uint32_t bytes_ = 0;
+  static uint32_t bytes_for(uint32_t elements) { return ascemu::shim::bytes_for<T>(elements); }
+  bool on_other_core() const { return ascemu::shim::kOnCube && view_.at.space == ascemu::Space::UB; }
+  ascemu::shim::Buffer& tagged_buffer() const {
+    if (view_.buffer != nullptr) return *view_.buffer;
+    ascemu::shim::fail(ascemu::FindingKind::BadOperand, "", "only a tensor from a queue or a TBuf has a user tag");
+  }
+
+  ascemu::shim::LocalView view_;
 };
 
 template <class T>
 class GlobalTensor {
  public:
+  using PrimType = T;
+
   void SetGlobalBuffer(T* buffer, uint64_t elements = 0) {
     address_ = buffer;
     elements_ = elements;
   }
+
   GlobalTensor operator[](uint64_t offset) const {
-    GlobalTensor tail;
-    tail.SetGlobalBuffer(address_ + offset, elements_ - offset);
+    GlobalTensor tail = *this;
+    tail.address_ = GetPhyAddr(offset);
+    if (elements_ != 0) tail.elements_ -= offset;
     return tail;
   }
+
+  template <class U>
+  GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> other;
+    other.SetGlobalBuffer(reinterpret_cast<U*>(address_),
+                          ascemu::shim::elements_in<U>(ascemu::shim::bytes_for<T>(elements_)));
+    return other;
+  }
+
+  T GetValue(uint64_t index) const { return ascemu::shim::load_element<T>(ref(), index); }
+  // Auto sync does not cover this call.
+  void SetValue(uint64_t index, T value) const {
+    ascemu::shim::store_element(ascemu::shim::gm_ref(address_), index, value);
+  }
+  T& operator()(uint64_t index) const { return ascemu::shim::element_reference(GetPhyAddr(index)); }
+
+  const T* GetPhyAddr() const { return address_; }
+  T* GetPhyAddr(uint64_t offset) const {
+    return address_ + (ascemu::shim::kDType<T> == ascemu::DType::I4 ? offset / 2 : offset);
+  }
+  uint64_t GetSize() const { return elements_; }
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascemu::shim::intern_shape(shape); }
+  ShapeInfo GetShapeInfo() const { return ascemu::shim::interned_shape(shape_); }
+  // L2 is coherent, so a hint changes no value.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode /*mode*/) {}
 
   // The tensor as an instruction operand.
   ascemu::Ref ref() const {
@@ -58,9 +231,12 @@ class GlobalTensor {
     return at;
   }
 
- private:
+  // Public in the vendor's class, and read by kernels.
   T* address_ = nullptr;
+
+ private:
   uint64_t elements_ = 0;
+  uint32_t shape_ = 0;
 };
 
 }  // namespace AscendC

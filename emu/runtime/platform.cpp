@@ -1,0 +1,66 @@
+#include <memory>
+#include <mutex>
+
+#include "emu/runtime/session.h"
+#include "isa/include/tiling/platform/platform_ascendc.h"
+
+namespace platform_ascendc {
+
+using ascemu::CoreKind;
+using ascemu::Space;
+
+PlatformAscendC::PlatformAscendC(fe::PlatFormInfos* platform)
+    : chip_(platform != nullptr && platform->chip != nullptr ? platform->chip : &ascemu::session::chip()) {}
+
+uint32_t PlatformAscendC::GetCoreNumAic() const { return chip_->cores(CoreKind::AIC); }
+
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return chip_->cores(CoreKind::AIV); }
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+  if (cube_cores == 0 || vector_cores < cube_cores) return slices;
+  return ascemu::ceil_div(slices, vector_cores / cube_cores);
+}
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return chip_->generation.system_workspace_bytes; }
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const {
+  const ascemu::Generation& table = chip_->generation;
+  switch (memory) {
+    case CoreMemType::L0_A: bytes = table.bytes[Space::L0A]; break;
+    case CoreMemType::L0_B: bytes = table.bytes[Space::L0B]; break;
+    case CoreMemType::L0_C: bytes = table.bytes[Space::L0C]; break;
+    case CoreMemType::L1: bytes = table.bytes[Space::L1] - table.mixed_reserved_bytes; break;
+    case CoreMemType::UB: bytes = table.bytes[Space::UB] - table.mixed_reserved_bytes - reserved_ub_bytes_; break;
+    case CoreMemType::FB: bytes = table.bytes[Space::FB]; break;
+    case CoreMemType::BT: bytes = table.bytes[Space::BT]; break;
+    case CoreMemType::L2: bytes = uint64_t{chip_->l2_mib} << 20; break;
+    case CoreMemType::HBM: bytes = uint64_t{chip_->gm_gib} << 30; break;
+    default: bytes = 0;
+  }
+}
+
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& /*memory*/, uint64_t& /*bytes_per_cycle*/) const {
+  ascemu::session::fail(ascemu::FindingKind::Unsupported, "ascemu does not model PlatformAscendC::GetCoreMemBw", "");
+}
+
+SocVersion PlatformAscendC::GetSocVersion() const {
+  constexpr ascemu::EnumArray<ascemu::Arch, SocVersion> kVersions{{SocVersion::ASCEND910B}};
+  return kVersions[chip_->generation.arch];
+}
+
+NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(chip_->generation.npu_arch); }
+
+uint32_t PlatformAscendC::GetVecRegLen() const { return ascemu::kRepeatBytes; }
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_name) {
+  static std::mutex mutex;
+  static std::unique_ptr<PlatformAscendC> instance;
+  const std::lock_guard lock(mutex);
+  if (instance == nullptr) {
+    fe::PlatFormInfos platform{soc_name != nullptr ? ascemu::find_chip(soc_name) : &ascemu::session::chip()};
+    if (platform.chip != nullptr) instance = std::make_unique<PlatformAscendC>(&platform);
+  }
+  return instance.get();
+}
+
+}  // namespace platform_ascendc

@@ -1,0 +1,46 @@
+# Kernels include the same API under many names. The headers that only forward or refuse are made here.
+set(generated ${PROJECT_BINARY_DIR}/include/ascemu/generated)
+install(DIRECTORY ${generated} DESTINATION include/ascemu)
+
+function(generate_headers line)
+  foreach(name ${ARGN})
+    file(CONFIGURE OUTPUT ${generated}/${name}.h CONTENT "${line}\n")
+  endforeach()
+endfunction()
+
+set(operator_parts
+    atomic block_sync cache common conv2d data_copy determine_compute_sync dump_tensor fixpipe gemm limits list_tensor
+    mm mm_bitmode proposal scalar set_atomic swap_mem sys_var utils vec_bilinearinterpolation vec_binary
+    vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast
+    vec_reduce vec_scatter vec_ternary_scalar vec_transpose vec_unary vec_vconv vec_vpadding)
+list(TRANSFORM operator_parts REPLACE ".+" "operator_\\0_intf")
+set(struct_parts aipp binary brcb conv2d data_copy fixpipe gather mm proposal transpose unary vdeq)
+list(TRANSFORM struct_parts PREPEND struct_)
+set(basic_api ${operator_parts} ${struct_parts} base_types basic_intf common cube_intf event log macros operator_intf
+              prof_trace_intf reg tensor tpipe type utils vec_intf)
+list(TRANSFORM basic_api PREPEND kernel_)
+list(APPEND basic_api core_mng/roc/kernel_operator_group_barrier_intf)
+list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE in_folder)
+set(utilities base/sys_constants base/sys_macros common_types debug/asc_assert debug/asc_dump debug/asc_printf
+              debug/asc_time std/algorithm std/cmath std/tuple std/type_traits std/utility)
+list(TRANSFORM utilities PREPEND utils/)
+generate_headers("#include \"isa/include/kernel_operator.h\"" ${basic_api} ${in_folder} ${utilities})
+
+generate_headers("#include \"isa/include/acl/acl.h\"" acl/acl_base acl/acl_base_rt acl/acl_rt acl/error_codes/rt_error_codes)
+generate_headers("#include \"isa/include/tiling/platform/platform_ascendc.h\"" platform/platform_ascendc
+                 platform/platform_info platform/platform_infos_def platform/soc_spec platform_ascendc
+                 utils/tiling/platform/platform_ascendc)
+
+function(refuse_headers what)
+  generate_headers("#error \"ascemu does not model ${what}\"" ${ARGN})
+endfunction()
+
+refuse_headers("SIMT" simt_api/asc_simt simt_api/asc_bf16 simt_api/asc_fp16 simt_api/asc_fp8 simt_api/common_functions
+               simt_api/device_atomic_functions simt_api/device_functions simt_api/device_sync_functions
+               simt_api/device_warp_functions simt_api/math_functions simt_api/vector_functions)
+refuse_headers("the tensor API" tensor_api/tensor)
+refuse_headers("the asc_* C API" c_api/asc_simd)
+refuse_headers("communication between cards (HCCL, LCCL)" adv_api/hccl/hccl hccl/hccl hccl/hccl_types lib/hccl/hccl lcal)
+refuse_headers("the AI CPU" aicpu_api aicpu_api/aicpu_api)
+refuse_headers("the acl calls for models, operators, profiling and run-time compilation" acl/acl_mdl acl/acl_op
+               acl/acl_op_compiler acl/acl_prof acl/acl_rt_compile)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "isa/insn/issue.h"
+#include "isa/insn/sync.h"
+
+// Flags and barriers inside one core. The emulator library uses these too, so the kind of core is an argument.
+
+namespace ascemu::shim {
+
+// A flag goes from one pipe to another.
+struct Route {
+  Pipe from = Pipe::S;
+  Pipe to = Pipe::S;
+
+  constexpr Route back() const { return {to, from}; }
+  constexpr bool operator==(Route other) const { return from == other.from && to == other.to; }
+};
+
+constexpr bool has_route(const CoreTable& core, Route route) {
+  return core.pipes.contains(route.from) && core.pipes.contains(route.to);
+}
+
+// Flags for the other kind of core are dropped, and one from a pipe to itself is a barrier.
+ASCEMU_ENTRY void set_event(CoreKind core, Route route, int32_t id, SyncAuthor author);
+ASCEMU_ENTRY void wait_event(CoreKind core, Route route, int32_t id, SyncAuthor author);
+
+inline const CoreTable& core_table(CoreKind core) { return this_block().chip->generation.cores[core]; }
+
+}  // namespace ascemu::shim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "isa/shim/tensor.h"
+
+// `z = x + y` on local tensors is the vector call over all of z.
+
+#define ASCEMU_TENSOR_OPERATOR(symbol, ...)                                       \
+  template <class T>                                                              \
+  inline auto operator symbol(const LocalTensor<T>& x, const LocalTensor<T>& y) { \
+    const auto compute = [x, y](const auto& z) { __VA_ARGS__; };                  \
+    return ascemu::shim::TensorExpression<decltype(compute)>{compute};            \
+  }
+
+namespace AscendC {
+
+ASCEMU_TENSOR_OPERATOR(+, Add(z, x, y, z.GetSize()))
+ASCEMU_TENSOR_OPERATOR(-, Sub(z, x, y, z.GetSize()))
+ASCEMU_TENSOR_OPERATOR(*, Mul(z, x, y, z.GetSize()))
+ASCEMU_TENSOR_OPERATOR(/, Div(z, x, y, z.GetSize()))
+ASCEMU_TENSOR_OPERATOR(&, And(z, x, y, z.GetSize()))
+ASCEMU_TENSOR_OPERATOR(|, Or(z, x, y, z.GetSize()))
+
+}  // namespace AscendC
+
+#undef ASCEMU_TENSOR_OPERATOR

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+namespace AscendC {
+
+enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+
+}  // namespace AscendC
