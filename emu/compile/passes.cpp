@@ -101,7 +101,7 @@ class FileBuild {
     // A finding's lines come from these.
     if (!wants_full_debug_information()) words.emplace_back("-gline-tables-only");
     append(words, {"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fPIC", "-fno-semantic-interposition",
-                   "-isystem", headers / "isa/include", "-isystem", headers});
+                   "-isystem", headers / "isa/include", "-isystem", headers / "generated", "-isystem", headers});
     if (is_asc()) words.emplace_back("-fno-strict-aliasing");
     return words;
   }

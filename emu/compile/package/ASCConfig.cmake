@@ -1,7 +1,8 @@
 # find_package(ASC): the ASC language, and the vendor's libraries as link targets. It may come before project().
 
 get_filename_component(ASCEMU_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
-set(ASCEMU_HEADERS "${ASCEMU_PREFIX}/include/ascemu/isa/include" "${ASCEMU_PREFIX}/include/ascemu")
+set(ASCEMU_HEADERS "${ASCEMU_PREFIX}/include/ascemu/isa/include" "${ASCEMU_PREFIX}/include/ascemu/generated"
+                   "${ASCEMU_PREFIX}/include/ascemu")
 set(ASCEMU_LIBRARIES "${ASCEMU_PREFIX}/lib/libascemu.so" "@ASCEMU_BUILTINS@")
 list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 

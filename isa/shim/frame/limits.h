@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/shim/tensor.h"
+#include "isa/shim/vector/fill.h"
 
 namespace AscendC {
 

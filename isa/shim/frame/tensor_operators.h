@@ -1,6 +1,7 @@
 #pragma once
 
-#include "isa/shim/tensor.h"
+#include "isa/shim/vector/arithmetic.h"
+#include "isa/shim/vector/compare.h"
 
 // `z = x + y` on local tensors is the vector call over all of z.
 
@@ -19,6 +20,12 @@ ASCEMU_TENSOR_OPERATOR(*, Mul(z, x, y, z.GetSize()))
 ASCEMU_TENSOR_OPERATOR(/, Div(z, x, y, z.GetSize()))
 ASCEMU_TENSOR_OPERATOR(&, And(z, x, y, z.GetSize()))
 ASCEMU_TENSOR_OPERATOR(|, Or(z, x, y, z.GetSize()))
+ASCEMU_TENSOR_OPERATOR(<, Compare(z, x, y, CMPMODE::LT, x.GetSize()))
+ASCEMU_TENSOR_OPERATOR(>, Compare(z, x, y, CMPMODE::GT, x.GetSize()))
+ASCEMU_TENSOR_OPERATOR(<=, Compare(z, x, y, CMPMODE::LE, x.GetSize()))
+ASCEMU_TENSOR_OPERATOR(>=, Compare(z, x, y, CMPMODE::GE, x.GetSize()))
+ASCEMU_TENSOR_OPERATOR(==, Compare(z, x, y, CMPMODE::EQ, x.GetSize()))
+ASCEMU_TENSOR_OPERATOR(!=, Compare(z, x, y, CMPMODE::NE, x.GetSize()))
 
 }  // namespace AscendC
 

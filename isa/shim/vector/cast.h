@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/insn/vector/quantize.h"
+#include "isa/shim/round_mode.h"
 #include "isa/shim/vector/lower_lanes.h"
 
 namespace ascemu::shim {
@@ -44,17 +45,6 @@ void set_deqscale(Half scale) {
 }
 
 namespace AscendC {
-
-enum class RoundMode : uint8_t {
-  CAST_NONE,
-  CAST_RINT,
-  CAST_FLOOR,
-  CAST_CEIL,
-  CAST_ROUND,
-  CAST_TRUNC,
-  CAST_ODD,
-  CAST_HYBRID,
-};
 
 template <class T, class U>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, uint32_t count) {
