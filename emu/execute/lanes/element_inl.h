@@ -51,6 +51,8 @@ HWY_INLINE void store_ints(Ints value, std::byte* array, size_t index) {
       pair = (index + i) % 2 == 0 ? nibble : pair | nibble << 4;
     }
   } else if constexpr (bits_of(kType) == 8) {
+    // Highway's demotion to uint8_t is wrong above 32767 on x86.
+    value = hn::Min(value, hn::Set(IntTag(), UINT8_MAX));
     demote(std::conditional_t<kType == DType::I8, int8_t, uint8_t>());
   } else if constexpr (bits_of(kType) == 16) {
     demote(std::conditional_t<kType == DType::I16, int16_t, uint16_t>());
