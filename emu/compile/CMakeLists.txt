@@ -6,8 +6,12 @@ execute_process(COMMAND ${ASCEMU_CLANG} --rtlib=compiler-rt -print-libgcc-file-n
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
 # The vendor's libraries that users link by name. The emulator's one library stands for them all.
-set(ASCEMU_VENDOR_LIBRARIES acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa
-                            platform profapi register runtime tiling_api unified_dlog)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascemu)
+foreach(name acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa platform profapi
+             register runtime tiling_api unified_dlog)
+  file(CREATE_LINK ../libascemu.so ${PROJECT_BINARY_DIR}/lib/ascemu/lib${name}.so SYMBOLIC)
+endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascemu DESTINATION lib)
 
 # Clang provides LLVM's symbols when it loads the plugin. One batch, as LLVM's headers take longer than our code.
 file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
@@ -20,9 +24,7 @@ install(TARGETS ascemu_plugin LIBRARY DESTINATION lib)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ascemu_compile STATIC ${sources})
 target_link_libraries(ascemu_compile PUBLIC ascemu PRIVATE xxhash)
-list(JOIN ASCEMU_VENDOR_LIBRARIES " " vendor_libraries)
-target_compile_definitions(ascemu_compile PRIVATE ASCEMU_CLANG="${ASCEMU_CLANG}" ASCEMU_BUILTINS="${ASCEMU_BUILTINS}"
-                                                  ASCEMU_VENDOR_LIBRARIES="${vendor_libraries}")
+target_compile_definitions(ascemu_compile PRIVATE ASCEMU_CLANG="${ASCEMU_CLANG}" ASCEMU_BUILTINS="${ASCEMU_BUILTINS}")
 set_target_properties(ascemu_compile PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(ascemu_compile ascemu_plugin)
 

@@ -69,8 +69,11 @@ Words link_command(const Invocation& invocation, const Words& inputs) {
   Words command = {tools.clang, "-fuse-ld=lld", "-Wno-unused-command-line-argument", "-pthread"};
   append(command, invocation.flags);
   command.emplace_back(invocation.product == Product::SharedLibrary ? "-shared" : "-pie");
+  // Our library comes before any of a real toolkit, and our stand-ins for the vendor's after the user's own folders.
+  const fs::path folder = tools.library.parent_path();
+  command.push_back(tools.library);
   append(command, inputs);
-  append(command, {tools.library, tools.builtins, "-Xlinker", "-rpath=" + tools.library.parent_path().string()});
+  append(command, {tools.builtins, "-L", folder / "ascemu", "-Xlinker", "-rpath=" + folder.string()});
   return command;
 }
 

@@ -19,10 +19,6 @@ bool starts_with_one_of(std::string_view word, Spellings prefixes) {
   return std::any_of(prefixes.begin(), prefixes.end(), [word](auto prefix) { return word.starts_with(prefix); });
 }
 
-bool is_vendor_library(const std::string& name) {
-  return std::string_view(" " ASCEMU_VENDOR_LIBRARIES " ").find(" " + name + " ") != std::string_view::npos;
-}
-
 const Generation& generation_named(std::string name) {
   // The vendor's older spelling, which also names a kind of core.
   if (name.starts_with("dav-c220")) name = kDav2201.name;
@@ -148,7 +144,7 @@ class InvocationParser {
 
   bool linker_flag() {
     if (const auto library = value_of("-l")) {
-      if (!is_vendor_library(*library)) result_.inputs.push_back({"-l" + *library});
+      result_.inputs.push_back({"-l" + *library});
     } else if (const auto folder = value_of("-L")) {
       result_.inputs.push_back({"-L" + *folder});
     } else if (word_ == "-Xlinker") {

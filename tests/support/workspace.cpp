@@ -16,11 +16,19 @@ std::filesystem::path build_folder() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
+std::filesystem::path source_folder() {
+  return std::filesystem::canonical(build_folder() / "include/ascemu/isa").parent_path();
+}
+
 Workspace::Workspace() : folder_(root_ / "my 算子") { std::filesystem::create_directory(folder_); }
 
 void Workspace::write(const std::filesystem::path& name, std::string_view text) const {
   std::filesystem::create_directories((folder_ / name).parent_path());
   write_file(folder_ / name, text);
+}
+
+void Workspace::copy(const std::filesystem::path& from_source_folder) const {
+  std::filesystem::copy(source_folder() / from_source_folder, folder_, std::filesystem::copy_options::recursive);
 }
 
 int Workspace::line_of(const std::filesystem::path& name, std::string_view text) const {

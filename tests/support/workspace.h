@@ -41,6 +41,7 @@ struct Report {
 
 // The build tree that this test program lies in.
 std::filesystem::path build_folder();
+std::filesystem::path source_folder();
 
 // A folder in which a test works as a user does, with a build cache of its own. Its name has a space and Chinese in it.
 class Workspace {
@@ -50,6 +51,8 @@ class Workspace {
   std::filesystem::path operator/(const std::filesystem::path& name) const { return folder_ / name; }
   // Makes the folders on the way.
   void write(const std::filesystem::path& name, std::string_view text) const;
+  // Copies what a folder of the repository holds into this one.
+  void copy(const std::filesystem::path& from_source_folder) const;
   std::string read(const std::filesystem::path& name) const { return read_file(folder_ / name); }
   // The line of a file, from 1, on which `text` first occurs.
   int line_of(const std::filesystem::path& name, std::string_view text) const;

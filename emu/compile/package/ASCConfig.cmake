@@ -1,4 +1,4 @@
-# find_package(ASC): the ASC language, and the vendor's libraries as link targets. It may come before project().
+# find_package(ASC): the ASC language, and the vendor's libraries. It may come before project().
 
 get_filename_component(ASCEMU_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 set(ASCEMU_HEADERS "${ASCEMU_PREFIX}/include/ascemu/isa/include" "${ASCEMU_PREFIX}/include/ascemu/generated"
@@ -10,9 +10,5 @@ list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 set(ENV{ASCEND_HOME_PATH} "${ASCEMU_PREFIX}/include/ascemu/isa")
 include_directories(SYSTEM ${ASCEMU_HEADERS})
 
-foreach(ascemu_name @ASCEMU_VENDOR_LIBRARIES@)
-  if(NOT TARGET ${ascemu_name})
-    add_library(${ascemu_name} INTERFACE IMPORTED)
-    set_target_properties(${ascemu_name} PROPERTIES INTERFACE_LINK_LIBRARIES "${ASCEMU_LIBRARIES}")
-  endif()
-endforeach()
+# Names such as tiling_api are files here, not targets, so that they cannot collide with a project's own.
+link_directories("${ASCEMU_PREFIX}/lib/ascemu" "${ASCEMU_PREFIX}/lib")
