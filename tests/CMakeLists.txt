@@ -32,3 +32,7 @@ foreach(folder ${folders})
   endif()
   add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
 endforeach()
+
+target_link_libraries(compile_test PRIVATE ascemu_compile)
+add_dependencies(compile_test ascemu_cli)
+set_target_properties(compile_test PROPERTIES UNITY_BUILD ON)

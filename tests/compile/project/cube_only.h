@@ -1,0 +1,1 @@
+constexpr int kCubeValue = 20;
