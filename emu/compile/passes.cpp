@@ -8,10 +8,11 @@
 #include <list>
 
 #include "emu/compile/depfile.h"
+#include "emu/compile/plugin/summary.h"
 #include "emu/compile/source_set.h"
 #include "emu/compile/toolchain.h"
-#include "emu/support/child.h"
 #include "emu/support/files.h"
+#include "emu/support/process.h"
 
 namespace ascemu::compile {
 namespace {
@@ -25,13 +26,6 @@ struct Pass {
 constexpr Pass kHostPass{"host", nullptr};
 constexpr Pass kCubePass{"aic", "-D__DAV_CUBE__"};
 constexpr Pass kVectorPass{"aiv", "-D__DAV_VEC__"};
-
-// Elsewhere the plugin needs debug information to size a struct that a kernel takes by value.
-#ifdef __x86_64__
-constexpr bool kAbiMarksStructArguments = true;
-#else
-constexpr bool kAbiMarksStructArguments = false;
-#endif
 
 void add_once(Words& words, const std::string& word) {
   if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
@@ -117,12 +111,11 @@ class FileBuild {
     const uint32_t arch = invocation_.target().npu_arch;
     Words words = {"-fplugin=" + toolchain().plugin.string(), "-fpass-plugin=" + toolchain().plugin.string()};
     for (const std::string& option : {fmt::format("pass={}", pass.name), "unit=" + key_, fmt::format("arch={}", arch),
-                                      "summary=" + stem + ".kernels"}) {
+                                      "summary=" + stem + ".summary"}) {
       append(words, {"-mllvm", "-ascemu-" + option});
     }
     if (pass.core_macro == nullptr) {
       words.emplace_back("-fno-discard-value-names");
-      if (!kAbiMarksStructArguments) words.emplace_back("-g");
       return words;
     }
     // Offset 0 is a valid address, and a loop may wait for ever. Device code only issues instructions, so the slow
@@ -169,12 +162,15 @@ class FileBuild {
     if (is_asc()) append(flags, files_.write_rewritten(scratch.path()));
     std::vector<const Pass*> passes = likely_passes();
     run_together(passes, flags, scratch);
-    if (passes.size() == 2) {
-      const std::string kernels = read_file(result_of(&kHostPass, ".kernels"));
-      if (kernels.empty() || kernels != read_file(result_of(passes[1], ".kernels"))) {
-        passes.push_back(passes[1] == &kCubePass ? &kVectorPass : &kCubePass);
-        run_together({passes.back()}, flags, scratch);
-      }
+    const auto summary_of = [&](const Pass* pass) { return read_file(result_of(pass, ".summary")); };
+    if (is_asc() && summary_of(&kHostPass).find(plugin::kNeedsDebugInformation) != std::string::npos) {
+      Words with_types = flags;
+      with_types.emplace_back("-g");
+      run_together({&kHostPass}, with_types, scratch);
+    }
+    if (passes.size() == 2 && (summary_of(&kHostPass).empty() || summary_of(&kHostPass) != summary_of(passes[1]))) {
+      passes.push_back(passes[1] == &kCubePass ? &kVectorPass : &kCubePass);
+      run_together({passes.back()}, flags, scratch);
     }
 
     // The host's object goes first, so that its variables are the ones that count.

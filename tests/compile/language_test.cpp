@@ -15,8 +15,7 @@ using testing::HasSubstr;
 struct LanguageProgram {
   explicit LanguageProgram(const std::string& level) {
     workspace.copy("tests/compile/language");
-    // Full debug information also takes a struct by the path that AArch64 uses for all large ones.
-    built = workspace.ascemu({"cc", "launches.asc", "accesses.asc", level, "-g", "-o", "program"});
+    built = workspace.ascemu({"cc", "launches.asc", "accesses.asc", level, "-o", "program"});
     ran = workspace.ascemu({"run", "program", "--no-check", "--report", "report.json"});
   }
 

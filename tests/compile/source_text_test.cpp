@@ -28,9 +28,10 @@ TEST(Rewriting, MovesTheConfigurationBehindTheArgumentsAndKeepsEveryLine) {
 }
 
 TEST(Rewriting, LeavesAloneWhatIsNoLaunch) {
-  for (const char* text : {"// k<<<1>>>(x);", "// a \\\r\n k<<<1>>>(x);", "/* k<<<1>>>(x); */", R"("\" k<<<1>>>(x)")",
-                           "R\"a(\")\n k<<<1>>>(x))a\"", "friend S& operator<<<V<W<T>>>(S&, X);", "k<<<1>>>(x", "k<<<",
-                           "k<<<1; f<g<h<T>>>(x);", "cores[aicore] = 1;", "f([aicore] { return aicore; });", "\"", ""}) {
+  for (const char* text :
+       {"// k<<<1>>>(x);", "// a \\\r\n k<<<1>>>(x);", "/* k<<<1>>>(x); */", R"x("\" k<<<1>>>(x)")x",
+        "R\"a(\")\n k<<<1>>>(x))a\"", "friend S& operator<<<V<W<T>>>(S&, X);", "k<<<1>>>(x", "k<<<",
+        "k<<<1; f<g<h<T>>>(x);", "cores[aicore] = 1;", "f([aicore] { return aicore; });", "\"", ""}) {
     EXPECT_EQ(SourceText(text).rewritten(), text);
   }
 }

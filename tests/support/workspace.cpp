@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-#include "emu/support/child.h"
+#include "emu/support/process.h"
 
 namespace ascemu::test {
 

@@ -13,8 +13,8 @@
 
 #include "emu/compile/driver.h"
 #include "emu/runtime/options.h"
-#include "emu/support/child.h"
 #include "emu/support/exit_status.h"
+#include "emu/support/process.h"
 
 namespace ascemu::cli {
 namespace {

@@ -130,7 +130,7 @@ void link_code(Unit& unit, llvm::GlobalValue& value, CoreKind kind) {
   auto* function = llvm::dyn_cast_or_null<llvm::Function>(value.getAliaseeObject());
   const Marks marks = unit.marked.lookup(function);
   const bool exported = function != nullptr && is_exported(*function, marks);
-  if (exported) unit.summary.insert("exports");
+  if (exported) unit.summary.insert(kDeviceHasExports);
   if (exported || (marks.device && value.isDeclarationForLinker())) {
     rename_for_core(value, kind);
   } else if (!value.isDeclarationForLinker()) {

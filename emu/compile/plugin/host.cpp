@@ -11,19 +11,27 @@ namespace {
 
 constexpr llvm::StringLiteral kKernelAttribute = "ascemu-kernel";
 
-// The size of a struct that arrives as a pointer. Without `byval`, as on AArch64, only debug information tells it
-// from a pointer parameter.
-std::optional<uint64_t> indirect_bytes(llvm::Argument& parameter) {
-  if (llvm::Type* type = parameter.getParamByValType()) {
-    return parameter.getParent()->getDataLayout().getTypeAllocSize(type);
-  }
+// The stack slot that Clang saves a parameter in, if its name has this part.
+llvm::Value* slot_of(llvm::Argument& parameter, llvm::StringRef name_part) {
   for (llvm::User* user : parameter.users()) {
     auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
-    if (store == nullptr || !store->getPointerOperand()->getName().ends_with(".indirect_addr")) continue;
-    for (const llvm::DbgVariableRecord* declaration : llvm::findDVRDeclares(store->getPointerOperand())) {
+    if (store != nullptr && store->getPointerOperand()->getName().contains(name_part))
+      return store->getPointerOperand();
+  }
+  return nullptr;
+}
+
+// The size of a struct that arrives as a pointer. One with a copy constructor is not marked `byval`, and on AArch64
+// none is: then only debug information has its size.
+std::optional<uint64_t> indirect_bytes(Unit& unit, llvm::Argument& parameter) {
+  if (llvm::Type* type = parameter.getParamByValType()) return unit.module.getDataLayout().getTypeAllocSize(type);
+  if (!parameter.getType()->isPointerTy() || parameter.getName().contains(".coerce")) return std::nullopt;
+  if (llvm::Value* slot = slot_of(parameter, ".indirect_addr")) {
+    for (const llvm::DbgVariableRecord* declaration : llvm::findDVRDeclares(slot)) {
       if (const auto bits = declaration->getVariable()->getSizeInBits()) return *bits / 8;
     }
   }
+  if (slot_of(parameter, ".addr") == nullptr) unit.summary.insert(kNeedsDebugInformation);
   return std::nullopt;
 }
 
@@ -35,11 +43,11 @@ llvm::Constant* device_code_reference(const Unit& unit, const llvm::Function& ke
   return code;
 }
 
-void replace_by_stub(const Unit& unit, llvm::Function& kernel) {
+void replace_by_stub(Unit& unit, llvm::Function& kernel) {
   llvm::SmallVector<llvm::Constant*> parameters;
   llvm::SmallVector<bool> indirect;
   for (llvm::Argument& parameter : kernel.args()) {
-    const std::optional<uint64_t> pointee = indirect_bytes(parameter);
+    const std::optional<uint64_t> pointee = indirect_bytes(unit, parameter);
     const uint64_t bytes = pointee.value_or(kernel.getDataLayout().getTypeAllocSize(parameter.getType()));
     const llvm::StringRef name = parameter.getName().split('.').first;
     const std::string shown = name.empty() ? "argument " + std::to_string(parameter.getArgNo() + 1) : name.str();
@@ -89,7 +97,7 @@ void announce_generation(const Unit& unit) {
 void keep_host_code(Unit& unit) {
   for (const auto& [function, marks] : unit.marked) {
     if (is_exported(*function, marks)) {
-      unit.summary.insert("exports, as the host pass sees them");
+      unit.summary.insert(kHostSeesExports);
       if (!marks.host) make_internal(*function);
     }
     if (!marks.kernel) continue;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "emu/compile/plugin/marks.h"
+#include "emu/compile/plugin/summary.h"
 #include "isa/base/units.h"
 
 namespace ascemu::plugin {
@@ -17,8 +18,7 @@ struct Unit {
   std::string id;
   uint64_t npu_arch = 0;
   MarkedFunctions marked;
-  // The host pass lists the kernels of the file, and a device pass those that need no other. If the two lists are
-  // equal, the driver skips the other device pass.
+  // See summary.h.
   std::set<std::string> summary;
 
   // The symbol of a kernel's DeviceCode record.
