@@ -36,3 +36,5 @@ endforeach()
 target_link_libraries(compile_test PRIVATE ascemu_compile)
 add_dependencies(compile_test ascemu_cli)
 set_target_properties(compile_test PROPERTIES UNITY_BUILD ON)
+
+add_subdirectory(bench)

@@ -1,0 +1,49 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "tests/bench/bench.h"
+
+namespace ascemu::bench {
+namespace {
+
+constexpr const char* kMatmulSide = "2048";
+
+// OpenBLAS does not recognise every processor, so each of its kernels is tried. One that the processor lacks fails.
+Contender fastest_sgemm() {
+  unsetenv("OPENBLAS_L2_SIZE");
+  unsetenv("OPENBLAS_CORETYPE");
+  const std::vector<std::string> command{built_program("bench_sgemm"), kMatmulSide};
+  const std::string equal_threads = fmt::format("OPENBLAS_NUM_THREADS={}", threads());
+  const auto sgemm = [&](const std::string& name, const std::vector<std::string>& environment) {
+    return Contender{"OpenBLAS sgemm, " + name, [=] { return reported_seconds(command, environment); }};
+  };
+  Contender fastest = sgemm("detected core", {equal_threads});
+  double least = fastest.run();
+  for (const std::string core : {"Haswell", "Zen", "SkylakeX", "Cooperlake", "NeoverseN1", "NeoverseV1"}) {
+    const std::vector<std::string> environment{equal_threads, "OPENBLAS_CORETYPE=" + core};
+    const test::Outcome trial = workspace().run(command, environment);
+    if (trial.status != 0 || std::stod(trial.output) >= least) continue;
+    least = std::stod(trial.output);
+    fastest = sgemm(core, environment);
+  }
+  return fastest;
+}
+
+const Registration kMatmul("matmul", [] {
+  const std::string program = compile_kernel_program("matmul");
+  const auto kernel = [&](const char* variant, bool check) { return emulated({program, kMatmulSide, variant}, check); };
+  compare(fmt::format("matmul: {0} x {0} x {0}, all copies included", kMatmulSide),
+          {fastest_sgemm(),
+           {"half, --no-check", kernel("half", false), 1.3},
+           {"half, checked", kernel("half", true), 1.5, "half, --no-check"},
+           {"int8, --no-check", kernel("int8", false), 1.3},
+           {"half, input staged in the launch, --no-check", kernel("staged", false)},
+           {"half, input staged in the launch, checked",
+            kernel("staged", true),
+            {},
+            "half, input staged in the launch, --no-check"}});
+});
+
+}  // namespace
+}  // namespace ascemu::bench
