@@ -134,6 +134,19 @@ TEST(Pipe, ASliceOfABufferMayReachAllOfItAndNoMore) {
   });
 }
 
+TEST(Pipe, ACopyAllocatesAfterTheOriginalAndAwaitsOnlyItsOwnBuffers) {
+  const auto log = aiv_log_of([](TPipe& pipe) {
+    TBuf<> before;
+    pipe.InitBuffer(before, 64);
+    TPipe copy = pipe;
+    InQueue queue;
+    copy.InitBuffer(queue, 1, 32);
+    queue.FreeTensor(queue.AllocTensor<float>());
+  });
+  EXPECT_THAT(
+      log, ElementsAre("AllocTensor 64", "FreeTensor 64", "set V_MTE2 0", "Forget 64", "wait V_MTE2 0", "barrier ALL"));
+}
+
 TEST(Pool, SharedPoolsReuseTheSameBytesAndResetAwaitsFreedBuffers) {
   const auto log = aiv_log_of([](TPipe& pipe) {
     TBuf<> before;

@@ -41,6 +41,27 @@ TEST(Tensor, ACopyKeepsTheShapeThatItHadWhenItWasMade) {
   EXPECT_EQ(tensor.GetShapeInfo().dataFormat, DataFormat::NZ);
 }
 
+TEST(Tensor, AutoSyncCoversTheReferenceFromCallOperatorButNotARawPointer) {
+  Rig({.schedule = "late"}).run(CoreKind::AIV, [] {
+    const LocalTensor<int32_t> tensor(TPosition::VECCALC, 64, 8);
+    Duplicate(tensor, 7, 8);
+    EXPECT_NE(ascemu_raw_load(reinterpret_cast<void*>(tensor.GetPhyAddr(1)), 4), 7);
+    EXPECT_EQ(ascemu_raw_load(&tensor(1), 4), 7);
+  });
+}
+
+TEST(Tensor, OperatorsAreVectorCallsOverTheWholeDestination) {
+  Rig rig;
+  rig.write(raw_ref(Space::UB, 0), std::vector<float>{1, 2, 3, 4, 5, 6, 7, 8});
+  rig.run(CoreKind::AIV, [] {
+    const LocalTensor<float> x(TPosition::VECCALC, 0, 8);
+    LocalTensor<float> z(TPosition::VECCALC, 32, 3);
+    z = x * x;
+    z = z - x;
+  });
+  EXPECT_THAT(rig.read<float>(raw_ref(Space::UB, 32), 3), ElementsAre(0, 2, 6));
+}
+
 TEST(Tensor, AListInGmGivesItsPointersAndShapes) {
   Rig rig;
   uint64_t* list = rig.gm<uint64_t>({56, 2, 3, 4, 2 | uint64_t{1} << 32, 5, 6, 0x1000, 0x2000});

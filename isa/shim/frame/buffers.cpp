@@ -136,9 +136,9 @@ void PipeState::reset() {
 }
 
 bool PipeState::close() {
+  forget_allocations();
   if (!open_) return false;
   open_ = false;
-  forget_allocations();
   for (int32_t id = 0; id < kCubeFlagCount; ++id) wait_event(core_, kCubeFlagRoute, id, SyncAuthor::Library);
   return true;
 }

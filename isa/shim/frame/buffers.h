@@ -92,15 +92,19 @@ class EventIds {
 class PipeState {
  public:
   explicit PipeState(CoreKind core) : core_(core), events_(core) {}
-  PipeState(const PipeState&) = delete;
-  PipeState& operator=(const PipeState&) = delete;
+  // Kernels do copy a TPipe. The copy goes on allocating from where the original stood, and holds none of its flags.
+  PipeState(const PipeState& other) : core_(other.core_), events_(other.core_), arenas_(other.arenas_) {}
+  PipeState& operator=(const PipeState& other) {
+    if (this != &other) arenas_ = other.arenas_;
+    return *this;
+  }
 
   // The block's TPipe. Fails if there is none.
   ASCEMU_ENTRY static PipeState& current();
 
   ASCEMU_ENTRY void open();
   ASCEMU_ENTRY void reset();
-  // False if it was closed already.
+  // False if it was not open.
   ASCEMU_ENTRY bool close();
 
   // Returns where `bytes` more bytes begin.

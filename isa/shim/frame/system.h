@@ -53,6 +53,10 @@ inline int64_t GetTaskRation() { return GetTaskRatio(); }
 inline int64_t GetBlockIdx() { return get_block_idx() * GetTaskRatio() + GetSubBlockIdx(); }
 inline int64_t GetSystemCycle() { return get_sys_cnt(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+template <class T>
+constexpr int32_t AuxGetC0Size() {
+  return ascemu::shim::elements_in<T>(ONE_BLK_SIZE);
+}
 
 // These belong to the register API, and give 0 on a chip without it.
 constexpr uint32_t GetVecLen() { return 0; }
@@ -67,6 +71,13 @@ inline int64_t GetProgramCounter() {
 template <class Version>
 inline void GetArchVersion(Version& /*version*/) {
   static_assert(ascemu::shim::kHostOnly<Version>, "ascemu does not model GetArchVersion; test __NPU_ARCH__");
+}
+
+template <uint32_t index>
+inline GM_ADDR GetHcclContext() {
+  static_assert(ascemu::shim::kHostOnly<std::integral_constant<uint32_t, index>>,
+                "ascemu does not model communication between cards (HCCL)");
+  return nullptr;
 }
 
 inline void InitSocState() {

@@ -83,6 +83,8 @@ class TBufPool {
 class TPipe : public ascemu::shim::PipeState {
  public:
   TPipe() : PipeState(ascemu::shim::kCoreKind) { Init(); }
+  TPipe(const TPipe&) = default;
+  TPipe& operator=(const TPipe&) = default;
   ~TPipe() {
     Destroy();
     if (ascemu::this_block().tpipe == this) ascemu::this_block().tpipe = nullptr;
