@@ -29,6 +29,7 @@ void Core::begin_block(uint32_t block) {
   in_block_ = true;
   // Flags that the last block left raised have been reported; they should not also upset this one.
   flags_ = {};
+  unit_flags_.reset();
   for (Observer* observer : machine_->observers()) observer->block_begin(*this);
 }
 
@@ -41,7 +42,7 @@ bool Core::can_execute(const Insn& insn) const {
   if (const auto* wait = insn.as<WaitFlag>()) return !flags_[*wait].raised.empty();
   if (const auto* wait = insn.as<CrossWait>()) return !cross_counters_[wait->id].raised.empty();
   if (insn.as<BarrierAll>() != nullptr) return queued_ == queues_[Pipe::S].size();
-  return true;
+  return id_.kind == CoreKind::AIV || unit_flags_.allow(insn);
 }
 
 void Core::report(Finding finding, const Step& step) const {
@@ -89,7 +90,7 @@ bool Core::advance(Pipe pipe) {
 bool Core::run(Step& step, Footprint& touched) {
   const Shape& shape = *step.insn.shape;
   if (shape.refine != nullptr && !refine(step, touched)) return false;
-  if (shape.execute == nullptr) step.causes = consume(step.insn);
+  step.causes = consume(step);
   for (Observer* observer : machine_->observers()) observer->before(step, *this);
   if (shape.execute != nullptr) {
     changed_gm_ = changed_gm_ || changes_gm(step);
@@ -103,7 +104,8 @@ bool Core::run(Step& step, Footprint& touched) {
   return true;
 }
 
-std::span<const StepId> Core::consume(const Insn& wait) {
+std::span<const StepId> Core::consume(const Step& step) {
+  const Insn& wait = step.insn;
   causes_.clear();
   if (const auto* local = wait.as<WaitFlag>()) {
     EventFlag& flag = flags_[*local];
@@ -113,17 +115,20 @@ std::span<const StepId> Core::consume(const Insn& wait) {
   } else if (const auto* cross = wait.as<CrossWait>()) {
     CrossCounter& counter = cross_counters_[cross->id];
     for (const RaisedSet& set : counter.raised.front()) causes_.push_back(set.step);
+    last_signal_ = counter.raised.front().front();
     counter.raised.pop_front();
     ++counter.waits;
+  } else if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) {
+    if (const uint64_t flip = unit_flags_.pass(wait, step.id.index)) causes_.push_back({slot_, flip});
   }
   return causes_;
 }
 
 void Core::apply_control(const Step& step) {
   if (const auto* set = step.insn.as<SetFlag>()) {
-    flags_[*set].raised.push_back({step.id, step.site});
+    flags_[*set].raised.push_back({step.id, step.site, step.pipe});
   } else if (const auto* signal = step.insn.as<CrossSet>()) {
-    outbox_.push_back({*signal, {step.id, step.site}});
+    outbox_.push_back({*signal, {step.id, step.site, step.pipe}});
   } else if (const auto* write = step.insn.as<SetRegister>()) {
     registers_[write->which] = write->value;
   } else if (step.insn.as<Print>() != nullptr) {

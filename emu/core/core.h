@@ -7,6 +7,7 @@
 #include "emu/core/flags.h"
 #include "emu/core/local_memory.h"
 #include "emu/core/observer.h"
+#include "emu/core/unit_flags.h"
 #include "emu/report/finding.h"
 #include "isa/base/registers.h"
 
@@ -59,6 +60,8 @@ class Core {
   bool drained() const { return queued_ == 0; }
   const FlagArray<EventFlag>& flags() const { return flags_; }
   const CrossCounter& cross_counter(uint32_t id) const { return cross_counters_[id]; }
+  // One of the sets that released the last cross-core wait.
+  const RaisedSet& last_signal() const { return last_signal_; }
 
   void begin_block(uint32_t block);
   void end_block();
@@ -95,7 +98,7 @@ class Core {
   bool announce(Decoded& decoded, const Step& step);
   bool run(Step& step, Footprint& touched);
   bool refine(const Step& step, Footprint& touched);
-  std::span<const StepId> consume(const Insn& wait);
+  std::span<const StepId> consume(const Step& step);
   void apply_control(const Step& step);
   bool changes_gm(const Step& step) const;
 
@@ -114,6 +117,8 @@ class Core {
   EnumArray<Pipe, std::deque<Queued>> queues_;
   FlagArray<EventFlag> flags_;
   std::array<CrossCounter, kCrossCoreIds> cross_counters_;
+  UnitFlags unit_flags_;
+  RaisedSet last_signal_;
   std::vector<StepId> causes_;
   // Collected by the machine between rounds.
   std::vector<SentSignal> outbox_;

@@ -107,7 +107,7 @@ void explain_cross_wait(const Core& core, const CrossWait& wait, Stall& stall) {
   for (uint32_t other = 0; other < kCrossCoreIds; ++other) {
     if (core.cross_counter(other).raised.empty()) continue;
     const RaisedSet& set = core.cross_counter(other).raised.front().front();
-    stall.related = party_at(*core.machine().cores()[set.step.core], Pipe::S, set.step.index, set.site,
+    stall.related = party_at(*core.machine().cores()[set.step.core], set.pipe, set.step.index, set.site,
                              fmt::format("near miss: this sets cross-core flag {}, which is still unconsumed", other));
   }
 }
@@ -122,6 +122,11 @@ void collect_stalls(const Core& core, std::vector<Stall>& stalls) {
       explain_flag_wait(core, *wait, stall);
     } else if (const auto* cross = head.insn().as<CrossWait>()) {
       explain_cross_wait(core, *cross, stall);
+    } else if (pipe != Pipe::S) {
+      stall.rank = Stall::Rank::NeverSet;
+      stall.party.label = fmt::format("{} waits for the unit flags of its blocks of L0C to be {}", name_of(pipe),
+                                      pipe == Pipe::M ? "empty" : "full");
+      stall.fix = "give the last Mmad of each result and its Fixpipe unitFlag 3, and make both cover the same blocks";
     } else {
       stall.party.label = fmt::format("{} waits for the other pipes to drain", name_of(pipe));
     }

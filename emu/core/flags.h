@@ -43,6 +43,7 @@ class FlagArray {
 struct RaisedSet {
   StepId step;
   SiteId site = 0;
+  Pipe pipe = Pipe::S;
 };
 
 // Sets and waits pair up in order. A flag counts its sets, so that a double set, which the checker reports, does not

@@ -19,7 +19,7 @@ struct Step {
   const Footprint& touched;
   // It did not, or will not, execute at the moment of issue.
   bool deferred = false;
-  // For a wait that executes: the sets that released it.
+  // For a wait that executes: the sets that released it. With unit flags: the instruction that flipped them.
   std::span<const StepId> causes;
 };
 

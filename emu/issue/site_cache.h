@@ -45,7 +45,7 @@ class SiteCache {
 
   template <class Visit>
   void walk(const void* start, Visit&& visit) const {
-    constexpr int kDeepest = 64;
+    constexpr int kDeepest = 128;
     const auto* frame = static_cast<const FrameRecord*>(start);
     for (int depth = 0; depth < kDeepest && frame < outermost_; ++depth) {
       visit(frame->return_address);

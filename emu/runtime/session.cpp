@@ -9,6 +9,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "emu/check/checker.h"
 #include "emu/core/core.h"
 #include "emu/issue/crash_handler.h"
 #include "emu/issue/scheduler.h"
@@ -27,6 +28,7 @@ struct Session {
   Machine machine{*options.chip, findings};
   Scheduler scheduler{machine, sites, options.threads, options.schedule};
   Reporter reporter{options, findings, sites};
+  std::unique_ptr<Observer> checker = make_checker(findings, {.redundant_sync = options.profile});
   std::recursive_mutex mutex;
   // A child of fork inherits the exit handler, but the run is not its to report.
   pid_t owner = getpid();
@@ -84,6 +86,7 @@ Session* open_session() {
     auto* session = new Session;
     ascemu_gm_base = reinterpret_cast<uintptr_t>(session->machine.gm().base());
     session->machine.print_to([](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); });
+    if (session->options.check) session->machine.observe(*session->checker);
     watch_for_the_end();
     return session;
   } catch (const std::exception& error) {

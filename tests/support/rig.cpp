@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "emu/check/checker.h"
 #include "emu/core/core.h"
 #include "emu/issue/scheduler.h"
 
@@ -66,6 +67,10 @@ struct Rig::State {
 Rig::Rig(const RigOptions& options) : state_(std::make_unique<State>(options)) {
   ascemu_gm_base = reinterpret_cast<uintptr_t>(state_->machine.gm().base());
   state_->machine.print_to([this](std::string_view text) { state_->output += text; });
+  if (options.check) {
+    state_->checker = make_checker(state_->findings, {.redundant_sync = options.redundant_sync});
+    observe(*state_->checker);
+  }
   if (options.audit_footprints && options.threads == 1) observe(state_->audit);
 }
 

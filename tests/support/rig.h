@@ -23,6 +23,7 @@ struct RigOptions {
   const char* schedule = "program";
   // Attach the checker.
   bool check = false;
+  bool redundant_sync = false;
   // Fail the test if an instruction changes an on-chip byte outside its footprint.
   bool audit_footprints = true;
 };

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "emu/check/overlap.h"
+#include "emu/core/ids.h"
+
+namespace ascemu::check {
+
+// The reads, or the writes, of one pipe in one memory, oldest first. Flags keep the unordered end of the list short, so
+// a check costs a few range comparisons however many rows the accesses have.
+class AccessHistory {
+ public:
+  struct Entry {
+    Access access;
+    uint64_t index = 0;
+    SiteId site = 0;
+    // An Mmad large enough that the next may accumulate onto it with no barrier.
+    bool orders_next = false;
+  };
+  struct Conflict {
+    const Entry* entry = nullptr;
+    Span bytes;
+  };
+
+  void clear();
+  // Entries issued after `last_sync`, the pipe's last set or barrier, are ordered alike and may be merged.
+  void add(const Entry& entry, uint64_t last_sync);
+
+  bool has_any_after(uint64_t index) const { return newest_ > index; }
+  // The newest entry issued after `index` that shares a byte with the access.
+  Conflict newest_conflict(const Access& access, uint64_t index) const;
+
+ private:
+  static constexpr size_t kGroup = 16;
+  static constexpr size_t kLeastCompaction = 256;
+
+  void append(const Entry& entry);
+  void compact();
+
+  uint64_t newest_ = 0;
+  size_t compact_at_ = kLeastCompaction;
+  std::vector<Entry> entries_;
+  // The hull of each kGroup entries.
+  std::vector<Span> groups_;
+};
+
+}  // namespace ascemu::check

@@ -1,0 +1,130 @@
+#include "emu/check/definedness.h"
+
+#include "emu/check/race_text.h"
+#include "isa/insn/scalar.h"
+
+namespace ascemu::check {
+
+void Definedness::begin_block(const Core& core) {
+  core_ = &core;
+  for (const Space space : kAll<Space>) {
+    memories_[space].junk.reset(core.memory().size(space), space != Space::SPR);
+    memories_[space].origins.clear();
+  }
+}
+
+template <class Visit>
+void Definedness::for_each_junk(Space space, Span bytes, Visit&& visit) const {
+  if (space == Space::GM) {
+    return gm_.for_each_run(bytes, [&visit](const GmJunk::Run& run) { visit(run.bytes, run.origin); });
+  }
+  const Memory& local = memories_[space];
+  local.junk.for_each_run(
+      std::max<int64_t>(bytes.begin, 0), std::min(bytes.end, local.junk.capacity()), [&](int64_t begin, int64_t end) {
+        visit(Span{begin, end}, local.origins.empty() ? JunkOrigin{} : local.origins[begin / kBlockBytes]);
+      });
+}
+
+bool Definedness::may_have_junk(const Access& access) const {
+  if (access.at.space == Space::GM) return gm_.may_have_any(hull_of(access));
+  return memories_[access.at.space].junk.any(access.begin(), access.end());
+}
+
+bool Definedness::any_undefined(const Ref& src, int64_t bytes) const {
+  bool any = false;
+  for_each_junk(src.space, {src.offset, src.offset + bytes}, [&any](Span, const JunkOrigin&) { any = true; });
+  return any;
+}
+
+JunkOrigin Definedness::origin_here(JunkOrigin::Kind kind, Space space) const {
+  return {step_->site, kind, space, step_->pipe, core_->id()};
+}
+
+void Definedness::add_taint(const Taint& taint) {
+  Taint* last = taints_.empty() ? nullptr : &taints_.back();
+  if (last != nullptr && last->space == taint.space && last->origin == taint.origin &&
+      taint.bytes.begin >= last->bytes.begin && taint.bytes.begin <= last->bytes.end) {
+    last->bytes.end = std::max(last->bytes.end, taint.bytes.end);
+  } else {
+    taints_.push_back(taint);
+  }
+}
+
+void Definedness::lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) {
+  for_each_junk(src.space, {src.offset, src.offset + count * src_bytes}, [&](Span bytes, const JunkOrigin& origin) {
+    const int64_t first = (bytes.begin - src.offset) / src_bytes;
+    const int64_t end = ceil_div(bytes.end - src.offset, src_bytes);
+    const bool first_read = origin.kind == JunkOrigin::Kind::Untouched;
+    add_taint({dst.space,
+               {dst.offset + first * dst_bytes, dst.offset + end * dst_bytes},
+               first_read ? origin_here(JunkOrigin::Kind::Read, src.space) : origin});
+  });
+}
+
+void Definedness::follow(const Step& step) {
+  step_ = &step;
+  bool reads_junk = false;
+  for (const Access& access : step.touched) {
+    if (!access.reads() || reads_junk || !may_have_junk(access)) continue;
+    // The rows of a tile often lie between rows that nothing has written.
+    access.for_each_run([&](int64_t begin, int64_t end) {
+      reads_junk = reads_junk || any_undefined(raw_ref(access.at.space, begin), end - begin);
+    });
+  }
+  if (reads_junk && step.insn.shape->flow != nullptr) step.insn.shape->flow(step.insn.data, *this);
+  if (const auto* load = step.insn.as<ScalarLoad>(); reads_junk && load != nullptr && !load->bulk) {
+    report_scalar_read(*step.touched.begin());
+  }
+
+  for (const Access& access : step.touched) {
+    const Space space = access.at.space;
+    if (access.junk) {
+      const JunkOrigin origin = origin_here(JunkOrigin::Kind::Unspecified, space);
+      access.for_each_run([&](int64_t begin, int64_t end) { add_taint({space, {begin, end}, origin}); });
+    } else if (access.use == Use::Write) {
+      define(access);
+    } else if (access.use == Use::Skipped) {
+      // The call does not say how far it meant to write, so whatever is junk in the rest of its buffer is put down to
+      // it.
+      const Span meant{access.begin(), std::max<int64_t>(access.end(), access.at.buffer_end)};
+      const JunkOrigin origin = origin_here(JunkOrigin::Kind::Skipped, space);
+      for_each_junk(space, meant, [&](Span bytes, const JunkOrigin&) { add_taint({space, bytes, origin}); });
+    }
+  }
+  for (const Taint& taint : taints_) apply(taint);
+  taints_.clear();
+}
+
+void Definedness::define(const Access& access) {
+  if (access.at.space == Space::GM) return gm_.define(access);
+  ByteSet& junk = memories_[access.at.space].junk;
+  if (may_have_junk(access)) access.for_each_run([&junk](int64_t begin, int64_t end) { junk.erase(begin, end); });
+}
+
+void Definedness::apply(const Taint& taint) {
+  if (taint.space == Space::GM) return gm_.insert({taint.bytes, taint.origin, step_->site, core_->id(), step_->pipe});
+  Memory& local = memories_[taint.space];
+  const int64_t begin = std::max<int64_t>(taint.bytes.begin, 0);
+  const int64_t end = std::min(taint.bytes.end, local.junk.capacity());
+  if (begin >= end) return;
+  local.junk.insert(begin, end);
+  local.origins.resize(ceil_div(local.junk.capacity(), kBlockBytes));
+  std::fill(local.origins.begin() + begin / kBlockBytes, local.origins.begin() + ceil_div(end, kBlockBytes),
+            taint.origin);
+}
+
+void Definedness::report_scalar_read(const Access& access) {
+  JunkOrigin origin;
+  for_each_junk(access.at.space, hull_of(access), [&origin](Span, const JunkOrigin& found) { origin = found; });
+  tally_.add(FindingKind::Uninitialized, step_->site, origin.site, [&] {
+    Finding finding{
+        .severity = Severity::Warning,
+        .message = "S reads uninitialised " + describe_bytes(access.at.space, hull_of(access), core_->machine()),
+        .parties = {party_of(*step_, *core_)},
+        .bytes = ByteRange{access.at.space, access.begin(), access.end()}};
+    explain_origin(origin, finding);
+    return finding;
+  });
+}
+
+}  // namespace ascemu::check

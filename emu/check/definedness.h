@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "emu/check/gm_junk.h"
+#include "emu/check/tally.h"
+#include "isa/insn/flow.h"
+
+namespace ascemu::check {
+
+// Follows uninitialised bytes through one core's instructions, and reports those that the scalar unit reads. Junk that
+// is only copied and computed with is no fault: the padded tail of a tile is full of it.
+class Definedness final : private Flow {
+ public:
+  Definedness(Tally& tally, GmJunk& gm) : tally_(tally), gm_(gm) {}
+
+  // What another block or launch left on the chip is junk to this one.
+  void begin_block(const Core& core);
+  // Before the instruction executes.
+  void follow(const Step& step);
+
+ private:
+  struct Memory {
+    ByteSet junk;
+    // For each 32-byte block; empty until junk has been moved here.
+    std::vector<JunkOrigin> origins;
+  };
+  struct Taint {
+    Space space;
+    Span bytes;
+    JunkOrigin origin;
+  };
+
+  void lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) override;
+  bool any_undefined(const Ref& src, int64_t bytes) const override;
+  const MemoryView& memory() const override { return core_->memory(); }
+
+  // Calls visit(bytes, origin) for the junk in a span.
+  template <class Visit>
+  void for_each_junk(Space space, Span bytes, Visit&& visit) const;
+  bool may_have_junk(const Access& access) const;
+  JunkOrigin origin_here(JunkOrigin::Kind kind, Space space) const;
+  void add_taint(const Taint& taint);
+  void define(const Access& access);
+  void apply(const Taint& taint);
+  void report_scalar_read(const Access& access);
+
+  Tally& tally_;
+  GmJunk& gm_;
+  const Core* core_ = nullptr;
+  const Step* step_ = nullptr;
+  EnumArray<Space, Memory> memories_;
+  std::vector<Taint> taints_;
+};
+
+}  // namespace ascemu::check

@@ -1,0 +1,53 @@
+#include "emu/check/gm_log.h"
+
+namespace ascemu::check {
+namespace {
+
+const ScalarAccess* scalar_access_of(const Insn& insn) {
+  if (const auto* load = insn.as<ScalarLoad>()) return load;
+  return insn.as<ScalarStore>();
+}
+
+}  // namespace
+
+void GmLog::begin_launch() {
+  accesses_.clear();
+  cache_.begin_launch();
+  polls_.begin_launch();
+}
+
+void GmLog::begin_block(const Core& core) {
+  block_start_ = core.issued();
+  cache_.begin_block();
+  polls_.begin_block();
+}
+
+void GmLog::note_spinning(const Step& polling, const Core& core) {
+  const std::optional<Mention> read = polls_.note_spinning(polling);
+  if (!read) return;
+  tally_.add(FindingKind::StaleCache, read->site, 0, [&] {
+    return Finding{.message =
+                       "this loop polls GM through the scalar cache without dropping the line, so on the card "
+                       "it may never see another core's write",
+                   .fix = "call DataCacheCleanAndInvalid on the line inside the loop, or use ReadGmByPassDCache",
+                   .parties = {read->on(core)}};
+  });
+}
+
+void GmLog::log(const Access& access, const Step& step, const Core& core) {
+  GmAccess& made = accesses_.emplace_back(
+      GmAccess{access, Mention::of(step), core.block(), block_start_, clocks_.shared(step.pipe)});
+  const ScalarAccess* scalar = scalar_access_of(step.insn);
+  const bool fresh = scalar != nullptr && (scalar->bypass_cache || cache_.access(made));
+  const Viewpoint view{core.slot(), block_start_, *made.clock};
+  if (access.writes()) {
+    polls_.note_write();
+    if (access.total_bytes() <= kLargestPolledWrite) small_writes_.add(made, core.slot());
+  } else if (scalar != nullptr) {
+    clocks_.receive(Pipe::S, polls_.scalar_read(made, view, fresh));
+  } else {
+    polls_.copy_read(made, view);
+  }
+}
+
+}  // namespace ascemu::check

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "emu/check/pipe_clocks.h"
+#include "emu/check/polls.h"
+#include "emu/check/scalar_cache.h"
+
+namespace ascemu::check {
+
+// One core's side of the GM checks: logs its accesses for the end of the round, and follows its polls and its cache.
+class GmLog {
+ public:
+  GmLog(Tally& tally, PipeClocks& clocks, SmallWrites& small_writes)
+      : tally_(tally), clocks_(clocks), small_writes_(small_writes), polls_(small_writes) {}
+
+  void begin_launch();
+  void begin_block(const Core& core);
+  void flush(const CacheFlush& flush, const Step& step) { cache_.flush(flush, step.id.index); }
+  void log(const Access& access, const Step& step, const Core& core);
+  void note_spinning(const Step& polling, const Core& core);
+  void note_local_scalar_read(const Step& step) {
+    clocks_.receive(Pipe::S, polls_.local_read(step, clocks_.of(Pipe::S)));
+  }
+
+  std::vector<GmAccess>& accesses() { return accesses_; }
+  const ScalarCache& cache() const { return cache_; }
+  const Polls& polls() const { return polls_; }
+
+ private:
+  Tally& tally_;
+  PipeClocks& clocks_;
+  SmallWrites& small_writes_;
+  uint64_t block_start_ = 0;
+  std::vector<GmAccess> accesses_;
+  ScalarCache cache_;
+  Polls polls_;
+};
+
+}  // namespace ascemu::check

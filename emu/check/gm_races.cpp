@@ -1,0 +1,129 @@
+#include "emu/check/gm_races.h"
+
+#include "emu/check/race_text.h"
+#include "emu/core/bounds.h"
+
+namespace ascemu::check {
+namespace {
+
+bool could_be_signalling(const Access& access) {
+  return access.total_bytes() <= (access.writes() ? kLargestPolledWrite : kLargestPolledRead);
+}
+
+}  // namespace
+
+void GmRaces::begin_launch(const Machine& machine, std::vector<CoreView> cores) {
+  machine_ = &machine;
+  cores_ = std::move(cores);
+}
+
+void GmRaces::end_round() {
+  for (const CoreView& view : cores_) {
+    for (const GmAccess& made : view.log->accesses()) check(made, view.core->slot());
+    view.log->accesses().clear();
+  }
+}
+
+void GmRaces::check(const GmAccess& made, CoreSlot core) {
+  const GlobalMemory& gm = machine_->gm();
+  const GlobalMemory::Allocation* allocation = gm.live_at(made.access.begin());
+  if (allocation == gm.live_at(made.access.end() - 1)) return check_in(*allocation, {made.access, made, core});
+  made.access.for_each_run([&](int64_t begin, int64_t end) {
+    const Access run{made.access.at + (begin - made.access.begin()), "", made.access.use, 0, end - begin, end - begin};
+    check_in(*gm.live_at(begin), {run, made, core});
+  });
+}
+
+void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject& subject) {
+  Shadows& shadows =
+      shadows_.try_emplace(allocation.offset, Span{allocation.offset, allocation.padded_end()}).first->second;
+  const Access& access = subject.access;
+  bool raced = false;
+  shadows.writes.for_each_near(hull_of(access), [&](const Series& write) {
+    if (access.use == Use::Atomic && write.first.use == Use::Atomic) return;
+    const bool races = check_race(write, subject);
+    raced = raced || races;
+    if (!races && access.reads() && (write.cached || subject.made.fetched)) check_stale_read(write, subject);
+  });
+  if (!access.writes()) return shadows.reads.add(access, subject.made, subject.core);
+
+  shadows.reads.for_each_near(hull_of(access), [&](const Series& read) { check_race(read, subject); });
+  if (!raced) check_lost_update(shadows, subject);
+  shadows.writes.add(access, subject.made, subject.core);
+}
+
+uint32_t GmRaces::ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const {
+  const Pipe pipe = series.where.pipe;
+  const bool own = view.is_own(series.core, series.where.index);
+  if (own && pipe == subject.made.where.pipe) {
+    if (machine_->chip().generation.in_order_pipes.contains(pipe)) return series.count;
+    // The other parts of the subject's own instruction.
+    if (series.where.index == subject.made.where.index) return series.count;
+  }
+  const Progress& known = view.progress_of(series.core, series.where.index);
+  const bool scalar_read = pipe == Pipe::S && !own && !series.first.writes();
+  return series.members_up_to(scalar_read ? std::max(known.issued, known.done[pipe]) : known.done[pipe]);
+}
+
+bool GmRaces::check_race(const Series& series, const Subject& subject) {
+  const uint32_t ordered = ordered_members(series, subject, subject.now());
+  if (ordered == series.count) return false;
+  const std::optional<Series::Hit> hit = series.last_hit(subject.access, ordered, series.count);
+  if (!hit) return false;
+
+  const GmAccess& made = subject.made;
+  const bool own = subject.now().is_own(series.core, series.where.index);
+  const RaceSide past{*cores_[series.core].core, hit->where, series.first.use, series.first.at.auto_sync, series.block};
+  const RaceSide present{*cores_[subject.core].core, made.where, subject.access.use, subject.access.at.auto_sync,
+                         made.block};
+  const bool in_order = !own || hit->where.index < made.where.index;
+  const Race race{in_order ? past : present, in_order ? present : past, Space::GM, hit->bytes};
+
+  Tally* tally = &tally_;
+  if (could_be_signalling(series.first) && could_be_signalling(subject.access)) {
+    const RaceSide& writer = present.use == Use::Read ? past : present;
+    const RaceSide& other = present.use == Use::Read ? present : past;
+    Suspect suspect{writer.where.site, other.where.site};
+    if (other.use == Use::Read) suspect.reader_and_writer = {other.core.slot(), writer.core.slot()};
+    tally = &suspects_[suspect];
+  }
+  tally->add(FindingKind::Race, race.later.where.site, race.earlier.where.site,
+             [&] { return describe_race(race, *cores_[subject.core].flags, nullptr); });
+  return true;
+}
+
+bool GmRaces::is_excused(const Suspect& suspect) const {
+  const auto on_any_core = [this](auto&& holds) {
+    return std::any_of(cores_.begin(), cores_.end(), [&](const CoreView& view) { return holds(view.log->polls()); });
+  };
+  if (!suspect.reader_and_writer) {
+    return on_any_core([&](const Polls& polls) {
+      return polls.signal_sites().contains(suspect.write) || polls.signal_sites().contains(suspect.other);
+    });
+  }
+  const auto [reader, writer] = *suspect.reader_and_writer;
+  return cores_[reader].log->polls().saw_write_of(suspect.other, writer) ||
+         on_any_core([&](const Polls& polls) { return polls.spins_at(suspect.other); });
+}
+
+void GmRaces::end_launch(Findings& findings) {
+  end_round();
+  for (auto& [suspect, tally] : suspects_) {
+    if (!is_excused(suspect)) tally.move_to(findings);
+  }
+  tally_.move_to(findings);
+  for (const auto& [offset, shadows] : shadows_) {
+    if (!shadows.reads.overflowed() && !shadows.writes.overflowed()) continue;
+    const GlobalMemory::Allocation& allocation = *machine_->gm().live_at(offset);
+    findings.add({FindingKind::Unsupported,
+                  Severity::Note,
+                  "the accesses to " + literal(name_allocation(allocation, machine_->launch())) +
+                      " are too many and too irregular to keep; races between accesses far apart in time may be missed",
+                  "run a smaller shape for a complete check",
+                  {{machine_->launch().site}, {allocation.site, "allocated here"}}});
+  }
+  suspects_.clear();
+  shadows_.clear();
+}
+
+}  // namespace ascemu::check

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "emu/check/flag_check.h"
+#include "emu/check/gm_log.h"
+#include "emu/check/gm_shadow.h"
+#include "emu/core/machine.h"
+
+namespace ascemu::check {
+
+// Races and stale cache lines on GM, between cores and within one. It works through the cores' logs at the end of each
+// round in the canonical order, so that its findings do not depend on threads.
+class GmRaces {
+ public:
+  struct CoreView {
+    const Core* core;
+    GmLog* log;
+    const FlagCheck* flags;
+  };
+
+  void begin_launch(const Machine& machine, std::vector<CoreView> cores);
+  void end_round();
+  void end_launch(Findings& findings);
+
+ private:
+  struct Shadows {
+    explicit Shadows(Span allocation) : reads(allocation), writes(allocation), dirty_lines(allocation) {}
+
+    GmShadow reads;
+    GmShadow writes;
+    // The whole of each line that a scalar store has made dirty.
+    GmShadow dirty_lines;
+  };
+  // The access being checked.
+  struct Subject {
+    const Access& access;
+    const GmAccess& made;
+    CoreSlot core;
+
+    Viewpoint now() const { return {core, made.block_start, *made.clock}; }
+    // When its value left GM: for a scalar access, that is when its line was fetched.
+    Viewpoint at_fetch() const { return {core, made.block_start, made.fetched ? *made.fetched : *made.clock}; }
+  };
+  // A race that is none if its read turns out to be a poll, or its write a signal.
+  struct Suspect {
+    SiteId write;
+    SiteId other;
+    // When `other` is a read: its core and the writer's.
+    std::optional<std::pair<CoreSlot, CoreSlot>> reader_and_writer;
+
+    auto operator<=>(const Suspect&) const = default;
+  };
+
+  void check(const GmAccess& made, CoreSlot core);
+  void check_in(const GlobalMemory::Allocation& allocation, const Subject& subject);
+  uint32_t ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const;
+  bool check_race(const Series& series, const Subject& subject);
+  bool is_excused(const Suspect& suspect) const;
+
+  // In stale_lines.cpp.
+  void check_stale_read(const Series& write, const Subject& read);
+  void check_lost_update(Shadows& shadows, const Subject& write);
+  bool written_back(const Series& store, const Series::Hit& hit, const Subject& subject) const;
+  void report_stale(const Series& series, const Series::Hit& hit, const Subject& subject, const char* what,
+                    const char* fix);
+
+  const Machine* machine_ = nullptr;
+  std::vector<CoreView> cores_;
+  std::map<int64_t, Shadows> shadows_;
+  Tally tally_;
+  std::map<Suspect, Tally> suspects_;
+};
+
+}  // namespace ascemu::check

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "emu/report/finding.h"
+
+namespace ascemu::check {
+
+// Where uninitialised bytes come from.
+struct JunkOrigin {
+  enum class Kind : uint8_t {
+    // Nothing has written or read them.
+    Untouched,
+    // The instruction at `site` read bytes of `space` that nothing had written.
+    Read,
+    // The instruction at `site` would have written them, but for a count or repeat of 0.
+    Skipped,
+    // The instruction at `site` leaves them unspecified.
+    Unspecified,
+  };
+
+  SiteId site = 0;
+  Kind kind = Kind::Untouched;
+  Space space = Space::GM;
+  Pipe pipe = Pipe::S;
+  CoreId core;
+
+  bool operator==(const JunkOrigin& other) const { return site == other.site && kind == other.kind; }
+};
+
+// Adds the origin to a finding whose message so far names the uninitialised bytes.
+void explain_origin(const JunkOrigin& origin, Finding& finding);
+
+}  // namespace ascemu::check

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "emu/check/buffer_check.h"
+#include "emu/check/flag_check.h"
+#include "emu/check/overlap.h"
+
+namespace ascemu::check {
+
+// One of the two accesses of a race.
+struct RaceSide {
+  const Core& core;
+  Mention where;
+  Use use = Use::Read;
+  bool auto_sync = false;
+  uint32_t block = 0;
+};
+
+struct Race {
+  RaceSide earlier;
+  RaceSide later;
+  Space space = Space::GM;
+  Span bytes;
+};
+
+// "UB bytes 0..256", "bytes 64..96 of argument 'x'".
+std::string describe_bytes(Space space, Span bytes, const Machine& machine);
+
+// Says what races, why the synchronisation that is there does not help, and what to add. The flags and buffers are
+// those of the later side's core as it issues that access; with no buffers, the flags are taken to be from some later
+// time.
+Finding describe_race(const Race& race, const FlagCheck& flags, const BufferCheck* buffers);
+
+}  // namespace ascemu::check

@@ -1,0 +1,76 @@
+// The part of GmRaces that deals with the scalar cache: accesses that are ordered, yet see or leave old bytes.
+
+#include <fmt/core.h>
+
+#include "emu/check/gm_races.h"
+#include "emu/check/race_text.h"
+
+namespace ascemu::check {
+
+bool GmRaces::written_back(const Series& store, const Series::Hit& hit, const Subject& subject) const {
+  const bool own = subject.now().is_own(store.core, store.where.index);
+  const Progress& known = subject.at_fetch().progress_of(store.core, store.where.index);
+  const uint64_t by = own ? subject.made.where.index : std::max(known.issued, known.done[Pipe::S]);
+  return cores_[store.core].log->cache().flushed(hit.bytes.begin, hit.where.index, by);
+}
+
+void GmRaces::check_stale_read(const Series& write, const Subject& read) {
+  const bool cached_read = read.made.fetched != nullptr;
+  if (write.cached && cached_read && read.now().is_own(write.core, write.where.index)) return;
+  const std::optional<Series::Hit> hit = write.last_hit(read.access, 0, write.count);
+  if (!hit) return;
+  const bool fetched_after = ordered_members(write, read, read.at_fetch()) >= write.members_up_to(hit->where.index);
+  if (cached_read && !fetched_after) {
+    report_stale(write, *hit, read,
+                 "S reads {} from a cache line that it fetched before the write at @1, so it may see the old value",
+                 "call DataCacheCleanAndInvalid on the line before @0");
+  } else if (write.cached && !written_back(write, *hit, read)) {
+    report_stale(write, *hit, read,
+                 "this read of {} is ordered after the scalar store at @1, but that store is never flushed from its "
+                 "core's cache, so it may see the old value",
+                 "call DataCacheCleanAndInvalid on the line after @1, before synchronising");
+  }
+}
+
+void GmRaces::check_lost_update(Shadows& shadows, const Subject& write) {
+  constexpr const char* kLostUpdate =
+      "this write and the one at @1 share a 64-byte cache line ({}) that a scalar store writes back whole, so one can "
+      "undo the other, even with flushes";
+  constexpr const char* kOwnLines =
+      "give each writer whole 64-byte lines, or store through UB with DataCopyPad, or order the two with "
+      "DataCacheCleanAndInvalid in between";
+  const bool cached = write.made.fetched != nullptr;
+  if (cached && !write.made.dirties_line) return;
+  const int64_t line = write.access.begin() / kCacheLineBytes * kCacheLineBytes;
+  const Access whole_line{raw_ref(Space::GM, line), "", Use::Write, 0, kCacheLineBytes, kCacheLineBytes};
+  const Access& reach = cached ? whole_line : write.access;
+
+  shadows.dirty_lines.for_each_near(hull_of(reach), [&](const Series& store) {
+    if (cached && write.now().is_own(store.core, store.where.index)) return;
+    const std::optional<Series::Hit> hit = store.last_hit(reach, 0, store.count);
+    if (hit && !written_back(store, *hit, write)) report_stale(store, *hit, write, kLostUpdate, kOwnLines);
+  });
+  if (!cached) return;
+  shadows.writes.for_each_near(hull_of(reach), [&](const Series& other) {
+    if (other.cached) return;
+    const uint32_t before_fetch = ordered_members(other, write, write.at_fetch());
+    if (const auto hit = other.last_hit(reach, before_fetch, other.count)) {
+      report_stale(other, *hit, write, kLostUpdate, kOwnLines);
+    }
+  });
+  shadows.dirty_lines.add(whole_line, write.made, write.core);
+}
+
+void GmRaces::report_stale(const Series& series, const Series::Hit& hit, const Subject& subject, const char* what,
+                           const char* fix) {
+  tally_.add(FindingKind::StaleCache, subject.made.where.site, hit.where.site, [&] {
+    return Finding{
+        .message = fmt::format(fmt::runtime(what), describe_bytes(Space::GM, hit.bytes, *machine_)),
+        .fix = fix,
+        .parties = {subject.made.where.on(*cores_[subject.core].core),
+                    hit.where.on(*cores_[series.core].core, fmt::format("block {} writes here", series.block))},
+        .bytes = ByteRange{Space::GM, hit.bytes.begin, hit.bytes.end}};
+  });
+}
+
+}  // namespace ascemu::check

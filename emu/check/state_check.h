@@ -1,0 +1,25 @@
+#pragma once
+
+#include "emu/check/tally.h"
+#include "isa/base/registers.h"
+
+namespace ascemu::check {
+
+// Modes that outlive the code that wanted them. Like the registers, it lasts from launch to launch.
+class StateCheck {
+ public:
+  explicit StateCheck(Tally& tally) : tally_(tally) {}
+
+  void begin_block() { changed_ = {}; }
+  void issued(const Step& step, const Core& core);
+  void end_block(const Core& core);
+
+ private:
+  void report_left_on(Register which, const char* message, const char* fix, const Core& core);
+
+  Tally& tally_;
+  EnumArray<Register, Mention> set_at_;
+  EnumSet<Register> changed_;
+};
+
+}  // namespace ascemu::check
