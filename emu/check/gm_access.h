@@ -31,6 +31,8 @@ struct GmAccess {
   std::shared_ptr<const Clock> fetched;
   // A store that is the first to its line since then.
   bool dirties_line = false;
+  // A copy of nothing but zeros.
+  bool zeros = false;
 };
 
 }  // namespace ascemu::check

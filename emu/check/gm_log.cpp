@@ -1,11 +1,28 @@
 #include "emu/check/gm_log.h"
 
+#include <cstring>
+
 namespace ascemu::check {
 namespace {
 
 const ScalarAccess* scalar_access_of(const Insn& insn) {
   if (const auto* load = insn.as<ScalarLoad>()) return load;
   return insn.as<ScalarStore>();
+}
+
+bool copies_zeros(const Step& step, const Core& core) {
+  bool zeros = step.pipe == Pipe::MTE3;
+  for (const Access& source : step.touched) {
+    if (source.use != Use::Read) continue;
+    const std::byte* bytes = core.memory().at(raw_ref(source.at.space, 0));
+    zeros = zeros && bytes[source.begin()] == std::byte{0};
+    if (!zeros) break;
+    source.for_each_run([&](int64_t begin, int64_t end) {
+      zeros =
+          zeros && bytes[begin] == std::byte{0} && std::memcmp(bytes + begin, bytes + begin + 1, end - begin - 1) == 0;
+    });
+  }
+  return zeros;
 }
 
 }  // namespace
@@ -41,6 +58,7 @@ void GmLog::log(const Access& access, const Step& step, const Core& core) {
   const bool fresh = scalar != nullptr && (scalar->bypass_cache || cache_.access(made));
   const Viewpoint view{core.slot(), block_start_, *made.clock};
   if (access.writes()) {
+    made.zeros = access.use == Use::Write && copies_zeros(step, core);
     polls_.note_write();
     if (access.total_bytes() <= kLargestPolledWrite) small_writes_.add(made, core.slot());
   } else if (scalar != nullptr) {

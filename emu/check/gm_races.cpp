@@ -6,8 +6,9 @@
 namespace ascemu::check {
 namespace {
 
-bool could_be_signalling(const Access& access) {
-  return access.total_bytes() <= (access.writes() ? kLargestPolledWrite : kLargestPolledRead);
+// A flag's write, a poll, or the clearing of the flags of all cores.
+bool could_be_signalling(const Access& access, bool zeros) {
+  return access.total_bytes() <= (access.writes() && !zeros ? kLargestPolledWrite : kLargestPolledRead);
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject
   const Access& access = subject.access;
   bool raced = false;
   shadows.writes.for_each_near(hull_of(access), [&](const Series& write) {
-    if (access.use == Use::Atomic && write.first.use == Use::Atomic) return;
+    // Either order gives the same bytes.
+    if ((access.use == Use::Atomic && write.first.use == Use::Atomic) || (subject.made.zeros && write.zeros)) return;
     const bool races = check_race(write, subject);
     raced = raced || races;
     if (!races && access.reads() && (write.cached || subject.made.fetched)) check_stale_read(write, subject);
@@ -80,7 +82,7 @@ bool GmRaces::check_race(const Series& series, const Subject& subject) {
   const Race race{in_order ? past : present, in_order ? present : past, Space::GM, hit->bytes};
 
   Tally* tally = &tally_;
-  if (could_be_signalling(series.first) && could_be_signalling(subject.access)) {
+  if (could_be_signalling(series.first, series.zeros) && could_be_signalling(subject.access, made.zeros)) {
     const RaceSide& writer = present.use == Use::Read ? past : present;
     const RaceSide& other = present.use == Use::Read ? present : past;
     Suspect suspect{writer.where.site, other.where.site};

@@ -4,8 +4,8 @@ namespace ascemu::check {
 namespace {
 
 bool covers_same_bytes(const Series& a, const Series& b) {
-  return a.core == b.core && a.where.pipe == b.where.pipe && a.cached == b.cached && a.count == b.count &&
-         a.step == b.step && a.first.begin() == b.first.begin() && same_pattern(a.first, b.first);
+  return a.core == b.core && a.where.pipe == b.where.pipe && a.cached == b.cached && a.zeros == b.zeros &&
+         a.count == b.count && a.step == b.step && a.first.begin() == b.first.begin() && same_pattern(a.first, b.first);
 }
 
 }  // namespace
@@ -36,7 +36,9 @@ Span GmShadow::cells_of(Span span, size_t level) const {
 }
 
 bool GmShadow::extend(Series& series, const Access& access, const GmAccess& made) {
-  if (series.block != made.block || series.count == UINT32_MAX || !same_pattern(series.first, access)) return false;
+  if (series.block != made.block || series.zeros != made.zeros || series.count == UINT32_MAX ||
+      !same_pattern(series.first, access))
+    return false;
   const int64_t distance = access.begin() - series.first.begin();
   if (series.count == 1 && distance >= 0) {
     series.step = distance;
@@ -57,7 +59,7 @@ void GmShadow::add(const Access& access, const GmAccess& made, CoreSlot core) {
                          series->where.pipe == made.where.pipe && series->cached == (made.fetched != nullptr);
   if (!same_loop || !extend(*series, access, made)) {
     open->second = static_cast<uint32_t>(series_.size());
-    series = &series_.emplace_back(Series{access, made.where, core, made.fetched != nullptr, made.block});
+    series = &series_.emplace_back(Series{access, made.where, core, made.fetched != nullptr, made.zeros, made.block});
   }
   if (indexed_) index_member(open->second, series->count - 1);
   if (series_.size() >= compact_at_) compact();

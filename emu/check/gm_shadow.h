@@ -17,6 +17,7 @@ struct Series {
   Mention where;
   CoreSlot core = 0;
   bool cached = false;
+  bool zeros = false;
   uint32_t block = 0;
   uint32_t count = 1;
   int64_t step = 0;

@@ -55,9 +55,9 @@ void Polls::note_write() {
 
 std::optional<Mention> Polls::note_spinning(const Step& polling) {
   const bool only_cached = last_cached_read_.site == polling.site && last_fresh_read_.index < lap_start_;
-  if (!only_cached) return std::nullopt;
-  spinning_.insert(polling.site);
-  return last_cached_read_;
+  if (!only_cached && recent_.empty()) return std::nullopt;
+  spinning_.insert(only_cached ? polling.site : recent_.back().site);
+  return only_cached ? std::optional(last_cached_read_) : std::nullopt;
 }
 
 Remote::Ptr Polls::scalar_read(const GmAccess& read, const Viewpoint& reader, bool fresh) {

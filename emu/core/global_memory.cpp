@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "isa/insn/issue.h"
 
@@ -45,7 +44,6 @@ std::optional<int64_t> GlobalMemory::place(int64_t bytes) const {
 bool GlobalMemory::allocate(int64_t offset, int64_t bytes, SiteId site) {
   if (!vacant(offset, bytes) || !window_.open(offset, mapped_bytes(bytes))) return false;
   if (bytes >= kGranule) madvise(base() + offset, bytes, MADV_HUGEPAGE);
-  std::memset(base() + offset, static_cast<int>(kJunkByte), mapped_bytes(bytes));
   next_ = offset + claimed_bytes(bytes);
   allocations_.erase(allocations_.lower_bound(offset), allocations_.lower_bound(next_));
   const Allocation& allocation = allocations_[offset] = {offset, bytes, site, std::nullopt};

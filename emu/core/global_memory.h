@@ -9,11 +9,9 @@
 
 namespace ascemu {
 
-// What every memory holds before it is written: not zero, and a finite number in every type.
-inline constexpr std::byte kJunkByte{0xcd};
-
 // GM: one range of host addresses in which allocations lie far apart, so that an overrun never lands in a neighbour,
-// and in which freed addresses are not reused for as long as possible.
+// and in which freed addresses are not reused for as long as possible. New memory is zero, as it usually is on a card:
+// published kernels rely on that, and the checker still reports it.
 class GlobalMemory {
  public:
   static constexpr int64_t kGranule = int64_t{1} << 21;

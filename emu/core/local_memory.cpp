@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "emu/core/global_memory.h"
-
 namespace ascemu {
 namespace {
 

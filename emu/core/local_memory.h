@@ -6,6 +6,9 @@
 
 namespace ascemu {
 
+// What on-chip memory holds before it is written: not zero, and a finite number in every type.
+inline constexpr std::byte kJunkByte{0xcd};
+
 // One core's on-chip memories, and its view of GM. A copy has memories of its own.
 class LocalMemory : public Unit {
  public:

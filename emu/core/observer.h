@@ -70,9 +70,10 @@ class Observer {
   virtual void launch_end(const Machine& /*machine*/, LaunchEnd /*end*/) {}
 };
 
+inline constexpr int64_t kLargestPolledWrite = 256;
+
 // Atomics, and writes to GM small enough to be a flag that another core polls, take effect in the canonical order.
 inline bool takes_turn(const Access& access) {
-  constexpr int64_t kLargestPolledWrite = 256;
   return access.at.space == Space::GM &&
          (access.use == Use::Atomic || (access.use == Use::Write && access.total_bytes() <= kLargestPolledWrite));
 }
