@@ -61,13 +61,12 @@ class RowConverter {
     if (copy_.activation == Activation::Relu) {
       for (Strip& strip : sums_) rectify(strip);
     }
+    if (copy_.dst_type == copy_.src_type && scales_.empty()) return reinterpret_cast<const std::byte*>(sums_.data());
     for (size_t i = 0; i < scales_.size(); ++i) scale(sums_[i], scales_[i]);
 
     auto* results = reinterpret_cast<std::byte*>(results_.data());
     if (is_float(copy_.dst_type)) {
       narrow(copy_.dst_type, sums_.data()->values, results, copy_.columns(), copy_.saturate);
-    } else if (copy_.dst_type == DType::I32) {
-      return reinterpret_cast<const std::byte*>(sums_.data());
     } else {
       for (uint32_t i = 0; i < strips_; ++i) quantise(sums_[i], scales_[i], results + i * kStripColumns);
     }

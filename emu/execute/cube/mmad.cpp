@@ -38,6 +38,14 @@ class MmadOperand {
 
   // Valid until the next call.
   const std::byte* fractal(uint32_t line_tile, uint32_t depth_tile) {
+    const bool as_it_lies = line_tile < lines_ / kFractalRows && depth_tile < plain_depth_tiles_;
+    return as_it_lies ? unit_.at(fractals_.tile(line_tile, depth_tile)) : rewrite(line_tile, depth_tile);
+  }
+
+ private:
+  bool rounded() const { return mmad_.type == DType::F32 && mmad_.hf32 != Hf32Rounding::Off; }
+
+  const std::byte* rewrite(uint32_t line_tile, uint32_t depth_tile) {
     const uint32_t lines = std::min(kFractalRows, lines_ - line_tile * kFractalRows);
     const uint32_t bytes = std::min(kBlockBytes, mmad_.k * bytes_of(mmad_.type) - depth_tile * kBlockBytes);
     if (mmad_.type == DType::I4) {
@@ -45,17 +53,14 @@ class MmadOperand {
       return unpack_nibbles(unit_.at(fractals_.tile(line_tile, depth_tile / 2) + half_line), lines, bytes);
     }
     const std::byte* from = unit_.at(fractals_.tile(line_tile, depth_tile));
-    const bool rounded = mmad_.type == DType::F32 && mmad_.hf32 != Hf32Rounding::Off;
-    if (lines == kFractalRows && bytes == kBlockBytes && !rounded) return from;
     buffer_ = {};
     for (uint32_t line = 0; line < lines; ++line) {
       std::memcpy(buffer_.bytes + line * kBlockBytes, from + line * kBlockBytes, bytes);
     }
-    if (rounded) round_buffer();
+    if (rounded()) round_buffer();
     return buffer_.bytes;
   }
 
- private:
   const std::byte* unpack_nibbles(const std::byte* from, uint32_t lines, uint32_t count) {
     buffer_ = {};
     for (uint32_t line = 0; line < lines; ++line) {
@@ -79,6 +84,7 @@ class MmadOperand {
   const Unit& unit_;
   Fractals fractals_;
   uint32_t lines_;
+  uint32_t plain_depth_tiles_ = mmad_.type == DType::I4 || rounded() ? 0 : mmad_.left_depth() / kBlockBytes;
 };
 
 // Spreads one strip of sparse weights over the whole of k, in the layout of Product::right. Of each two weights, the

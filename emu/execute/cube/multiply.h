@@ -10,8 +10,8 @@
 namespace ascemu {
 
 // A Product has a multiple of this many rows, and at most this many strips.
-inline constexpr uint32_t kProductRows = 8;
-inline constexpr uint32_t kProductStrips = 2;
+inline constexpr uint32_t kProductRows = 4;
+inline constexpr uint32_t kProductStrips = 4;
 
 // The words that one line of a fractal widens to, for F16, BF16, F32 and I8.
 constexpr uint32_t tile_words(DType type) { return type == DType::F32 ? 8 : 16; }

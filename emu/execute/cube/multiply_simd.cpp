@@ -43,8 +43,7 @@ struct IntegerSums {
   }
 };
 
-// As many sums as the registers can hold.
-inline constexpr size_t kBlockRows = kFloatLanes == kStripColumns ? kProductRows : kProductRows / 2;
+// As many as the registers have room for.
 inline constexpr size_t kBlockStrips = kFloatLanes == kStripColumns ? kProductStrips : 1;
 
 template <class Sums, size_t kWords, size_t kStrips>
@@ -55,28 +54,28 @@ void accumulate_strips(const Product& product, size_t first_strip) {
   const auto place = [](size_t vector, size_t stride) {
     return vector * kFloatLanes / kStripColumns * stride + vector * kFloatLanes % kStripColumns;
   };
-  for (size_t first_row = 0; first_row < product.rows; first_row += kBlockRows) {
+  for (size_t first_row = 0; first_row < product.rows; first_row += kProductRows) {
     uint32_t* out = reinterpret_cast<uint32_t*>(product.sums) + first_strip * strip_words + first_row * kStripColumns;
     const uint32_t* left = product.left + first_row / kFractalRows * line_words + first_row % kFractalRows * kWords;
     const uint32_t* right = product.right + first_strip * line_words;
-    typename Sums::Sum sums[kBlockRows * kVectors];
+    typename Sums::Sum sums[kProductRows * kVectors];
 #pragma GCC unroll 16
-    for (size_t i = 0; i < kBlockRows * kVectors; ++i) {
+    for (size_t i = 0; i < kProductRows * kVectors; ++i) {
       sums[i] =
           Sums::start(hn::LoadU(WordTag(), out + i / kVectors * kStripColumns + place(i % kVectors, strip_words)));
     }
     for (size_t tile = 0; tile < product.depth_tiles; ++tile, left += kWords * kFractalRows) {
-#pragma GCC unroll 2
+#pragma GCC unroll 16
       for (size_t word = 0; word < kWords; ++word, right += kStripColumns) {
 #pragma GCC unroll 16
-        for (size_t i = 0; i < kBlockRows * kVectors; ++i) {
+        for (size_t i = 0; i < kProductRows * kVectors; ++i) {
           sums[i] = Sums::add(sums[i], splat_word(left[i / kVectors * kWords + word]),
                               hn::LoadU(WordTag(), right + place(i % kVectors, line_words)));
         }
       }
     }
 #pragma GCC unroll 16
-    for (size_t i = 0; i < kBlockRows * kVectors; ++i) {
+    for (size_t i = 0; i < kProductRows * kVectors; ++i) {
       uint32_t* at = out + i / kVectors * kStripColumns + place(i % kVectors, strip_words);
       hn::StoreU(Sums::finish(sums[i], hn::LoadU(WordTag(), at)), WordTag(), at);
     }
@@ -85,8 +84,12 @@ void accumulate_strips(const Product& product, size_t first_strip) {
 
 template <class Sums, size_t kWords>
 void accumulate_as(const Product& product) {
-  if (product.strips == kBlockStrips) return accumulate_strips<Sums, kWords, kBlockStrips>(product, 0);
-  for (size_t strip = 0; strip < product.strips; ++strip) accumulate_strips<Sums, kWords, 1>(product, strip);
+  size_t strip = 0;
+  if constexpr (kBlockStrips > 1) {
+    if (product.strips == kBlockStrips) return accumulate_strips<Sums, kWords, kBlockStrips>(product, 0);
+    for (; strip + 2 <= product.strips; strip += 2) accumulate_strips<Sums, kWords, 2>(product, strip);
+  }
+  for (; strip < product.strips; ++strip) accumulate_strips<Sums, kWords, 1>(product, strip);
 }
 
 void accumulate_product(const Product& product) {
