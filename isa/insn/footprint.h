@@ -58,7 +58,13 @@ class Footprint {
  public:
   // Empty accesses are dropped, and dimensions that only lengthen the run are folded into it.
   void add(Use use, const char* operand, const Ref& at, int64_t bytes) {
-    if (bytes > 0) accesses_.push_back({at, operand, use, 0, bytes, bytes, {}});
+    if (bytes <= 0) return;
+    // Filled in place: copying a temporary would stall on its narrow stores.
+    Access& access = accesses_.emplace_back();
+    access.at = at;
+    access.operand = operand;
+    access.use = use;
+    access.bytes = access.span = bytes;
   }
   void add(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims);
   void add_junk(const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims = {}) {

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <functional>
 
 #include "emu/execute/convert.h"
@@ -41,15 +43,22 @@ struct ThenRelu {
   int64_t operator()(int64_t a, int64_t b) const { return std::max<int64_t>(Combine()(a, b), 0); }
 };
 
-// Between integers, from integers to float, and from float to int64_t.
+template <class To, class From>
+void resize_integers(const KernelArgs& args) {
+  const auto* from = reinterpret_cast<const From*>(args.src0);
+  std::transform(from, from + args.count, reinterpret_cast<To*>(args.dst),
+                 [](int64_t value) { return static_cast<To>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX)); });
+}
+
+// To or from int64_t, and from int32_t to float.
 void wide_cast_kernel(const KernelArgs& args) {
+  if (args.dst_type == DType::I32) return resize_integers<int32_t, int64_t>(args);
+  if (args.src_type == DType::I32 && args.dst_type == DType::I64) return resize_integers<int64_t, int32_t>(args);
   write_each(args, [&](size_t i) -> int64_t {
     if (args.src_type == DType::F32) {
       return round_to_integer(args.dst_type, reinterpret_cast<const float*>(args.src0)[i], args.rounding);
     }
-    const int64_t value = read_signed(args.src0, args.src_type, i);
-    return is_float(args.dst_type) ? round_integer_to_float(args.dst_type, value, args.rounding)
-                                   : clamp_to_integer(args.dst_type, value);
+    return round_integer_to_float(args.dst_type, read_signed(args.src0, args.src_type, i), args.rounding);
   });
 }
 
@@ -64,11 +73,13 @@ void add_deq_relu_kernel(const KernelArgs& args) {
 }
 
 void index_kernel(const KernelArgs& args) {
+  const double first = is_float(args.dst_type) ? float_from_bits(args.dst_type, args.scalar) : 0;
   write_each(args, [&](size_t i) -> int64_t {
     const int64_t position = args.position + static_cast<int64_t>(i);
     if (!is_float(args.dst_type)) return args.scalar + position;
-    const double first = float_from_bits(args.dst_type, args.scalar);
-    return round_to_float(args.dst_type, first + static_cast<double>(position), Rounding::Rint, args.saturate);
+    const double value = first + static_cast<double>(position);
+    if (args.dst_type == DType::F32 && !std::isnan(value)) return std::bit_cast<uint32_t>(static_cast<float>(value));
+    return round_to_float(args.dst_type, value, Rounding::Rint, args.saturate);
   });
 }
 
