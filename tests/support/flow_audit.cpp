@@ -7,6 +7,7 @@
 
 #include "emu/core/core.h"
 #include "isa/insn/flow.h"
+#include "isa/insn/rules.h"
 
 namespace ascemu::test {
 namespace {
@@ -46,7 +47,7 @@ struct ByteRun {
 std::vector<ByteRun> runs_of(const Footprint& footprint, Use use) {
   std::vector<ByteRun> runs;
   for (const Access& access : footprint) {
-    if (access.use != use) continue;
+    if (access.use != use || access.junk) continue;
     access.for_each_run(
         [&](int64_t begin, int64_t end) { runs.push_back({raw_ref(access.at.space, begin), end - begin}); });
   }
@@ -68,7 +69,11 @@ std::set<Byte> differences(const std::vector<ByteRun>& written, const LocalMemor
 // An altered index may point anywhere.
 bool stays_in_memory(const Insn& insn, const LocalMemory& memory) {
   Footprint footprint;
-  if (insn.shape->refine != nullptr) insn.shape->refine(insn.data, footprint, memory);
+  try {
+    if (insn.shape->refine != nullptr) insn.shape->refine(insn.data, footprint, memory);
+  } catch (const Violation&) {
+    return false;
+  }
   return std::ranges::all_of(footprint, [&](const Access& access) {
     return access.begin() >= 0 && access.end() <= memory.size(access.at.space);
   });

@@ -34,12 +34,13 @@ void execute(const VSort& insn, Unit& unit) {
 void execute(const VMerge& insn, Unit& unit) {
   if (insn.repeat == 0) return;
   const VMerge::Counts counts = insn.taken(unit);
+  const std::byte* ub = unit.at(raw_ref(Space::UB, 0));
   std::byte* to = unit.at(insn.dst);
   for (int64_t repeat = 0; repeat < insn.repeats(); ++repeat) {
-    for_each_merged(insn, counts, unit, repeat * counts.total() * kRecordBytes, [&to](const std::byte* record) {
-      std::memmove(to, record, kRecordBytes);
+    for (const uint32_t record : merged_order(insn, counts, unit, repeat * counts.total() * kRecordBytes)) {
+      std::memmove(to, ub + record, kRecordBytes);
       to += kRecordBytes;
-    });
+    }
   }
   std::memcpy(unit.at(spr::kMergeSortCounts), &counts, sizeof counts);
 }

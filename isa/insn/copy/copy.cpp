@@ -57,7 +57,7 @@ void Bursts::check(Rules& rules) const {
     Rules::fail(FindingKind::BadOperand,
                 format_text("there is no such copy from %s to %s on %s", name_of(src.space), name_of(dst.space),
                             rules.generation().name),
-                "check the position of each tensor, and that it has been allocated");
+                "check the position of each tensor");
   }
   if (empty()) return;
   rules.operand("dst", dst, {dst.space});

@@ -12,6 +12,14 @@
 namespace ascemu {
 namespace {
 
+constexpr uint32_t kLargestUbBytes = [] {
+  uint32_t bytes = 0;
+  for (const Generation* generation : kGenerations) bytes = std::max(bytes, generation->bytes[Space::UB]);
+  return bytes;
+}();
+
+int64_t reach_end(const Ref& ref) { return ref.buffer_end != 0 ? ref.buffer_end : kLargestUbBytes; }
+
 void check_gather_type(Rules& rules, DType type) {
   rules.type("the type", type, kReorderTables[rules.generation().arch].gather);
 }
@@ -98,7 +106,8 @@ void VGather::touch(Footprint& footprint) const {
   active.touch(footprint, Use::Read, "the offsets", offset_lanes());
   active.touch(footprint, Use::Write, "dst", dst_lanes());
   if (active.empty()) return;
-  footprint.add(Use::ReachRead, "src", moved_to(src, src.buffer_begin), int64_t{src.buffer_end} - src.buffer_begin);
+  const int64_t begin = src.buffer_end != 0 ? src.buffer_begin : src.offset;
+  footprint.add(Use::ReachRead, "src", moved_to(src, begin), reach_end(src) - begin);
 }
 
 void VGather::refine(Footprint& footprint, const MemoryView& memory) const {
@@ -114,8 +123,8 @@ void VGather::refine(Footprint& footprint, const MemoryView& memory) const {
     least = low, most = high, all_bits = bits;
   });
   if (least > most) return;
-  // No memory is this large, so the bounds check stops here.
-  if (most >= 1024_KiB) return footprint.add(Use::Read, "src plus an offset", moved_to(src, most), item);
+  // The bounds check stops here.
+  if (most >= kLargestUbBytes) return footprint.add(Use::Read, "src plus an offset", moved_to(src, most), item);
   if (all_bits % item != 0) {
     Rules::fail(FindingKind::Misaligned, format_text("an offset is not a multiple of %u bytes", item),
                 format_text("offsets count bytes: multiply each index by %u", item));
@@ -178,13 +187,11 @@ void VCompress::touch(Footprint& footprint) const {
   const Dim across{blocks, int64_t{src.block_stride} * kBlockBytes};
   footprint.add(Use::Read, "src", src.at, kBlockBytes, {across, down});
   footprint.add(Use::Read, "src", src.at + blocks * across.stride, bytes % kBlockBytes, {down});
-  int64_t most = int64_t{bytes} * repeat;
   if (pattern == CompressPattern::Selector) {
     footprint.add(Use::Read, "the pattern", selector, ceil_div(elements, 8),
                   {{repeat, int64_t{selector_stride} * kBlockBytes}});
   }
-  if (dst.buffer_end != 0) most = std::min(most, dst.buffer_end - dst.offset);
-  footprint.add(Use::ReachWrite, "dst", dst, most);
+  footprint.add(Use::ReachWrite, "dst", dst, std::min(int64_t{bytes} * repeat, reach_end(dst) - dst.offset));
 }
 
 void VCompress::refine(Footprint& footprint, const MemoryView& memory) const {

@@ -1,6 +1,8 @@
 #include "isa/insn/reorder/sort.h"
 
+#include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "isa/chip/reorder_table.h"
 #include "isa/insn/flow.h"
@@ -14,7 +16,58 @@ namespace {
 
 constexpr const char* kMergeListNames[VMerge::kLists] = {"src1", "src2", "src3", "src4"};
 
+// One uninitialised score leaves the whole order unknown.
+std::optional<Ref> undefined_score(const VMerge& merge, const Flow& flow, int64_t skip) {
+  const VMerge::Counts counts = merge.offered();
+  for (uint32_t list = 0; list < VMerge::kLists; ++list) {
+    for (int64_t record = 0; record < counts.of[list]; ++record) {
+      const Ref score = merge.lists[list] + (skip + record * kRecordBytes);
+      if (flow.any_undefined(score, bytes_of(merge.type))) return score;
+    }
+  }
+  return std::nullopt;
+}
+
+// Runs of ranks descend, and end in this mark.
+constexpr int64_t kEndOfRun = INT64_MIN;
+
+// It has no branch, since which run is next cannot be predicted. Returns the end of the new run.
+int64_t* merge_two_runs(const int64_t* first, const int64_t* second, int64_t count, int64_t* merged) {
+  for (; count > 0; --count) {
+    const int64_t a = *first, b = *second;
+    *merged++ = std::max(a, b);
+    first += a > b ? 1 : 0;
+    second += a > b ? 0 : 1;
+  }
+  *merged++ = kEndOfRun;
+  return merged;
+}
+
 }  // namespace
+
+std::vector<uint32_t> merged_order(const VMerge& merge, const VMerge::Counts& counts, const MemoryView& memory,
+                                   int64_t skip) {
+  // A rank is a record's key above its list and offset, which are inverted so that the earlier record wins a tie.
+  constexpr int kOffsetBits = 24;
+  const int64_t total = counts.total();
+  std::vector<int64_t> ranks(2 * (total + VMerge::kLists));
+  int64_t *runs[VMerge::kLists], *next = ranks.data();
+  const std::byte* ub = memory.at(raw_ref(Space::UB, 0));
+  for (uint32_t list = 0; list < VMerge::kLists; ++list) {
+    runs[list] = next;
+    auto offset = static_cast<uint32_t>((merge.lists[list] + skip).offset);
+    for (uint32_t left = counts.of[list]; left > 0; --left, offset += kRecordBytes) {
+      *next++ = sort_key(merge.type, ub + offset) * (int64_t{1} << 32) + ~(list << kOffsetBits | offset);
+    }
+    *next++ = kEndOfRun;
+  }
+  int64_t* back = merge_two_runs(runs[0], runs[1], counts.of[0] + counts.of[1], next);
+  merge_two_runs(runs[2], runs[3], counts.of[2] + counts.of[3], back);
+  merge_two_runs(next, back, total, ranks.data());
+  std::vector<uint32_t> order(total);
+  for (int64_t i = 0; i < total; ++i) order[i] = ~ranks[i] & low_bits(kOffsetBits);
+  return order;
+}
 
 void VSort::check(Rules& rules) const {
   rules.type("the type", type, kReorderTables[rules.generation().arch].sort);
@@ -115,20 +168,18 @@ void VMerge::flow(Flow& flow) const {
   if (repeat == 0) return;
   const Counts counts = taken(flow.memory());
   const int64_t bytes = counts.total() * kRecordBytes;
-  const Ref ub = raw_ref(Space::UB, 0);
-  for (int64_t skip = 0; skip < repeats() * bytes; skip += bytes) {
-    int64_t done = 0;
-    bool order_known = true;
-    for_each_merged(*this, counts, flow.memory(), skip, [&](const std::byte* record) {
-      const Ref from = ub + (record - flow.memory().at(ub));
-      if (order_known && flow.any_undefined(from, bytes_of(type))) {
-        order_known = false;
-        flow.mix(dst + skip, bytes, from, bytes_of(type));
-        if (stop_when_exhausted) flow.mix(spr::kMergeSortCounts, sizeof(Counts), from, bytes_of(type));
-      }
-      if (order_known) flow.copy(dst + (skip + done), from, kRecordBytes);
-      done += kRecordBytes;
-    });
+  for (int64_t repeat_index = 0; repeat_index < repeats(); ++repeat_index) {
+    const int64_t skip = repeat_index * bytes;
+    Ref to = dst + skip;
+    if (const std::optional<Ref> score = undefined_score(*this, flow, skip)) {
+      flow.mix(to, bytes, *score, bytes_of(type));
+      if (stop_when_exhausted) flow.mix(spr::kMergeSortCounts, sizeof(Counts), *score, bytes_of(type));
+      continue;
+    }
+    for (const uint32_t record : merged_order(*this, counts, flow.memory(), skip)) {
+      flow.copy(to, raw_ref(Space::UB, record), kRecordBytes);
+      to = to + kRecordBytes;
+    }
   }
 }
 

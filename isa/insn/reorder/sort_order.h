@@ -1,7 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "isa/insn/footprint.h"
 #include "isa/insn/reorder/sort.h"
@@ -25,30 +25,8 @@ inline int32_t sort_key(DType type, const std::byte* score) {
   return bits >> 31 != 0 ? -magnitude : magnitude;
 }
 
-// Calls visit(record) in merged order for the first `counts` records of each list, `skip` bytes on.
-template <class Visit>
-void for_each_merged(const VMerge& merge, const VMerge::Counts& counts, const MemoryView& memory, int64_t skip,
-                     Visit&& visit) {
-  const std::byte *next[VMerge::kLists] = {}, *end[VMerge::kLists] = {};
-  // The key of each list's next record, above two bits that favour the earlier list.
-  int64_t heads[VMerge::kLists];
-  const DType type = merge.type;
-  const auto head = [&](uint32_t list) {
-    return next[list] == end[list] ? INT64_MIN : int64_t{sort_key(type, next[list])} * 4 + (3 - list);
-  };
-  for (uint32_t list = 0; list < VMerge::kLists; ++list) {
-    if (counts.of[list] != 0) {
-      next[list] = memory.at(merge.lists[list] + skip);
-      end[list] = next[list] + counts.of[list] * kRecordBytes;
-    }
-    heads[list] = head(list);
-  }
-  for (int64_t left = counts.total(); left > 0; --left) {
-    const uint32_t list = ~std::max(std::max(heads[0], heads[1]), std::max(heads[2], heads[3])) & 3;
-    visit(next[list]);
-    next[list] += kRecordBytes;
-    heads[list] = head(list);
-  }
-}
+// The UB offsets, in merged order, of the first `counts` records of each list, `skip` bytes on.
+std::vector<uint32_t> merged_order(const VMerge& merge, const VMerge::Counts& counts, const MemoryView& memory,
+                                   int64_t skip);
 
 }  // namespace ascemu

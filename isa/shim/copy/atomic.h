@@ -53,6 +53,15 @@ inline void SetAtomicMin() {
   ascemu::shim::enable_atomic<T>(ascemu::AtomicOp::Min);
 }
 
+enum class AtomicDtype { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum class AtomicOp { ATOMIC_SUM };
+
+template <AtomicDtype kType, AtomicOp kOp>
+inline void SetStoreAtomicConfig() {
+  static_assert(kType == AtomicDtype::ATOMIC_NONE || !ascemu::shim::kOnDevice,
+                "ascemu does not model atomic scalar stores: use SetAtomicAdd and DataCopyPad");
+}
+
 inline void DisableDmaAtomic() { ascemu::shim::set_atomic_op(ascemu::AtomicOp::None); }
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 

@@ -43,26 +43,23 @@ constexpr AscendC::DataCopyExtParams widen_params(const AscendC::DataCopyParams&
   return {params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0};
 }
 
-template <class T>
-inline constexpr uint32_t kElementBytes = sizeof(AscendC::PrimT<T>);
-
 }  // namespace ascemu::shim
 
 namespace AscendC {
 
 template <class T>
 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count) {
-  ascemu::shim::copy_count(dst.ref(), src.ref(), ascemu::shim::bytes_for<PrimT<T>>(count));
+  ascemu::shim::copy_count(dst.ref(), src.ref(), ascemu::shim::bytes_for<T>(count));
 }
 
 template <class T>
 inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  ascemu::shim::copy_count(dst.ref(), src.ref(), ascemu::shim::bytes_for<PrimT<T>>(count));
+  ascemu::shim::copy_count(dst.ref(), src.ref(), ascemu::shim::bytes_for<T>(count));
 }
 
 template <class T>
 inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  ascemu::shim::copy_count(dst.ref(), src.ref(), ascemu::shim::bytes_for<PrimT<T>>(count));
+  ascemu::shim::copy_count(dst.ref(), src.ref(), ascemu::shim::bytes_for<T>(count));
 }
 
 template <class T>
@@ -78,13 +75,13 @@ inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, cons
 template <class T, class U>
 inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params) {
   using namespace ascemu::shim;
-  if constexpr (std::is_same_v<PrimT<T>, PrimT<U>>) {
+  if constexpr (std::is_same_v<T, U>) {
     route_bursts(block_bursts(dst.ref(), src.ref(), params));
-  } else if constexpr (std::is_same_v<PrimT<T>, float> && std::is_same_v<PrimT<U>, half>) {
+  } else if constexpr (std::is_same_v<T, float> && std::is_same_v<U, half>) {
     copy_widened(dst.ref(), src.ref(), params);
   } else if (copy_runs_here(dst.ref(), src.ref())) {
     fail(ascemu::FindingKind::Unsupported, "", "DataCopy cannot turn %s into %s; its one conversion is a half bias",
-         spelling_of(kDType<PrimT<U>>), spelling_of(kDType<PrimT<T>>));
+         spelling_of(kDType<U>), spelling_of(kDType<T>));
   }
 }
 
@@ -110,34 +107,34 @@ inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const
 template <class T>
 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
   using namespace ascemu::shim;
-  route_nd2nz(nd2nz_copy(dst.ref(), src.ref(), params, kElementBytes<T>));
+  route_nd2nz(nd2nz_copy(dst.ref(), src.ref(), params, sizeof(T)));
 }
 
 template <class T>
 inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params) {
   using namespace ascemu::shim;
-  const ascemu::Nd2NzCopy load = nd2nz_copy(dst.ref(), {}, params, kElementBytes<T>);
+  const ascemu::Nd2NzCopy load = nd2nz_copy(dst.ref(), {}, params, sizeof(T));
   const uint32_t bytes = load.empty() ? 0 : (load.rows - 1) * load.src_row_pitch + load.row_bytes;
   route_nd2nz_from_ub({{}, src.ref(), 1, bytes, bytes, bytes}, load);
 }
 
 template <class T>
 inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                        const DataCopyPadExtParams<PrimT<T>>& padding) {
-  ascemu::shim::copy_pad_in(dst.ref(), src.ref(), params, ascemu::shim::kElementBytes<T>, padding);
+                        const DataCopyPadExtParams<T>& padding) {
+  ascemu::shim::copy_pad_in(dst.ref(), src.ref(), params, sizeof(T), padding);
 }
 
 template <class T>
 inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
                         const DataCopyPadParams& padding) {
   using namespace ascemu::shim;
-  copy_pad_in(dst.ref(), src.ref(), widen_params(params), kElementBytes<T>, padding);
+  copy_pad_in(dst.ref(), src.ref(), widen_params(params), sizeof(T), padding);
 }
 
 template <class T>
 inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params) {
   using namespace ascemu::shim;
-  check_whole_elements(params.blockLen, kElementBytes<T>);
+  check_whole_elements(params.blockLen, sizeof(T));
   if (kOnVector) copy_bursts(unpadded_bursts(dst.ref(), src.ref(), params));
 }
 
@@ -150,13 +147,18 @@ template <class T>
 inline void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
                         const Nd2NzParams& layout) {
   using namespace ascemu::shim;
-  route_nd2nz_from_ub(unpadded_bursts({}, src.ref(), params), nd2nz_copy(dst.ref(), {}, layout, kElementBytes<T>));
+  route_nd2nz_from_ub(unpadded_bursts({}, src.ref(), params), nd2nz_copy(dst.ref(), {}, layout, sizeof(T)));
 }
 
 template <class T>
 inline void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
                         const Nd2NzParams& layout) {
   DataCopyPad(dst, src, ascemu::shim::widen_params(params), layout);
+}
+
+template <class T, uint8_t kSubBlock = 0, class Length>
+inline void DataCopyL1ToUB(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/, const Length& /*length*/) {
+  static_assert(ascemu::shim::kHostOnly<T>, "this chip has no path from L1 to UB: go through GM");
 }
 
 template <class T, TPosition kPosition = TPosition::MAX>

@@ -9,8 +9,7 @@
 
 namespace ascemu::shim {
 
-// A copy belongs to the core that owns its on-chip end, and does nothing on the other kind. Tensors that were never
-// allocated claim to be in GM; they get through, so that they are reported.
+// A copy belongs to the core that owns its on-chip end, and does nothing on the other kind.
 constexpr bool copy_runs_here(const Ref& dst, const Ref& src) {
   return kTarget.cores[kCoreKind].spaces.contains(src.space == Space::GM ? dst.space : src.space);
 }
@@ -28,10 +27,14 @@ inline void copy_bursts(const Bursts& bursts) {
 }
 
 // Lengths count the halves that are read.
-inline void copy_widened(const Ref& dst, const Ref& src, const AscendC::DataCopyParams& params) {
+constexpr Bursts widened_bursts(const Ref& dst, const Ref& src, const AscendC::DataCopyParams& params) {
   Bursts bursts = block_bursts(dst, src, params);
   bursts.dst_pitch += bursts.bytes;
-  if (copy_runs_here(dst, src)) issue(WideningCopy{bursts});
+  return bursts;
+}
+
+inline void copy_widened(const Ref& dst, const Ref& src, const AscendC::DataCopyParams& params) {
+  if (copy_runs_here(dst, src)) issue(WideningCopy{widened_bursts(dst, src, params)});
 }
 
 // The padding register holds 32 bits. This bit above them tells a chosen value from a leftover.

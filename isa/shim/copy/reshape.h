@@ -9,14 +9,12 @@ namespace ascemu::shim {
 // One side of a slice copy: rows of equally spaced bursts.
 class Slice {
  public:
-  static constexpr uint32_t kMaxDims = 8;
-
   // The first dimension is the innermost. Without shapeValue, the extents are those of the tensor.
   template <class Tensor>
   Slice(const Tensor& tensor, const AscendC::SliceInfo* dims, uint32_t rank, uint32_t element_bytes)
       : first_(tensor.ref()), rank_(rank), burst_bytes_(int64_t{dims[0].burstLen} * kBlockBytes) {
-    if (rank < 1 || rank > kMaxDims) {
-      fail(FindingKind::BadOperand, "", "dimValue is %u, outside its range of 1 to %u", rank, kMaxDims);
+    if (rank < 1 || rank > kMaxShapeRank) {
+      fail(FindingKind::BadOperand, "", "dimValue is %u, outside its range of 1 to %u", rank, kMaxShapeRank);
     }
     int64_t step = element_bytes;
     for (uint32_t i = 0; i < rank; ++i) {
@@ -55,8 +53,8 @@ class Slice {
   Ref first_;
   uint32_t rank_;
   int64_t burst_bytes_;
-  int64_t counts_[kMaxDims]{};
-  int64_t pitches_[kMaxDims]{};
+  int64_t counts_[kMaxShapeRank]{};
+  int64_t pitches_[kMaxShapeRank]{};
 };
 
 inline void copy_slice(const Slice& dst, const Slice& src) {
@@ -98,12 +96,14 @@ inline void copy_nz2nd(const Ref& dst, const Ref& src, const AscendC::Nz2NdParam
 template <class T, class Dst, class Src>
 inline void copy_slice(const Dst& dst, const Src& src, const AscendC::SliceInfo* dst_dims,
                        const AscendC::SliceInfo* src_dims, uint32_t rank) {
-  if (kOnVector) copy_slice({dst, dst_dims, rank, kElementBytes<T>}, {src, src_dims, rank, kElementBytes<T>});
+  if (kOnVector) copy_slice({dst, dst_dims, rank, sizeof(T)}, {src, src_dims, rank, sizeof(T)});
 }
 
 }  // namespace ascemu::shim
 
 namespace AscendC {
+
+inline constexpr int32_t K_MAX_DIM = ascemu::shim::kMaxShapeRank;
 
 template <class T>
 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const SliceInfo dst_slice[],
@@ -119,7 +119,7 @@ inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, cons
 
 template <class T>
 inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params) {
-  ascemu::shim::copy_nz2nd(dst.ref(), src.ref(), params, ascemu::shim::kElementBytes<T>);
+  ascemu::shim::copy_nz2nd(dst.ref(), src.ref(), params, sizeof(T));
 }
 
 }  // namespace AscendC

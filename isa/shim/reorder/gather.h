@@ -82,14 +82,14 @@ template <class T>
 inline void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeat,
                  const BrcbRepeatParams& strides) {
   using namespace ascemu::shim;
-  issue_vector(ascemu::VBroadcast{kElementType<T>, block_destination(dst.ref(), strides), src.ref(), repeat});
+  issue_vector(ascemu::VBroadcast{kLaneType<T>, block_destination(dst.ref(), strides), src.ref(), repeat});
 }
 
 template <class T>
 inline void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
                    uint32_t base, ascemu::shim::MaskArgument mask, uint8_t repeat, uint16_t dstRepStride) {
   using namespace ascemu::shim;
-  issue_vector(ascemu::VGather{kElementType<T>,
+  issue_vector(ascemu::VGather{kLaneType<T>,
                                false,
                                {dst.ref(), 1, dstRepStride},
                                gather_base(src.ref(), base),
@@ -102,7 +102,7 @@ inline void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const L
                    uint32_t base, uint32_t count) {
   using namespace ascemu::shim;
   issue_vector(ascemu::VGather{
-      kElementType<T>, false, {dst.ref()}, gather_base(src.ref(), base), offsets.ref(), counted_mask(count)});
+      kLaneType<T>, false, {dst.ref()}, gather_base(src.ref(), base), offsets.ref(), counted_mask(count)});
 }
 
 template <class T>
@@ -115,7 +115,7 @@ template <class T, class U, GatherMaskMode kMode = defaultGatherMaskMode>
 inline void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern,
                        bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& kept) {
   using namespace ascemu::shim;
-  kept = gather_mask(kElementType<T>, dst.ref(), src.ref(), ascemu::CompressPattern::Selector, pattern.ref(), params,
+  kept = gather_mask(kLaneType<T>, dst.ref(), src.ref(), ascemu::CompressPattern::Selector, pattern.ref(), params,
                      reduceMode, mask);
 }
 
@@ -126,7 +126,7 @@ inline void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uin
   if (kOnVector && (pattern == 0 || pattern > index_of(ascemu::CompressPattern::All))) {
     fail(ascemu::FindingKind::BadOperand, "", "src1Pattern is %u, but the built-in patterns are 1 to 7", pattern);
   }
-  kept = gather_mask(kElementType<T>, dst.ref(), src.ref(), static_cast<ascemu::CompressPattern>(pattern), {}, params,
+  kept = gather_mask(kLaneType<T>, dst.ref(), src.ref(), static_cast<ascemu::CompressPattern>(pattern), {}, params,
                      reduceMode, mask);
 }
 

@@ -1,13 +1,9 @@
 #pragma once
 
 #include "isa/insn/vector/spr.h"
-#include "isa/shim/tensor.h"
-#include "isa/shim/vector/mask.h"
+#include "isa/shim/vector/lower_lanes.h"
 
 namespace ascemu::shim {
-
-template <class T>
-inline constexpr DType kElementType = kDType<AscendC::PrimT<T>>;
 
 inline Ref ub_pointer(const void* pointer) { return local_ref(Space::UB, pointer); }
 
@@ -16,11 +12,6 @@ inline uint64_t read_vector_result(const Ref& at) {
   if (kOnCube) return 0;
   order_pipes(Pipe::V, Pipe::S);
   return load<uint64_t>(at);
-}
-
-// Between two dependent steps of one library call.
-inline void finish_vector_step() {
-  if (!kOnCube) order_pipes(Pipe::V, Pipe::V);
 }
 
 }  // namespace ascemu::shim

@@ -34,10 +34,10 @@ inline void reduce_tensor(const AscendC::LocalTensor<T>& dst, const AscendC::Loc
                           const MaskArgument& mask, int32_t repeat, const ReduceStrides& strides,
                           AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
   static_assert(kType != AscendC::ReduceType::NONE, "a reduction is a SUM, a MAX or a MIN");
-  static_assert(kHostOnly<T> || kElementType<T> == kElementType<U>, "on this chip a reduction keeps its type");
+  static_assert(kHostOnly<T> || kLaneType<T> == kLaneType<U>, "on this chip a reduction keeps its type");
   constexpr auto kOp = static_cast<ReduceOp>(kType);
   const auto output = kOp == ReduceOp::Sum ? ReduceOutput::Value : static_cast<ReduceOutput>(order);
-  issue_vector(reduction(kOp, kGroup, kElementType<U>, dst.ref(), src.ref(), repeated_mask<isSetMask>(mask, repeat),
+  issue_vector(reduction(kOp, kGroup, kLaneType<U>, dst.ref(), src.ref(), repeated_mask<isSetMask>(mask, repeat),
                          strides, output));
 }
 

@@ -52,7 +52,7 @@ inline void sum_as_tree(const WholeReduction& call) {
   const int64_t width = lanes_per_repeat(call.type);
   const int64_t repeats = call.mask.mode == MaskMode::Bits ? call.mask.repeat : ceil_div(call.mask.low, width);
   for (int64_t totals = repeats;; totals = ceil_div(totals, width)) {
-    finish_vector_step();
+    vector_barrier();
     const Ref& to = totals <= width ? call.dst : call.work;
     issue(reduction(ReduceOp::Sum, ReduceGroup::Repeat, call.type, to, call.work, LaneMask::counted(totals), {}));
     if (totals <= width) break;
@@ -75,7 +75,7 @@ template <class T>
 inline WholeReduction whole_reduction(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
                                       const AscendC::LocalTensor<T>& work, const LaneMask& mask,
                                       int32_t src_stride = kBlocksPerRepeat) {
-  return {kElementType<T>, dst.ref(), src.ref(), work.ref(), mask, src_stride};
+  return {kLaneType<T>, dst.ref(), src.ref(), work.ref(), mask, src_stride};
 }
 
 }  // namespace ascemu::shim

@@ -65,12 +65,12 @@ inline void merge_sorted_groups(DType type, const Ref& dst, const Ref& work, int
   int from = 0;
   for (int64_t length = VSort::kRecords; length < records; length *= VMerge::kLists, from ^= 1) {
     const int64_t group = length * VMerge::kLists, rest = records % group, skip = (records - rest) * kRecordBytes;
-    finish_vector_step();
+    vector_barrier();
     merge_adjacent(type, *sides[from ^ 1], *sides[from], group, length, records / group);
     merge_adjacent(type, *sides[from ^ 1] + skip, *sides[from] + skip, rest, length, 1);
   }
   if (from == 0) return;
-  finish_vector_step();
+  vector_barrier();
   copy_records(dst, work, records);
 }
 
@@ -89,13 +89,13 @@ template <class T>
 inline void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
                    int32_t repeat) {
   using namespace ascemu::shim;
-  issue_vector(ascemu::VSort{kElementType<T>, dst.ref(), scores.ref(), indices.ref(), repeat});
+  issue_vector(ascemu::VSort{kLaneType<T>, dst.ref(), scores.ref(), indices.ref(), repeat});
 }
 
 template <class T>
 inline void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& params) {
   const uint16_t* lengths = params.elementLengths;
-  ascemu::shim::issue_vector(ascemu::VMerge{ascemu::shim::kElementType<T>,
+  ascemu::shim::issue_vector(ascemu::VMerge{ascemu::shim::kLaneType<T>,
                                             dst.ref(),
                                             {src.src1.ref(), src.src2.ref(), src.src3.ref(), src.src4.ref()},
                                             {lengths[0], lengths[1], lengths[2], lengths[3]},
@@ -127,7 +127,7 @@ inline void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const 
                  const LocalTensor<T>& work, int32_t repeat) {
   using namespace ascemu::shim;
   Sort32(dst, scores, indices, repeat);
-  if (isFullSort) merge_sorted_groups(kElementType<T>, dst.ref(), work.ref(), repeat * ascemu::VSort::kRecords);
+  if (isFullSort) merge_sorted_groups(kLaneType<T>, dst.ref(), work.ref(), repeat * ascemu::VSort::kRecords);
 }
 
 // Each repeat splits 32 records.
@@ -137,9 +137,9 @@ inline void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_t>& i
   using namespace ascemu::shim;
   using ascemu::CompressPattern;
   const GatherMaskParams params{1, static_cast<uint16_t>(repeat), ascemu::kBlocksPerRepeat, 0};
-  const auto first = bits_of(kElementType<T>) == 16 ? CompressPattern::First : CompressPattern::Even;
-  gather_mask(kElementType<T>, scores.ref(), sorted.ref(), first, {}, params, false, 0);
-  finish_vector_step();
+  const auto first = bits_of(kLaneType<T>) == 16 ? CompressPattern::First : CompressPattern::Even;
+  gather_mask(kLaneType<T>, scores.ref(), sorted.ref(), first, {}, params, false, 0);
+  vector_barrier();
   gather_mask(ascemu::DType::U32, indices.ref(), sorted.ref(), CompressPattern::Odd, {}, params, false, 0);
 }
 

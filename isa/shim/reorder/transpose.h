@@ -117,25 +117,25 @@ namespace AscendC {
 
 template <class T>
 inline void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
-  ascemu::shim::transpose_fractal(ascemu::shim::kElementType<T>, dst.ref(), src.ref());
+  ascemu::shim::transpose_fractal(ascemu::shim::kLaneType<T>, dst.ref(), src.ref());
 }
 
 template <class T>
 inline void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
                       const TransposeParamsExt& params) {
-  ascemu::shim::transpose_layout(ascemu::shim::kElementType<T>, dst.ref(), src.ref(), work.ref(), params);
+  ascemu::shim::transpose_layout(ascemu::shim::kLaneType<T>, dst.ref(), src.ref(), work.ref(), params);
 }
 
 template <class T>
 inline void TransDataTo5HD(const LocalTensor<T> (&dst)[NCHW_CONV_ADDR_LIST_SIZE],
                            const LocalTensor<T> (&src)[NCHW_CONV_ADDR_LIST_SIZE], const TransDataTo5HDParams& params) {
-  ascemu::shim::transpose_listed(ascemu::shim::kElementType<T>, dst, src, params);
+  ascemu::shim::transpose_listed(ascemu::shim::kLaneType<T>, dst, src, params);
 }
 
 // The vendor's compiler traces these addresses back to their tensors, so auto sync covers them.
 template <class T>
 inline void TransDataTo5HD(const uint64_t dst[], const uint64_t src[], const TransDataTo5HDParams& params) {
-  ascemu::shim::transpose_listed(ascemu::shim::kElementType<T>, dst, src, params, ascemu::shim::kAutoSync);
+  ascemu::shim::transpose_listed(ascemu::shim::kLaneType<T>, dst, src, params, ascemu::shim::kAutoSync);
 }
 
 template <class T>

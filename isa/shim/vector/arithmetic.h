@@ -140,11 +140,6 @@ ASCEMU_LATER_CHIPS(FusedExpSub)
 ASCEMU_LATER_CHIPS(MulsCast)
 ASCEMU_LATER_CHIPS(FusedMulsCast)
 
-template <class... Given, class... Arguments>
-void BilinearInterpolation(const Arguments&...) {
-  static_assert(ascemu::shim::kHostOnly<Arguments...>, "ascemu does not model BilinearInterpolation");
-}
-
 }  // namespace AscendC
 
 #undef ASCEMU_UNARY
