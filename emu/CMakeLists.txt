@@ -6,11 +6,11 @@ find_package(Threads REQUIRED)
 
 # Shared, so that linking a user's program takes no time.
 add_library(ascemu SHARED $<TARGET_OBJECTS:ascemu_isa>)
-target_link_libraries(ascemu PUBLIC fmt::fmt PRIVATE Boost::context hwy::hwy Threads::Threads xxhash)
+target_link_libraries(ascemu PUBLIC fmt::fmt PRIVATE Boost::context hwy::hwy Threads::Threads xxhash zstd)
 target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 install(TARGETS ascemu LIBRARY DESTINATION lib)
 
-foreach(job check core execute issue report runtime support)
+foreach(job check core execute issue report runtime support trace)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${job}/*.cpp)
   if(sources)
     add_library(ascemu_${job} OBJECT ${sources})
@@ -18,6 +18,9 @@ foreach(job check core execute issue report runtime support)
     target_sources(ascemu PRIVATE $<TARGET_OBJECTS:ascemu_${job}>)
   endif()
 endforeach()
+
+# Its many small files share their headers.
+set_target_properties(ascemu_trace PROPERTIES UNITY_BUILD ON)
 
 # These include themselves once per instruction set: AVX-512, AVX2 or NEON, and portable code.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)

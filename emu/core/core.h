@@ -56,6 +56,7 @@ class Core {
   const LocalMemory& memory() const { return memory_; }
   LocalMemory& memory() { return memory_; }
   const Registers& registers() const { return registers_; }
+  Registers& registers() { return registers_; }
   const std::deque<Queued>& queue(Pipe pipe) const { return queues_[pipe]; }
   bool drained() const { return queued_ == 0; }
   const FlagArray<EventFlag>& flags() const { return flags_; }

@@ -63,6 +63,20 @@ bool GlobalMemory::free(int64_t offset, SiteId site) {
   return true;
 }
 
+void GlobalMemory::restore(const std::map<int64_t, Allocation>& allocations) {
+  for (const auto& [offset, now] : allocations_) {
+    const auto then = allocations.find(offset);
+    if (then == allocations.end() || then->second.freed_at || then->second.bytes != now.bytes) free(offset, 0);
+  }
+  for (const auto& [offset, then] : allocations) {
+    if (!then.freed_at && live_at(offset) == nullptr && !allocate(offset, then.bytes, 0)) throw std::bad_alloc();
+  }
+  allocations_ = allocations;
+  for (const auto& [offset, allocation] : allocations_) {
+    if (!allocation.freed_at) mark(allocation, &allocation);
+  }
+}
+
 void GlobalMemory::mark(const Allocation& allocation, const Allocation* owner) {
   std::fill_n(live_.begin() + allocation.offset / kGranule, ceil_div(mapped_bytes(allocation.bytes), kGranule), owner);
 }

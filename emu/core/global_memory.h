@@ -39,6 +39,8 @@ class GlobalMemory {
   // These return false, and change nothing, if the range is taken or if no allocation starts there.
   bool allocate(int64_t offset, int64_t bytes, SiteId site);
   bool free(int64_t offset, SiteId site);
+  // Goes back to an earlier or later `allocations()`. Those that are live in both keep their bytes.
+  void restore(const std::map<int64_t, Allocation>& allocations);
 
   // The live allocation that `offset` is in or just past.
   const Allocation* live_at(int64_t offset) const {

@@ -23,6 +23,20 @@ Core& Machine::core(CoreId id) {
   return *core;
 }
 
+Machine::Outline Machine::outline() const {
+  return {gm_.allocations(), launch_, launches_begun_, groups_, cores_, signals_, gm_epoch_};
+}
+
+void Machine::restore(const Outline& outline) {
+  gm_.restore(outline.allocations);
+  launch_ = outline.launch;
+  launches_begun_ = outline.launches_begun;
+  groups_ = outline.groups;
+  cores_ = outline.cores;
+  signals_ = outline.signals;
+  gm_epoch_ = outline.gm_epoch;
+}
+
 bool Machine::apply(const HostEvent& event) {
   using Kind = HostEvent::Kind;
   if (event.kind == Kind::Allocate) {
@@ -34,7 +48,7 @@ bool Machine::apply(const HostEvent& event) {
     std::byte* to = gm_.base() + event.offset;
     if (event.kind == Kind::Write) {
       if (std::cmp_not_equal(event.data.size(), event.bytes)) return false;
-      std::memcpy(to, event.data.data(), event.bytes);
+      std::memmove(to, event.data.data(), event.bytes);
     } else if (event.kind == Kind::Fill) {
       std::memset(to, static_cast<int>(event.source), event.bytes);
     } else if (event.kind == Kind::Move) {

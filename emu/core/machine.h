@@ -55,6 +55,19 @@ class Machine {
   // Cores come into being on first use, and keep their memories and registers between launches.
   Core& core(CoreId id);
 
+  // All of the machine but its cores and the bytes in GM. It can be given back to the machine that it came from.
+  struct Outline {
+    std::map<int64_t, GlobalMemory::Allocation> allocations;
+    LaunchInfo launch;
+    uint32_t launches_begun = 0;
+    uint32_t groups = 0;
+    std::vector<Core*> cores;
+    CrossSignals signals;
+    uint64_t gm_epoch = 0;
+  };
+  Outline outline() const;
+  void restore(const Outline& outline);
+
  private:
   void flush_output(size_t least_bytes);
 

@@ -1,7 +1,5 @@
 #include "emu/issue/scheduler.h"
 
-#include <sched.h>
-
 #include <algorithm>
 
 #include "emu/issue/crash_handler.h"
@@ -13,12 +11,6 @@ namespace {
 // A loop that counts its tries cannot be proved endless. It is called so after this many slices, over all cores, in
 // which GM did not change and every running core kept loading one unchanging value.
 constexpr uint64_t kMostStuckSlices = 8192;
-
-unsigned usable_processors() {
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  return CPU_COUNT(&allowed);
-}
 
 }  // namespace
 

@@ -41,6 +41,9 @@ void declare_run_options(cxxopts::Options& options) {
   add("no-check", "Do not look for races, misuse or uninitialised data");
   add("schedule", "Order of the pipes: program, late or random:SEED", text(), "ORDER");
   add("report", "Write launches and findings as JSON", text(), "FILE");
+  add("record", "Write a trace, which holds your source and data", text(), "FILE.atrace");
+  add("record-kernel", "Record only kernels of this name or glob; may be repeated", text(), "NAME");
+  add("record-launch", "Record only these launches, counted from 0: 3, 0,2 or 10-19", text(), "LIST");
   add("suppress", "Hide findings; may be repeated", text(), "KIND[:FILE[:LINE]]");
   add("suppressions", "Read such rules from a file, one a line", text(), "FILE");
   add("profile", "Estimate the time of each launch, and note needless synchronisation");
@@ -66,6 +69,12 @@ RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
       options.schedule = *schedule;
     } else if (name == "report") {
       options.report = output_path(name, value);
+    } else if (name == "record") {
+      options.record = output_path(name, value);
+    } else if (name == "record-kernel") {
+      options.record_filter.kernels.push_back(value);
+    } else if (name == "record-launch") {
+      options.record_filter.add_numbers(value);
     } else if (name == "suppress") {
       options.suppressions.push_back(Suppression::parse(value));
     } else if (name == "suppressions") {
@@ -73,6 +82,9 @@ RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
     } else if (name == "profile") {
       options.profile = argument.as<bool>();
     }
+  }
+  if (options.record.empty() && !options.record_filter.empty()) {
+    throw std::invalid_argument("--record-kernel and --record-launch need --record FILE.atrace");
   }
   return options;
 }

@@ -6,6 +6,7 @@
 #include "emu/core/schedule.h"
 #include "emu/report/suppression.h"
 #include "emu/runtime/launch.h"
+#include "emu/trace/launch_filter.h"
 
 namespace cxxopts {
 class Options;
@@ -24,6 +25,8 @@ struct RunOptions {
   std::string report;
   std::vector<Suppression> suppressions;
   bool profile = false;
+  std::string record;
+  LaunchFilter record_filter;
 };
 
 void declare_run_options(cxxopts::Options& options);

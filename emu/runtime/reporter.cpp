@@ -11,14 +11,16 @@
 
 namespace ascemu {
 
-std::vector<Finding> Reporter::unsuppressed() const {
+bool Reporter::is_suppressed(const Finding& finding) const {
+  if (finding.launch == stopped_launch_ && finding.severity == Severity::Error) return false;
+  return std::any_of(options_.suppressions.begin(), options_.suppressions.end(),
+                     [&](const Suppression& rule) { return rule.matches(finding, sites_); });
+}
+
+std::vector<Finding> Reporter::findings_that_are(bool suppressed) const {
   std::vector<Finding> findings = findings_.list();
-  std::erase_if(findings, [this](const Finding& finding) {
-    if (finding.launch == stopped_launch_ && finding.severity == Severity::Error) return false;
-    return std::any_of(options_.suppressions.begin(), options_.suppressions.end(),
-                       [&](const Suppression& rule) { return rule.matches(finding, sites_); });
-  });
-  return resolve_findings(findings, sites_);
+  std::erase_if(findings, [&](const Finding& finding) { return is_suppressed(finding) != suppressed; });
+  return findings;
 }
 
 void Reporter::print_new() {

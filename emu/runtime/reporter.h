@@ -21,12 +21,15 @@ class Reporter {
   // The errors of a launch that they stopped cannot be suppressed.
   void note_stopped(uint32_t launch) { stopped_launch_ = launch; }
 
+  // Unresolved.
+  std::vector<Finding> findings_that_are(bool suppressed) const;
   void print_new();
   // Returns the exit status of a run whose program ended with `program_status`.
   int finish(int program_status);
 
  private:
-  std::vector<Finding> unsuppressed() const;
+  bool is_suppressed(const Finding& finding) const;
+  std::vector<Finding> unsuppressed() const { return resolve_findings(findings_that_are(false), sites_); }
 
   const RunOptions& options_;
   const Findings& findings_;

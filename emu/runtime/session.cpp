@@ -14,6 +14,7 @@
 #include "emu/issue/crash_handler.h"
 #include "emu/issue/scheduler.h"
 #include "emu/runtime/host_faults.h"
+#include "emu/runtime/recording.h"
 #include "emu/runtime/reporter.h"
 #include "emu/support/exit_status.h"
 #include "isa/insn/issue.h"
@@ -27,6 +28,7 @@ struct Session {
   Findings findings;
   Machine machine{*options.chip, findings};
   Scheduler scheduler{machine, sites, options.threads, options.schedule};
+  Recording recording{options, machine, sites};
   Reporter reporter{options, findings, sites};
   std::unique_ptr<Observer> checker = make_checker(findings, {.redundant_sync = options.profile});
   std::recursive_mutex mutex;
@@ -43,7 +45,10 @@ Session& current();
 int finish(int program_status) {
   Session& session = current();
   if (session.owner != getpid() || session.finished.exchange(true)) return program_status;
-  return session.reporter.finish(program_status);
+  Reporter& reporter = session.reporter;
+  const bool recorded = session.recording.close(reporter.findings_that_are(false), reporter.findings_that_are(true));
+  const int status = reporter.finish(program_status);
+  return recorded || status == kExitFinding ? status : kExitBadInput;
 }
 
 [[noreturn]] void die_of(int signal) {

@@ -1,6 +1,14 @@
 #include "emu/support/worker_pool.h"
 
+#include <sched.h>
+
 namespace ascemu {
+
+unsigned usable_processors() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return CPU_COUNT(&allowed);
+}
 
 WorkerPool::WorkerPool(unsigned threads) {
   for (unsigned i = 1; i < threads; ++i) helpers_.emplace_back([this] { serve(); });

@@ -8,6 +8,8 @@
 
 namespace ascemu {
 
+unsigned usable_processors();
+
 // Runs batches of tasks on the calling thread and on helper threads. Batches follow each other within microseconds, so
 // the caller never waits for a helper to wake: it does the work itself.
 class WorkerPool {

@@ -63,10 +63,13 @@ class ChunkReader {
 class ChunkWriter {
  public:
   explicit ChunkWriter(const std::string& path);
-  // Without `close`, a file that was to be replaced stays as it is.
+  // Until it is published, a file that was to be replaced stays as it is.
   ~ChunkWriter();
 
   void write(ChunkKind kind, std::string_view bytes, uint32_t events = 0);
+  // Puts the file in its place as it is.
+  void publish();
+  // Also marks it as whole.
   void close();
 
  private:
@@ -74,8 +77,8 @@ class ChunkWriter {
 
   std::string path_;
   std::string growing_path_;
-  FileDescriptor file_;
   std::unique_ptr<ZSTD_CCtx_s, size_t (*)(ZSTD_CCtx_s*)> compressor_;
+  FileDescriptor file_;
   std::string stored_;
   uint64_t length_ = 0;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <stdexcept>
-#include <string>
+#include <string_view>
 
 namespace ascemu {
 
@@ -11,12 +11,7 @@ class TraceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-[[noreturn]] inline void refuse_corrupt(const std::string& cause) {
-  throw TraceError("the trace is corrupt: " + cause);
-}
-
-[[noreturn]] inline void refuse_newer(const std::string& unknown) {
-  throw TraceError("the trace needs a newer ascemu: this one does not know " + unknown);
-}
+[[noreturn]] void refuse_corrupt(std::string_view cause);
+[[noreturn]] void refuse_newer(std::string_view unknown);
 
 }  // namespace ascemu

@@ -53,7 +53,9 @@ class Player {
 
   // How many events have been played, of `Trace::events()`.
   uint64_t position() const;
-  // At the end of the trace, or at an instruction that now faults.
+  // An instruction now faults, or no longer does, so the rest of the trace does not apply.
+  bool diverged() const;
+  // That, or the end of the trace.
   bool done() const;
   const std::optional<Mismatch>& mismatch() const;
 

@@ -80,7 +80,7 @@ class RecordBudget {
 };
 
 template <class Record>
-std::string encode_record(const Record& record);
+std::string encode_record(Record record);
 template <class Record>
 Record decode_record(std::string_view bytes, RecordBudget& budget);
 

@@ -11,6 +11,8 @@ namespace ascemu::cli {
 using Arguments = std::span<const std::string>;
 
 int cc_command(Arguments arguments);
+int diff_command(Arguments arguments);
+int replay_command(Arguments arguments);
 int run_command(Arguments arguments);
 
 }  // namespace ascemu::cli

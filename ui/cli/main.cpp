@@ -19,6 +19,8 @@ struct Subcommand {
 constexpr Subcommand kSubcommands[] = {
     {"run", "Compile a program that has its own main, run it, and check its kernels", run_command},
     {"cc", "Compile and link, with the flags of the vendor's compiler", cc_command},
+    {"replay", "Execute traces again, and compare results and findings with theirs", replay_command},
+    {"diff", "Compare the outputs, findings and estimated time of two traces", diff_command},
 };
 
 void print_overview(FILE* to) {

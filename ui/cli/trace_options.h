@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cxxopts.hpp>
+
+#include "emu/trace/player.h"
+#include "ui/cli/commands.h"
+
+// What the subcommands that read traces share.
+
+namespace ascemu::cli {
+
+// Adds --help and --memory-limit. The words that are no options are left in `unmatched()`.
+cxxopts::ParseResult parse_trace_call(cxxopts::Options& options, Arguments arguments);
+PlayOptions read_play_options(const cxxopts::ParseResult& parsed);
+
+// Its errors name the file.
+Trace open_trace(const std::string& path);
+
+}  // namespace ascemu::cli
