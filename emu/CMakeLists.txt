@@ -10,7 +10,7 @@ target_link_libraries(ascemu PUBLIC fmt::fmt PRIVATE Boost::context hwy::hwy Thr
 target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 install(TARGETS ascemu LIBRARY DESTINATION lib)
 
-foreach(job check core execute issue report runtime support trace)
+foreach(job check core execute issue report runtime support timing trace)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${job}/*.cpp)
   if(sources)
     add_library(ascemu_${job} OBJECT ${sources})

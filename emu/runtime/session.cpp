@@ -17,6 +17,7 @@
 #include "emu/runtime/recording.h"
 #include "emu/runtime/reporter.h"
 #include "emu/support/exit_status.h"
+#include "emu/timing/profile.h"
 #include "isa/insn/issue.h"
 
 namespace ascemu::session {
@@ -31,6 +32,7 @@ struct Session {
   Recording recording{options, machine, sites};
   Reporter reporter{options, findings, sites};
   std::unique_ptr<Observer> checker = make_checker(findings, {.redundant_sync = options.profile});
+  std::unique_ptr<Profiler> profiler = options.profile ? std::make_unique<Profiler>(machine, sites) : nullptr;
   std::recursive_mutex mutex;
   // A child of fork inherits the exit handler, but the run is not its to report.
   pid_t owner = getpid();
@@ -179,6 +181,7 @@ void launch(LaunchInfo info, const std::function<void(CoreKind)>& body) {
   const LaunchEnd end = session.scheduler.launch(std::move(info), body);
   session.launching = false;
   session.reporter.launches().back().instructions = session.machine.executed();
+  if (session.profiler) session.reporter.launches().back().estimated_us = session.profiler->describe_launch();
 
   if (end == LaunchEnd::Fault || end == LaunchEnd::Deadlock) stop_with_finding();
   if (session.stop_signal != 0) {

@@ -35,7 +35,7 @@ struct StepTime {
   // Its work, or the issuing of it, is on the critical path.
   bool critical = false;
 
-  // On one pipe, starts never decrease and neither do ends, but a step may start before the last one has ended.
+  // On one pipe, steps start in order and Work ends in order, but a step may start before earlier Work has ended.
   Cycles start() const { return issue + in_queue; }
   Cycles end() const { return start() + duration; }
   // The set that released it, or the last of several; also the other end of a unit flag, or of a flag in GM.

@@ -9,6 +9,8 @@ struct Ref {
   Space space = Space::GM;
   // Named through a tensor, in a file compiled with auto sync.
   bool auto_sync = false;
+  // The kernel asked for this GM tensor not to be kept in L2. Only timing depends on it.
+  bool bypass_l2 = false;
   // The on-chip buffer that the tensor lies in. Empty for raw pointers and for GM.
   uint32_t buffer_begin = 0;
   uint32_t buffer_end = 0;
@@ -26,11 +28,12 @@ struct Ref {
     visit("space", self.space);
     visit("offset", self.offset);
     visit("auto_sync", self.auto_sync);
+    visit("bypass_l2", self.bypass_l2);
     visit("buffer_begin", self.buffer_begin);
     visit("buffer_end", self.buffer_end);
   }
 };
 
-constexpr Ref raw_ref(Space space, int64_t offset) { return {space, false, 0, 0, offset}; }
+constexpr Ref raw_ref(Space space, int64_t offset) { return {space, false, false, 0, 0, offset}; }
 
 }  // namespace ascemu

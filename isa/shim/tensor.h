@@ -220,13 +220,16 @@ class GlobalTensor {
   uint64_t GetSize() const { return elements_; }
   void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascemu::shim::intern_shape(shape); }
   ShapeInfo GetShapeInfo() const { return ascemu::shim::interned_shape(shape_); }
-  // L2 is coherent, so a hint changes no value.
+  // L2 is coherent, so a hint changes only the estimated time.
   template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode /*mode*/) {}
+  void SetL2CacheHint(CacheMode mode) {
+    bypass_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
 
   // The tensor as an instruction operand.
   ascemu::Ref ref() const {
     ascemu::Ref at = ascemu::shim::gm_ref(address_);
+    at.bypass_l2 = bypass_l2_;
     at.auto_sync = ascemu::shim::kAutoSync;
     return at;
   }
@@ -237,6 +240,7 @@ class GlobalTensor {
  private:
   uint64_t elements_ = 0;
   uint32_t shape_ = 0;
+  bool bypass_l2_ = false;
 };
 
 }  // namespace AscendC

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "emu/core/observer.h"
+#include "isa/chip/timing.h"
+
+namespace ascemu {
+
+// The cycles for which a step holds the vector pipe, bank conflicts included.
+double vector_cycles(const Step& step, const VectorTiming& table);
+
+}  // namespace ascemu
