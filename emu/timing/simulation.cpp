@@ -1,5 +1,7 @@
 #include "emu/timing/simulation.h"
 
+#include <utility>
+
 #include "emu/timing/core_clock.h"
 
 namespace ascemu {

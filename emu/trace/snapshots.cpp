@@ -82,7 +82,7 @@ void SnapshotKeeper::restore(const MachineSnapshot& snapshot) {
     if (const auto saved = snapshot.pages.find(offset); saved != snapshot.pages.end()) {
       std::copy(saved->second->begin(), saved->second->end(), page.begin());
     } else {
-      std::fill(page.begin(), page.end(), kJunkByte);
+      std::fill(page.begin(), page.end(), std::byte{0});
     }
   }
   base_ = snapshot;

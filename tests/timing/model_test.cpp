@@ -5,6 +5,7 @@
 #include "emu/timing/spool.h"
 #include "isa/insn/cube/fixpipe.h"
 #include "isa/insn/cube/mmad.h"
+#include "isa/insn/issue.h"
 #include "isa/insn/scalar.h"
 #include "tests/timing/timed_rig.h"
 
@@ -117,7 +118,7 @@ TEST(MemoryTime, CoresShareTheBandwidthOfGmAndASecondPassComesFromL2) {
   const auto passes = [&](int count) {
     return rig.time(CoreKind::AIV, 48, [&] {
       for (int64_t done = 0; done < count * kPerCore; done += kTile) {
-        copy_bytes(ub_at(0), gm + (block_context().block * kPerCore + done % kPerCore), kTile);
+        copy_bytes(ub_at(0), gm + (this_block().block * kPerCore + done % kPerCore), kTile);
       }
     });
   };
@@ -145,7 +146,7 @@ TEST(MemoryTime, ShortRowsAndUnalignedRowsAreSlower) {
 void stream_tiles(const Ref& gm, int32_t buffers) {
   for (int32_t tile = 0; tile < 16; ++tile) {
     const int32_t id = tile % buffers;
-    const Ref own = gm + (block_context().block * 16 + tile) * int64_t{16_KiB};
+    const Ref own = gm + (this_block().block * 16 + tile) * int64_t{16_KiB};
     if (tile >= buffers) issue(WaitFlag{{Pipe::MTE3, Pipe::MTE2, id}});
     copy_bytes(ub_at(id * 16_KiB), own, 16_KiB);
     hand_over(Pipe::MTE2, Pipe::V, id);
@@ -198,7 +199,7 @@ TEST(Timeline, AFullQueueHoldsBackTheScalarUnit) {
   const LaunchTiming timing = rig.time([] {
     for (int i = 0; i < 3000; ++i) issue(on_floats(LaneOp::Add));
   });
-  EXPECT_THAT(timing.cores[0].steps.back().in_queue, within(5, 32 * 64));
+  EXPECT_THAT(static_cast<double>(timing.cores[0].steps.back().in_queue), within(5, 32 * 64));
   EXPECT_THAT(timing.critical_path[CoreKind::AIV][Pipe::V], within(1, 3000 * 64));
 }
 
@@ -223,7 +224,7 @@ TEST(Timeline, BlocksBeyondTheCoresRunInWaves) {
 TEST(AcrossCores, ABarrierWaitsForTheSlowestCore) {
   TimedRig rig;
   const LaunchTiming timing = rig.time({.blocks = 3, .mixed = true}, [](CoreKind) {
-    for (int i = 0; i < (block_context().block == 1 ? 100 : 1); ++i) issue(on_floats(LaneOp::Add));
+    for (int i = 0; i < (this_block().block == 1 ? 100 : 1); ++i) issue(on_floats(LaneOp::Add));
     issue(CrossSet{CrossMode::AllOfKind, Pipe::V, 0});
     issue(CrossWait{Pipe::S, 0});
   });
@@ -236,7 +237,7 @@ TEST(AcrossCores, ReadingAFlagInGmWaitsForItsWriterButReadingBesideItDoesNot) {
   TimedRig rig;
   const Ref flag = Rig::gm_ref(rig.allocate(64));
   const LaunchTiming timing = rig.time(CoreKind::AIV, 3, [&] {
-    const uint32_t block = block_context().block;
+    const uint32_t block = this_block().block;
     if (block == 0) {
       for (int i = 0; i < 100; ++i) issue(on_floats(LaneOp::Add));
       hand_over(Pipe::V, Pipe::S);
