@@ -61,7 +61,7 @@ struct LocalView {
   LocalView() : shape(0), position(AscendC::TPosition::MAX) {}
   // `limit` is the end of the buffer that accesses must stay in, or 0 if that is not known.
   LocalView(AscendC::TPosition where, uint32_t begin, uint32_t size, uint32_t limit, Buffer* record = nullptr)
-      : at{space_of(where), kAutoSync, limit == 0 ? 0 : begin, limit, begin},
+      : at{space_of(where), kAutoSync, /*bypass_l2=*/false, limit == 0 ? 0 : begin, limit, begin},
         buffer(record),
         bytes(size),
         shape(0),
