@@ -36,6 +36,21 @@ void write_file(const std::filesystem::path& file, std::string_view bytes) {
   }
 }
 
+void replace_file(const std::filesystem::path& file, std::string_view bytes) {
+  namespace fs = std::filesystem;
+  // A device or a pipe cannot be replaced, and a link keeps pointing at its file.
+  if (fs::exists(file) && !fs::is_regular_file(file)) return write_file(file, bytes);
+  try {
+    const fs::path target = fs::weakly_canonical(fs::absolute(file));
+    const TemporaryFolder beside(target.parent_path());
+    write_file(beside / "new", bytes);
+    if (fs::exists(target)) fs::permissions(beside / "new", fs::status(target).permissions());
+    fs::rename(beside / "new", target);
+  } catch (const std::system_error& error) {
+    throw std::system_error(error.code(), "cannot write " + file.string());
+  }
+}
+
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
   std::string name = std::filesystem::absolute(parent) / "ascemu-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw_file_error("cannot make a folder in ", parent);

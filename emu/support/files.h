@@ -6,9 +6,11 @@
 
 namespace ascemu {
 
-// Both throw std::system_error, with a message that names the file.
+// These throw std::system_error, with a message that names the file.
 std::string read_file(const std::filesystem::path& file);
 void write_file(const std::filesystem::path& file, std::string_view bytes);
+// Leaves either the old contents or all of the new, whenever it fails or is killed.
+void replace_file(const std::filesystem::path& file, std::string_view bytes);
 
 // A new folder, removed with all that it holds.
 class TemporaryFolder {
