@@ -65,11 +65,15 @@ int finish(int program_status) {
   _exit(status);
 }
 
-// A launch stops at the end of its round. A second signal does not wait for that.
+// A launch stops at the end of its round. A second signal does not wait for that, and a kernel that spins without
+// issuing anything gets one from the alarm.
 void handle_stop_signal(int signal) {
   Session& session = current();
   if (!session.launching || session.stop_signal.exchange(signal) != 0) die_of(signal);
   session.scheduler.interrupt();
+  constexpr unsigned kPatienceSeconds = 3;
+  std::signal(SIGALRM, [](int /*signal*/) { die_of(current().stop_signal); });
+  alarm(kPatienceSeconds);
 }
 
 void watch_for_the_end() {
@@ -82,7 +86,7 @@ void watch_for_the_end() {
   on_host_crash([](int /*signal*/) {
     if (finish(kExitFailed) == kExitFinding) _exit(kExitFinding);
   });
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // A program that ignores or handles the signal keeps doing so.
     if (const auto own = std::signal(signal, handle_stop_signal); own != SIG_DFL) std::signal(signal, own);
   }
@@ -180,6 +184,7 @@ void launch(LaunchInfo info, const std::function<void(CoreKind)>& body) {
   session.launching = true;
   const LaunchEnd end = session.scheduler.launch(std::move(info), body);
   session.launching = false;
+  if (session.stop_signal != 0) alarm(0);
   session.reporter.launches().back().instructions = session.machine.executed();
   if (session.profiler) session.reporter.launches().back().estimated_us = session.profiler->describe_launch();
 

@@ -18,6 +18,8 @@ class Timer final : public Observer {
   explicit Timer(Keep keep = Keep::Totals);
   ~Timer() override;
 
+  // For the launches that end from now on.
+  void keep(Keep what) { keep_ = what; }
   // One for each launch that has ended. The caller may take them away.
   std::vector<LaunchTiming>& launches() { return launches_; }
   const std::vector<LaunchTiming>& launches() const { return launches_; }

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 
 #include "emu/trace/bytes.h"
 
@@ -55,10 +56,23 @@ std::string past_links(const std::string& path) {
 
 std::string growing_path_for(const std::string& path) {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) ? fmt::format("{}.{}.partial", path, getpid()) : path;
+  if (!std::filesystem::is_regular_file(path, ignored)) return path;
+  // Whoever forgets the name after --record gives it a source file.
+  if (!is_trace_file(path) && std::filesystem::file_size(path, ignored) != 0) {
+    throw TraceError("it exists, and is not a trace");
+  }
+  return fmt::format("{}.{}.partial", path, getpid());
 }
 
 }  // namespace
+
+bool is_trace_file(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(kTraceMagic.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kTraceMagic || path.ends_with(".atrace");
+}
 
 FileDescriptor::~FileDescriptor() {
   if (number_ >= 0) ::close(number_);

@@ -21,12 +21,23 @@ struct Version {
   TimeEstimate time;
 };
 
+TimeEstimate sum_of(const std::vector<LaunchTiming>& launches) {
+  TimeEstimate sum;
+  for (const LaunchTiming& launch : launches) {
+    sum.total += launch.estimated_us();
+    for (const CoreKind kind : kAll<CoreKind>) {
+      for (const Pipe pipe : kAll<Pipe>) sum.busy[kind][pipe] += launch.us(launch.mean_busy(kind, pipe));
+    }
+  }
+  return sum;
+}
+
 Version play_version(const Trace& trace, const PlayOptions& options, OutputCollector::When when) {
   OutputCollector collector(when, options.memory_limit);
-  const Replay played = replay(trace, options, {&collector});
+  Timer timer;
+  const Replay played = replay(trace, options, {&collector, &timer}, Checks::Default);
   if (played.mismatch) throw TraceError("this ascemu does not give the recorded results; see `ascemu replay`");
-  Version version{std::move(collector.outputs()), resolve_findings(played.findings, trace.sites())};
-  return version;
+  return {std::move(collector.outputs()), resolve_findings(played.findings, trace.sites()), sum_of(timer.launches())};
 }
 
 // It holds every 64-bit integer exactly.

@@ -38,7 +38,7 @@ struct OutputDiff {
   bool agrees() const { return differing == 0 && elements[0] == elements[1]; }
 };
 
-// Estimates in microseconds, summed over the launches.
+// Estimates in microseconds, summed over the launches. Busy times are means over the cores.
 struct TimeEstimate {
   double total = 0;
   EnumArray<CoreKind, EnumArray<Pipe, double>> busy;

@@ -4,7 +4,7 @@
 
 #include "emu/core/ids.h"
 
-// What the encoder and the decoder of events agree on. docs/trace-format.md spells it out.
+// What the encoder and the decoder of events agree on. docs/traces.md spells it out.
 
 namespace ascemu {
 

@@ -17,7 +17,7 @@ void LaunchFilter::add_numbers(const std::string& list) {
     if (read.ec == std::errc{} && *read.ptr == '-') read = std::from_chars(read.ptr + 1, end, last);
     next = read.ptr;
     if (read.ec != std::errc{} || last < first || (next != end && *next != ',')) {
-      throw std::invalid_argument("--record-launch takes numbers from 0, such as 3, 0,2 or 10-19, not '" + list + "'");
+      throw std::invalid_argument("launches are given as numbers from 0, such as 3, 0,2 or 10-19, not '" + list + "'");
     }
     if (next == end) return;
   }

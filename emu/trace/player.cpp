@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "emu/trace/data_chunk.h"
 #include "emu/trace/digest.h"
@@ -261,6 +262,12 @@ bool Player::play_to(uint64_t target, const Progress& progress) {
     driver_->step();
   }
   return true;
+}
+
+void Player::end_open_launch() {
+  if (!std::exchange(driver_->state.in_launch, false)) return;
+  driver_->machine.end_round();
+  driver_->machine.end_launch(LaunchEnd::Interrupted);
 }
 
 std::shared_ptr<const Player::Snapshot> Player::save() {

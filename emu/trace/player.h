@@ -66,6 +66,9 @@ class Player {
   bool play_to(uint64_t target, const Progress& progress = {});
   bool play(const Progress& progress = {}) { return play_to(UINT64_MAX, progress); }
 
+  // Once `done`: if the trace breaks off inside a launch, ends that launch as interrupted, so that observers finish.
+  void end_open_launch();
+
   std::shared_ptr<const Snapshot> save();
   // Backwards or forwards, to a snapshot of this Player.
   void restore(const Snapshot& snapshot);

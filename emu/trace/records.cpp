@@ -11,7 +11,8 @@
 namespace ascemu {
 namespace {
 
-// The members of each struct in the order of the file, for saving and loading alike.
+// The members of each struct in the order of the file, for saving and loading alike. A new member goes last: older
+// traces then leave it at its default.
 void members(auto& io, CoreId& it) { io(it.kind, it.number); }
 void members(auto& io, StepId& it) { io(it.core, it.index); }
 void members(auto& io, Frame& it) { io(it.function, it.file, it.line, it.user); }
@@ -60,7 +61,9 @@ class RecordSaver {
     } else if constexpr (std::integral<Value>) {
       put_number(bytes_, value);
     } else {
-      members(*this, value);
+      RecordSaver inner;
+      members(inner, value);
+      put_text(bytes_, inner.bytes_);
     }
   }
 
@@ -71,7 +74,7 @@ class RecordLoader {
  public:
   RecordLoader(std::string_view bytes, RecordBudget& budget) : reader_(bytes), budget_(budget) {}
 
-  void operator()(auto&... values) { (load(values), ...); }
+  void operator()(auto&... values) { ((reader_.left() != 0 ? load(values) : void()), ...); }
 
  private:
   void load(std::string& text) { text = reader_.text(); }
@@ -94,7 +97,8 @@ class RecordLoader {
     } else if constexpr (std::unsigned_integral<Value>) {
       value = static_cast<Value>(reader_.number_up_to(std::numeric_limits<Value>::max()));
     } else {
-      members(*this, value);
+      RecordLoader inner(reader_.text(), budget_);
+      members(inner, value);
     }
   }
 
@@ -122,7 +126,7 @@ void RecordBudget::charge(uint64_t count, uint64_t bytes_each) {
 template <class Record>
 std::string encode_record(Record record) {
   RecordSaver saver;
-  saver(record);
+  members(saver, record);
   return saver.take();
 }
 
@@ -130,7 +134,8 @@ template <class Record>
 Record decode_record(std::string_view bytes, RecordBudget& budget) {
   budget.charge(sizeof(Record) + bytes.size(), 1);
   Record record;
-  RecordLoader(bytes, budget)(record);
+  RecordLoader loader(bytes, budget);
+  members(loader, record);
   return record;
 }
 

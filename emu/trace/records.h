@@ -8,7 +8,7 @@
 #include "emu/report/sites.h"
 #include "isa/base/registers.h"
 
-// What a trace holds beside its events and data. Each record is one chunk; docs/trace-format.md gives the encoding.
+// What a trace holds beside its events and data. Each record is one chunk; docs/traces.md gives the encoding.
 
 namespace ascemu {
 

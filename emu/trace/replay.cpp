@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "emu/check/checker.h"
 #include "emu/report/present.h"
 #include "emu/trace/recorder.h"
 
@@ -77,13 +78,19 @@ std::string mismatch_text(const Mismatch& mismatch, const Trace& trace) {
 
 }  // namespace
 
-Replay replay(const Trace& trace, const PlayOptions& options, std::initializer_list<Observer*> observers) {
+Replay replay(const Trace& trace, const PlayOptions& options, std::initializer_list<Observer*> observers,
+              Checks checks) {
   Player player(trace, options);
   Machine& machine = player.machine();
   InstructionCounter counter;
   machine.observe(counter);
+  const bool as_recorded = checks == Checks::AsRecorded;
+  const auto checker =
+      make_checker(machine.findings(), {.redundant_sync = as_recorded && trace.run().noted_redundant_sync});
+  if (trace.run().checked || !as_recorded) machine.observe(*checker);
   for (Observer* observer : observers) machine.observe(*observer);
   player.play();
+  player.end_open_launch();
 
   Replay replay{counter.count, player.mismatch(), player.diverged()};
   if (trace.end() && trace.end()->between_launches) {

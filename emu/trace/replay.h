@@ -20,8 +20,12 @@ struct Replay {
   bool matches() const { return !mismatch && appeared.empty() && vanished.empty(); }
 };
 
-// Plays the whole trace, with the checker if the run had it. These throw TraceError.
-Replay replay(const Trace& trace, const PlayOptions& options = {}, std::initializer_list<Observer*> observers = {});
+// Default: the checker without its notes on needless synchronisation, whatever the run had.
+enum class Checks : uint8_t { AsRecorded, Default };
+
+// Plays the whole trace. These throw TraceError.
+Replay replay(const Trace& trace, const PlayOptions& options = {}, std::initializer_list<Observer*> observers = {},
+              Checks checks = Checks::AsRecorded);
 // Writes the trace anew, with today's results and findings. It must not have diverged.
 void update_trace(const Trace& trace, const std::string& path, const PlayOptions& options = {});
 

@@ -36,7 +36,8 @@ void Trace::take_in(const Chunk& chunk) {
     case ChunkKind::Sites: add_sites(read_record<SitesRecord>(chunk)); break;
     case ChunkKind::Launch:
       launches_.push_back(read_record<LaunchRecord>(chunk));
-      if (launches_.size() > 1 && launches_.back().number <= launches_.end()[-2].number) {
+      if (launches_.size() > 1 && (launches_.back().number <= launches_.end()[-2].number ||
+                                   launches_.back().first_event <= launches_.end()[-2].first_event)) {
         refuse_corrupt("its launches are out of order");
       }
       data_.emplace_back();

@@ -50,7 +50,7 @@ void TraceWriter::flush() {
   ++writing_;
   flush_events();
   if (events_written_ >= sites_due_at_) {
-    sites_due_at_ *= 2;
+    sites_due_at_ = 4 * events_written_;
     write_new_sites();
   }
   --writing_;
@@ -71,6 +71,16 @@ std::string TraceWriter::stored_name(const Frame& frame) const {
   return frame.file.substr(ours != std::string::npos ? ours : frame.file.rfind('/') + 1);
 }
 
+// The name of a lambda's type holds the path of its file.
+std::string TraceWriter::without_folders(std::string function) {
+  constexpr std::string_view kBeforePath = " at /";
+  for (size_t at = 0; (at = function.find(kBeforePath, at)) != std::string::npos;) {
+    at += kBeforePath.size() - 1;
+    function.erase(at, function.rfind('/', function.find(':', at)) + 1 - at);
+  }
+  return function;
+}
+
 void TraceWriter::write_new_sites() {
   constexpr size_t kSitesPerChunk = 4096;
   for (const SiteId count = sites_.size(); sites_written_ < count;) {
@@ -83,6 +93,7 @@ void TraceWriter::write_new_sites() {
           for (const std::string& line : sources_.lines(frame.file)) text.append(line).push_back('\n');
         }
         frame.file = std::move(name);
+        frame.function = without_folders(frame.function);
       }
     }
     write(ChunkKind::Sites, encode_record(std::move(record)));

@@ -37,6 +37,7 @@ class TraceWriter {
   void flush_events();
   void write_new_sites();
   std::string stored_name(const Frame& frame) const;
+  static std::string without_folders(std::string function);
 
   ChunkWriter file_;
   std::atomic<int> writing_ = 0;
@@ -50,7 +51,7 @@ class TraceWriter {
   SiteId sites_written_ = 1;
   std::set<std::string> files_written_;
   // Looking up sites is slow, so it is done ever more rarely. Only a killed run misses the last ones.
-  uint64_t sites_due_at_ = uint64_t{1} << 22;
+  uint64_t sites_due_at_ = kMostChunkEvents;
 };
 
 }  // namespace ascemu

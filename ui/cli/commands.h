@@ -12,6 +12,7 @@ using Arguments = std::span<const std::string>;
 
 int cc_command(Arguments arguments);
 int diff_command(Arguments arguments);
+int export_command(Arguments arguments);
 int replay_command(Arguments arguments);
 int run_command(Arguments arguments);
 

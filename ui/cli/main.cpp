@@ -21,6 +21,7 @@ constexpr Subcommand kSubcommands[] = {
     {"cc", "Compile and link, with the flags of the vendor's compiler", cc_command},
     {"replay", "Execute traces again, and compare results and findings with theirs", replay_command},
     {"diff", "Compare the outputs, findings and estimated time of two traces", diff_command},
+    {"export", "Write the estimated timeline of a trace for Perfetto, or its pipe times as CSV", export_command},
 };
 
 void print_overview(FILE* to) {

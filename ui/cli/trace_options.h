@@ -13,6 +13,9 @@ namespace ascemu::cli {
 cxxopts::ParseResult parse_trace_call(cxxopts::Options& options, Arguments arguments);
 PlayOptions read_play_options(const cxxopts::ParseResult& parsed);
 
+// The value of an option that names a file to write. Throws if that would destroy a trace.
+std::string read_output_path(const cxxopts::ParseResult& parsed, const std::string& option);
+
 // Its errors name the file.
 Trace open_trace(const std::string& path);
 
