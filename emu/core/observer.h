@@ -8,6 +8,7 @@
 namespace ascemu {
 
 class Core;
+class FunctionRun;
 class Machine;
 
 struct Step {
@@ -21,6 +22,10 @@ struct Step {
   bool deferred = false;
   // For a wait that executes: the sets that released it. With unit flags: the instruction that flipped them.
   std::span<const StepId> causes;
+  // For a vector function, in `before` and `after`: what its register instructions do.
+  const FunctionRun* function = nullptr;
+
+  SiteId site_of(const Access& access) const { return access.site != 0 ? access.site : site; }
 };
 
 // Something that the host program does to GM between launches.

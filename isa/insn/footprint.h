@@ -32,6 +32,8 @@ struct Access {
   Dim dims[kMaxDims];
   // A write of values that the hardware does not specify: the bytes are uninitialised afterwards.
   bool junk = false;
+  // In a vector function: the site of the load or store that makes the access. Otherwise 0.
+  uint32_t site = 0;
 
   bool reads() const { return use == Use::Read || use == Use::Atomic; }
   bool writes() const { return use == Use::Write || use == Use::Atomic; }
@@ -72,6 +74,9 @@ class Footprint {
     add(Use::Write, operand, at, bytes, dims);
     if (size() > before) accesses_.back().junk = true;
   }
+
+  // Of the newest access.
+  void set_site(uint32_t site) { accesses_.back().site = site; }
 
   void clear() { accesses_.clear(); }
   bool empty() const { return accesses_.empty(); }
