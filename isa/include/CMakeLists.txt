@@ -31,6 +31,9 @@ generate_headers("#include \"isa/include/tiling/platform/platform_ascendc.h\"" p
                  platform/platform_info platform/platform_infos_def platform/soc_spec platform_ascendc
                  utils/tiling/platform/platform_ascendc)
 
+generate_headers("#include \"isa/include/graph/types.h\"" graph/ascend_string graph/ge_error_codes graph/tensor
+                 graph/utils/type_utils graph/utils/math_util)
+
 function(refuse_headers what)
   generate_headers("#error \"ascemu does not model ${what}\"" ${ARGN})
 endfunction()
