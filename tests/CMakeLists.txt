@@ -38,3 +38,4 @@ add_dependencies(compile_test ascemu_cli)
 set_target_properties(compile_test PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(bench)
+add_subdirectory(trace)

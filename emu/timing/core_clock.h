@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <functional>
 #include <optional>
-#include <queue>
 #include <vector>
 
 #include "emu/timing/gm_model.h"
@@ -60,15 +58,16 @@ struct CoreClock {
   };
 
   Spool<IssueRecord>* issues = nullptr;
+  bool started = false;
   uint64_t issued = 0;
   EnumArray<Pipe, PipeClock> pipes;
   // The pipe that must move before the scalar unit can.
   PipeClock* scalar_awaits = nullptr;
   std::vector<Outcome> outcomes;
   std::vector<Sleeper> sleepers;
-  // When each place for a request to GM falls free.
-  std::priority_queue<double, std::vector<double>, std::greater<>> window;
-
+  // When each place for a request to GM falls free. They are taken in turn, as answers are used in order.
+  std::vector<double> window;
+  size_t next_place = 0;
   // Whether the step has yet to leave its pipe.
   bool pending(uint64_t index) const {
     return index > issued || std::ranges::any_of(pipes, [index](const PipeClock& pipe) { return pipe.holds(index); });

@@ -101,7 +101,7 @@ double CostModel::copy_cycles(const Step& step) const {
     if (access.happens()) bytes[access.at.space] += round_up(access.bytes, kBlockBytes) * access.runs();
   }
   EnumArray<Space, uint32_t> rates = table_.bytes_per_cycle;
-  rates[Space::GM] = table_.port_bytes_per_cycle[kind_];
+  rates[Space::GM] = step.pipe == Pipe::MTE3 ? table_.store_bytes_per_cycle : table_.port_bytes_per_cycle[kind_];
   if (step.insn.as<Nd2NzCopy>() != nullptr) rates[Space::L1] = table_.cube.nd2nz_bytes_per_cycle;
   if (step.pipe == Pipe::FIX) {
     rates[Space::L0C] = table_.cube.fixpipe_sums_per_cycle * kSumBytes;

@@ -10,7 +10,7 @@
 
 namespace ascemu {
 
-// The bytes that a core asks for at once. They lie in one line of L2.
+// The bytes that a core asks for at once. They count as lying in the line of L2 in which they begin.
 struct GmRequest {
   int64_t offset = 0;
   int64_t bytes = 0;
@@ -47,6 +47,7 @@ class GmModel {
   struct Line {
     // When it can next answer.
     double free = 0;
+    uint8_t channel = 0;
     bool resident = false;
     bool used_again = false;
     bool dirty = false;
@@ -54,17 +55,20 @@ class GmModel {
   static constexpr size_t kPageLines = 1024;
 
   Line& line_at(int64_t offset);
-  // Returns whether a dirty line had to make way.
-  bool make_resident(Line& line);
+  // Returns the dirty line that had to make way, if any.
+  const Line* make_resident(Line& line);
   // Both return when the work is through.
-  double use_hbm(double now, double cycles);
+  double use_hbm(const Line& line, double now, double cycles);
   double use_l2(double now, double cycles);
 
   const GmTiming& table_;
   size_t capacity_;
+  // On one channel.
   double hbm_read_cycles_per_byte_;
   double hbm_write_cycles_per_byte_;
   double l2_latency_;
+  double write_latency_;
+  double write_back_slack_;
   double miss_latency_;
   double line_turn_;
   double atomic_turn_;
@@ -72,7 +76,7 @@ class GmModel {
   // Replacement is by the clock algorithm, which stands in for least recently used.
   std::vector<Line*> resident_;
   size_t hand_ = 0;
-  double hbm_free_ = 0;
+  std::vector<double> channels_free_;
   double l2_free_ = 0;
   GmTraffic traffic_;
 };

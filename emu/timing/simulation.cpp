@@ -1,5 +1,7 @@
 #include "emu/timing/simulation.h"
 
+#include <functional>
+#include <queue>
 #include <utility>
 
 #include "emu/timing/core_clock.h"
@@ -20,7 +22,7 @@ class Simulation {
         core.pipes[pipe] = {
             .core = slot, .pipe = pipe, .records = &records[slot].pipes[pipe], .depth = table_.queue_depth};
       }
-      for (uint32_t i = 0; i < table_.gm.window[records[slot].id.kind]; ++i) core.window.push(0);
+      core.window.resize(table_.gm.window[records[slot].id.kind]);
       PipeClock& scalar = core.pipes[Pipe::S];
       scalar.free.time = ledger_.core(slot).start = cycles_in(chip, table_.launch_ns + slot * table_.core_stagger_ns);
       wake(scalar);
@@ -86,7 +88,10 @@ class Simulation {
     if (record.action == Action::NewBlock) {
       if (!await_all_pipes(scalar)) return false;
       const Ticket ticket = ledger_.admit({scalar.core, 0}, core.issues->take());
-      scalar.free = ledger_.begin(ticket, Pipe::S, scalar.free) + cycles_in(chip_, table_.block_start_ns);
+      const bool first = !std::exchange(core.started, true);
+      const double cycles = cycles_in(chip_, first ? table_.prologue_ns : table_.block_gap_ns);
+      scalar.free = ledger_.begin(ticket, Pipe::S, scalar.free) + cycles;
+      if (first) ledger_.core(scalar.core).busy[Pipe::S] += cycles;
       return true;
     }
     PipeClock& target = core.pipes[record.pipe];
@@ -159,21 +164,21 @@ class Simulation {
     // Going a little ahead of the other cores saves most trips through the agenda.
     constexpr double kLookAhead = 32;
     HeadStep& head = *pipe.head;
-    auto& window = cores_[pipe.core].window;
     if (pipe.requests.done()) {
       pipe.requests.start(pipe.records->transfers.take());
       --head.work.transfers;
     }
+    CoreClock& core = cores_[pipe.core];
     while (!pipe.requests.done() && pipe.free.time <= now_ + kLookAhead) {
       const GmRequest request = pipe.requests.next(table_.gm);
       // The place is claimed now, so that pipes which share the window get it in turn.
-      const double sent = std::max(pipe.free.time, window.top());
-      const double answered = gm_.serve(request, now_, sent);
-      window.pop();
-      window.push(answered);
-      head.answered = std::max(head.answered, answered);
+      double& place = core.window[core.next_place];
+      if (++core.next_place == core.window.size()) core.next_place = 0;
+      pipe.free.time = std::max(pipe.free.time, place);
+      place = gm_.serve(request, now_, pipe.free.time);
+      head.answered = std::max(head.answered, place);
       const double streaming = static_cast<double>(request.bytes) * pipe.requests.cycles_per_byte();
-      pipe.free.time = sent + std::max<double>(streaming, table_.gm.request_cycles);
+      pipe.free.time += std::max<double>(streaming, table_.gm.request_cycles);
     }
   }
 

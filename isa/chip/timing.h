@@ -66,11 +66,15 @@ struct GmTiming {
   float line_turn_ns = 0;
   float atomic_turn_ns = 0;
   float l2_latency_ns = 0;
+  float write_latency_ns = 0;
   float hbm_latency_ns = 0;
   // For the whole chip.
   float l2_bytes_per_cycle = 0;
-  // For each stack. Writing back is slower because it interrupts reading.
+  // A write goes on while the line that it displaces waits up to this long to be written back.
+  float write_back_slack_ns = 0;
+  // For each stack. Lines are scattered over its channels. Writing back is slower because it interrupts reading.
   uint32_t hbm_stack_gib = 0;
+  uint32_t hbm_channels = 0;
   float hbm_read_bytes_per_ns = 0;
   float hbm_write_bytes_per_ns = 0;
 };
@@ -80,14 +84,17 @@ struct TimingTable {
   uint32_t queue_depth = 0;
   // How fast a copy can read or write each on-chip memory.
   EnumArray<Space, uint32_t> bytes_per_cycle;
-  // How fast each kind of core exchanges data with L2.
+  // How fast each kind of core reads from L2, and how fast MTE3 writes to it.
   EnumArray<CoreKind, uint32_t> port_bytes_per_cycle;
+  uint32_t store_bytes_per_cycle = 0;
   float flag_latency = 0;
   float cross_core_latency_ns = 0;
-  // Once for a launch, from one core's start to the next one's, and for each block.
+  // Once for a launch, from one core's start to the next one's, and from one block to the next on a core.
   float launch_ns = 0;
   float core_stagger_ns = 0;
-  float block_start_ns = 0;
+  float block_gap_ns = 0;
+  // The scalar unit fetches the code and the arguments of its first block.
+  float prologue_ns = 0;
   ScalarTiming scalar;
   VectorTiming vector;
   CubeTiming cube;
@@ -99,7 +106,7 @@ inline constexpr TimingTable kTiming2201 = [] {
   table.pipes[Pipe::V] = {3, 0, 23};
   table.pipes[Pipe::M] = {10, 9, 53};
   table.pipes[Pipe::MTE1] = {10, 2, 43};
-  table.pipes[Pipe::MTE2] = {4, 17, 23};
+  table.pipes[Pipe::MTE2] = {4, 19, 23};
   table.pipes[Pipe::MTE3] = {4, 17, 23};
   table.pipes[Pipe::FIX] = {20, 17, 43};
   table.queue_depth = 32;
@@ -108,11 +115,13 @@ inline constexpr TimingTable kTiming2201 = [] {
   table.bytes_per_cycle[Space::BT] = table.bytes_per_cycle[Space::FB] = 32;
   table.port_bytes_per_cycle[CoreKind::AIC] = 256;
   table.port_bytes_per_cycle[CoreKind::AIV] = 128;
+  table.store_bytes_per_cycle = 64;
   table.flag_latency = 2;
   table.cross_core_latency_ns = 200;
   table.launch_ns = 500;
   table.core_stagger_ns = 40;
-  table.block_start_ns = 800;
+  table.block_gap_ns = 800;
+  table.prologue_ns = 1200;
 
   ScalarTiming& scalar = table.scalar;
   scalar.simple = 1;
@@ -156,13 +165,16 @@ inline constexpr TimingTable kTiming2201 = [] {
   gm.window[CoreKind::AIC] = 64;
   gm.window[CoreKind::AIV] = 48;
   gm.request_cycles = 2;
-  gm.line_turn_ns = 4;
+  gm.line_turn_ns = 6;
   gm.atomic_turn_ns = 16;
   gm.l2_latency_ns = 115;
-  gm.hbm_latency_ns = 280;
+  gm.hbm_latency_ns = 272;
   gm.l2_bytes_per_cycle = 3000;
+  gm.write_latency_ns = 82;
+  gm.write_back_slack_ns = 500;
   gm.hbm_stack_gib = 16;
-  gm.hbm_read_bytes_per_ns = 365;
+  gm.hbm_channels = 16;
+  gm.hbm_read_bytes_per_ns = 400;
   gm.hbm_write_bytes_per_ns = 230;
   return table;
 }();

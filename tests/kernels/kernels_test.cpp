@@ -45,6 +45,16 @@ TEST_P(Example, IsRightWhenEveryPipeRunsAsLateAsItMay) {
   EXPECT_EQ(late.status, 0) << late;
 }
 
+TEST_P(Example, RecordsTheSameTraceOnOneAndTwoThreadsAndReplaysIt) {
+  const Workspace& workspace = examples_workspace();
+  for (const std::string threads : {"1", "2"}) {
+    ASSERT_EQ(run_example(GetParam(), {"--threads", threads, "--record", threads + ".atrace"}).status, 0);
+  }
+  EXPECT_TRUE(workspace.read("1.atrace") == workspace.read("2.atrace"));
+  const Outcome replayed = workspace.ascemu({"replay", "1.atrace", "2.atrace", "--threads", "2"});
+  EXPECT_EQ(replayed.status, 0) << replayed;
+}
+
 INSTANTIATE_TEST_SUITE_P(Kernels, Example, testing::ValuesIn(example_names()),
                          [](const auto& test) { return test.param; });
 

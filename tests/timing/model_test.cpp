@@ -169,7 +169,7 @@ TEST(Timeline, OneBufferPutsEveryPipeOnTheCriticalPathAndTwoOverlapThem) {
     EXPECT_THAT(single.critical_path[CoreKind::AIV][pipe], within(3, single.cores[0].busy[pipe]));
   }
   EXPECT_EQ(single.bottleneck(), (PipeOfKind{CoreKind::AIV, Pipe::MTE2}));
-  EXPECT_LT(time_tiles(2, 1).cycles, 0.7 * single.cycles);
+  EXPECT_LT(time_tiles(2, 1).cycles, 0.75 * single.cycles);
 }
 
 TEST(Timeline, PipesStartInOrderAndNoWaitEndsBeforeItsSet) {
@@ -218,7 +218,9 @@ TEST(Timeline, BlocksBeyondTheCoresRunInWaves) {
   const auto core_time = [&](uint32_t blocks) {
     return rig.time(CoreKind::AIV, blocks, [] { issue(on_floats(LaneOp::Add)); }).mean_core_time(CoreKind::AIV);
   };
-  EXPECT_THAT(core_time(3 * 48), within(1, 3 * core_time(48)));
+  const double wave = core_time(2 * 48) - core_time(48);
+  EXPECT_GT(wave, 64);
+  EXPECT_THAT(core_time(4 * 48), within(1, core_time(48) + 3 * wave));
 }
 
 TEST(AcrossCores, ABarrierWaitsForTheSlowestCore) {

@@ -1,0 +1,22 @@
+#!/bin/bash
+# Records the traces of the shipped kernels anew. Those in formats/ are kept, and only a missing one is recorded.
+# Usage: traces/record.sh [ASCEMU]
+set -euo pipefail
+ascemu=$(realpath "${1:-$(dirname "$0")/../build/bin/ascemu}")
+cd "$(dirname "$0")/.."
+unset ASCEMU_OPTIONS
+
+# A faulty kernel ends with status 3.
+record() { "$ascemu" run "$1" --record "$2" > /dev/null 2>&1 || [[ $? == 3 ]] || { echo "$1 failed" >&2; exit 1; }; }
+
+find traces -name '*.atrace' -not -path 'traces/formats/*' -delete
+for kernel in $(cd kernels && find . -name '*.asc' | sort); do
+  mkdir -p "$(dirname "traces/$kernel")"
+  record "kernels/$kernel" "traces/${kernel%.asc}.atrace"
+done
+
+version=$(($(od -An -tu4 -j8 -N4 traces/matmul_relu.atrace)))
+mkdir -p traces/formats
+[[ -e traces/formats/version-$version.atrace ]] || cp traces/matmul_relu.atrace "traces/formats/version-$version.atrace"
+"$ascemu" replay traces
+du -sh traces
