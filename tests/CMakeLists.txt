@@ -9,7 +9,8 @@ add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC ascemu GTest::gmock GTest::gmock_main PRIVATE hwy::hwy)
 
 # A folder of *_test.cpp files is one GoogleTest program. A folder named *_aiv or *_aic is compiled as that core's
-# device pass, so its tests can call the shim directly.
+# device pass, so its tests can call the shim directly. The pass is for dav-2201 unless the name gives a generation, as in
+# *_3510_aiv; the one core of dav-2002 is *_2002_aic.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
@@ -25,7 +26,14 @@ foreach(folder ${folders})
   if(folder MATCHES "_ai([cv])$")
     string(REPLACE "c" "CUBE" core ${CMAKE_MATCH_1})
     string(REPLACE "v" "VEC" core ${core})
-    target_compile_definitions(${folder}_test PRIVATE __NPU_ARCH__=2201 __NPU_DEVICE__ __DAV_${core}__)
+    set(arch 2201)
+    if(folder MATCHES "([0-9][0-9][0-9][0-9])_ai[cv]$")
+      set(arch ${CMAKE_MATCH_1})
+    endif()
+    if(arch EQUAL 2002)
+      set(core M200)
+    endif()
+    target_compile_definitions(${folder}_test PRIVATE __NPU_ARCH__=${arch} __NPU_DEVICE__ __DAV_${core}__)
     target_compile_options(${folder}_test PRIVATE -Wno-c++11-narrowing)
     target_include_directories(${folder}_test PRIVATE ${PROJECT_SOURCE_DIR}/isa/include)
     target_link_options(${folder}_test PRIVATE --rtlib=compiler-rt --unwindlib=libgcc)

@@ -60,7 +60,7 @@ void FlagCheck::set(const SetFlag& flag, const Step& step, const Core& core) {
 }
 
 void FlagCheck::cross_waited(const CrossWait& wait, const Step& step, const Core& core, const Clock& signalled) {
-  std::deque<Mention>& waits = cross_waits_[wait.id];
+  std::deque<Mention>& waits = cross_waits_[wait.counter()];
   waits.push_back(Mention::of(step));
   if (waits.size() <= kCrossCoreCounterLimit) return;
   // The counter stays within its limit only if this increment came after the wait that made room for it.
@@ -71,7 +71,7 @@ void FlagCheck::cross_waited(const CrossWait& wait, const Step& step, const Core
   tally_.add(FindingKind::FlagMisuse, set.site, step.site, [&] {
     return Finding{.message = fmt::format("nothing stops cross-core flag {} from being set more than {} times before "
                                           "the wait at @1 takes the first; its counter would overflow",
-                                          wait.id, kCrossCoreCounterLimit),
+                                          cross_flag_name(wait.counter()), kCrossCoreCounterLimit),
                    .fix = kOverflowFix,
                    .parties = {sender_party(set, core), party_of(step, core, "it is waited for here")}};
   });
@@ -94,7 +94,7 @@ void FlagCheck::end_block(const Core& core) {
 }
 
 void FlagCheck::end_launch(const Core& core) {
-  for (uint32_t id = 0; id < kCrossCoreIds; ++id) {
+  for (uint32_t id = 0; id < kCrossCoreCounters; ++id) {
     const CrossCounter& counter = core.cross_counter(id);
     if (counter.raised.empty()) continue;
     const RaisedSet& set = counter.raised.front().front();
@@ -102,10 +102,11 @@ void FlagCheck::end_launch(const Core& core) {
     tally_.add(FindingKind::FlagMisuse, set.site, 0, [&] {
       return Finding{.severity = overflows ? Severity::Error : Severity::Warning,
                      .message = fmt::format(
-                         "cross-core flag {} is still raised on {} when the kernel ends ({} sets, {} waits), {}", id,
-                         core.id().name(), counter.waits + counter.raised.size(), counter.waits,
+                         "cross-core flag {} is still raised on {} when the kernel ends ({} sets, {} waits), {}",
+                         cross_flag_name(id), core.id().name(), counter.waits + counter.raised.size(), counter.waits,
                          overflows ? "and its counter has overflowed" : "which upsets the next kernel"),
-                     .fix = fmt::format("call CrossCoreWaitFlag({}) once for each set, before the kernel returns", id),
+                     .fix = fmt::format("call CrossCoreWaitFlag({}) once for each set, before the kernel returns",
+                                        id < kCrossCoreIds ? id : id - kCrossCoreIds),
                      .parties = {sender_party(set, core)}};
     });
   }

@@ -51,7 +51,7 @@ class FlagCheck {
   FlagArray<State> flags_;
   EnumArray<Pipe, EnumArray<Pipe, Handover>> handovers_;
   // The last waits on each counter, as many as it can hold.
-  std::array<std::deque<Mention>, kCrossCoreIds> cross_waits_;
+  std::array<std::deque<Mention>, kCrossCoreCounters> cross_waits_;
 };
 
 }  // namespace ascemu::check

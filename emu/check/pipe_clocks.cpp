@@ -81,7 +81,7 @@ void PipeClocks::synchronise(const Step& step, const Core& core) {
       scalar.local.done[pipe] = step.id.index;
     }
   } else if (const auto* signal = insn.as<CrossSet>()) {
-    signals_.send(step.id, after_completion(step).exported(slot_), meeting_of(signal->mode, core).receivers.size());
+    signals_.send(step.id, after_completion(step).exported(slot_), meeting_of(*signal, core).receivers.size());
   } else if (insn.as<CrossWait>() != nullptr) {
     receive(step.pipe, signals_.receive(step.causes));
   }

@@ -22,6 +22,8 @@ bool starts_with_one_of(std::string_view word, Spellings prefixes) {
 const Generation& generation_named(std::string name) {
   // The vendor's older spelling, which also names a kind of core.
   if (name.starts_with("dav-c220")) name = kDav2201.name;
+  if (name.starts_with("dav-c310")) name = kDav3510.name;
+  if (name.starts_with("dav-m200")) name = kDav2002.name;
   if (const Chip* chip = default_chip_of(name.c_str())) return chip->generation;
   std::string known;
   for (const Generation* generation : kGenerations) known += fmt::format(" {}", generation->name);

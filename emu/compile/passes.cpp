@@ -26,6 +26,7 @@ struct Pass {
 constexpr Pass kHostPass{"host", nullptr};
 constexpr Pass kCubePass{"aic", "-D__DAV_CUBE__"};
 constexpr Pass kVectorPass{"aiv", "-D__DAV_VEC__"};
+constexpr Pass kUnifiedPass{"aic", "-D__DAV_M200__"};
 
 void add_once(Words& words, const std::string& word) {
   if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
@@ -87,9 +88,9 @@ class FileBuild {
     if (!is_c) words.emplace_back("-std=gnu++17");
     if (isatty(STDERR_FILENO) != 0) words.emplace_back("-fcolor-diagnostics");
     if (is_asc()) {
-      append(words, {"-D__ASCEMU__", fmt::format("-DASCEMU_AUTO_SYNC={:d}", invocation_.auto_sync), "-include",
-                     "isa/shim/keywords.h", "-Wno-c++11-narrowing", "-Wno-null-dereference", "-ffp-contract=off",
-                     "-fexcess-precision=16"});
+      append(words, {"-D__ASCEMU__", fmt::format("-DASCEMU_ARCH={}", invocation_.target().npu_arch),
+                     fmt::format("-DASCEMU_AUTO_SYNC={:d}", invocation_.auto_sync), "-include", "isa/shim/keywords.h",
+                     "-Wno-c++11-narrowing", "-Wno-null-dereference", "-ffp-contract=off", "-fexcess-precision=16"});
     }
     append(words, invocation_.flags);
     // A finding's lines come from these.
@@ -129,6 +130,7 @@ class FileBuild {
   // A guess, which saves waiting for the host pass. `run_passes` checks it.
   std::vector<const Pass*> likely_passes() const {
     if (!is_asc()) return {&kHostPass};
+    if (invocation_.target().unified()) return {&kHostPass, &kUnifiedPass};
     const bool cube = files_.mentions_any({"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
     const bool vector = files_.mentions_any({"__vector__", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"});
     if (invocation_.separate || cube == vector || files_.mentions_any({"__mix__"})) {
@@ -168,7 +170,8 @@ class FileBuild {
       with_types.emplace_back("-g");
       run_together({&kHostPass}, with_types, scratch);
     }
-    if (passes.size() == 2 && (summary_of(&kHostPass).empty() || summary_of(&kHostPass) != summary_of(passes[1]))) {
+    if (passes.size() == 2 && passes[1] != &kUnifiedPass &&
+        (summary_of(&kHostPass).empty() || summary_of(&kHostPass) != summary_of(passes[1]))) {
       passes.push_back(passes[1] == &kCubePass ? &kVectorPass : &kCubePass);
       run_together({passes.back()}, flags, scratch);
     }

@@ -29,6 +29,7 @@ void Core::begin_block(uint32_t block) {
   in_block_ = true;
   // Flags that the last block left raised have been reported; they should not also upset this one.
   flags_ = {};
+  mutexes_ = {};
   unit_flags_.reset();
   for (Observer* observer : machine_->observers()) observer->block_begin(*this);
 }
@@ -38,9 +39,13 @@ void Core::end_block() {
   for (Observer* observer : machine_->observers()) observer->block_end(*this);
 }
 
-bool Core::can_execute(const Insn& insn) const {
+bool Core::can_execute(const Insn& insn, uint64_t index) const {
   if (const auto* wait = insn.as<WaitFlag>()) return !flags_[*wait].raised.empty();
-  if (const auto* wait = insn.as<CrossWait>()) return !cross_counters_[wait->id].raised.empty();
+  if (const auto* wait = insn.as<CrossWait>()) return !cross_counters_[wait->counter()].raised.empty();
+  if (const MutexCall* call = awaited_mutex(insn)) {
+    const std::vector<uint64_t>& pending = mutexes_[call->id].pending;
+    return pending.empty() || pending.front() >= index;
+  }
   if (insn.as<BarrierAll>() != nullptr) return queued_ == queues_[Pipe::S].size();
   return id_.kind == CoreKind::AIV || unit_flags_.allow(insn);
 }
@@ -76,6 +81,7 @@ bool Core::enqueue(Decoded& decoded) {
             decoded.touched};
   std::memcpy(queued.data.data(), insn.data, insn.shape->bytes);
   ++queued_;
+  if (const auto* release = insn.as<ReleaseMutex>()) mutexes_[release->id].pending.push_back(issued_);
   return true;
 }
 
@@ -113,11 +119,13 @@ std::span<const StepId> Core::consume(const Step& step) {
     flag.raised.erase(flag.raised.begin());
     ++flag.waits;
   } else if (const auto* cross = wait.as<CrossWait>()) {
-    CrossCounter& counter = cross_counters_[cross->id];
+    CrossCounter& counter = cross_counters_[cross->counter()];
     for (const RaisedSet& set : counter.raised.front()) causes_.push_back(set.step);
     last_signal_ = counter.raised.front().front();
     counter.raised.pop_front();
     ++counter.waits;
+  } else if (const MutexCall* call = awaited_mutex(wait)) {
+    if (const uint64_t release = mutexes_[call->id].last_release) causes_.push_back({slot_, release});
   } else if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) {
     if (const uint64_t flip = unit_flags_.pass(wait, step.id.index)) causes_.push_back({slot_, flip});
   }
@@ -127,6 +135,10 @@ std::span<const StepId> Core::consume(const Step& step) {
 void Core::apply_control(const Step& step) {
   if (const auto* set = step.insn.as<SetFlag>()) {
     flags_[*set].raised.push_back({step.id, step.site, step.pipe});
+  } else if (const auto* release = step.insn.as<ReleaseMutex>()) {
+    MutexState& mutex = mutexes_[release->id];
+    std::erase(mutex.pending, step.id.index);
+    mutex.last_release = step.id.index;
   } else if (const auto* signal = step.insn.as<CrossSet>()) {
     outbox_.push_back({*signal, {step.id, step.site, step.pipe}});
   } else if (const auto* write = step.insn.as<SetRegister>()) {

@@ -61,6 +61,7 @@ class Core {
   bool drained() const { return queued_ == 0; }
   const FlagArray<EventFlag>& flags() const { return flags_; }
   const CrossCounter& cross_counter(uint32_t id) const { return cross_counters_[id]; }
+  const MutexState& mutex(uint32_t id) const { return mutexes_[id]; }
   // One of the sets that released the last cross-core wait.
   const RaisedSet& last_signal() const { return last_signal_; }
 
@@ -70,8 +71,11 @@ class Core {
   // Fills in all of `decoded` but its instruction and site.
   void decode(Decoded& decoded) const;
   // Whether the instruction, at the head of its pipe, would have nothing to wait for.
-  bool can_execute(const Insn& insn) const;
-  bool can_advance(Pipe pipe) const { return !queues_[pipe].empty() && can_execute(queues_[pipe].front().insn()); }
+  // `index` is its place in the order of issue, if it has been issued.
+  bool can_execute(const Insn& insn, uint64_t index = UINT64_MAX) const;
+  bool can_advance(Pipe pipe) const {
+    return !queues_[pipe].empty() && can_execute(queues_[pipe].front().insn(), queues_[pipe].front().index);
+  }
 
   // These return false if the instruction faulted, after which the core must not go on.
   // Issues and executes. The pipe's queue is empty and `can_execute` holds, unless the instruction is fatal.
@@ -117,7 +121,8 @@ class Core {
   Registers registers_ = power_on_registers();
   EnumArray<Pipe, std::deque<Queued>> queues_;
   FlagArray<EventFlag> flags_;
-  std::array<CrossCounter, kCrossCoreIds> cross_counters_;
+  std::array<CrossCounter, kCrossCoreCounters> cross_counters_;
+  std::array<MutexState, kMutexIds> mutexes_;
   UnitFlags unit_flags_;
   RaisedSet last_signal_;
   std::vector<StepId> causes_;

@@ -59,6 +59,29 @@ void decode_marker(Decoded& decoded) {
   }
 }
 
+bool accepts(const Generation& generation, const Insn& insn) {
+  const bool on_vector = generation.cores[CoreKind::AIV].pipes.contains(insn.pipe());
+  const CoreKind kind = on_vector ? CoreKind::AIV : CoreKind::AIC;
+  Rules rules(generation, kind);
+  try {
+    if (insn.shape->check != nullptr) insn.shape->check(insn.data, rules);
+  } catch (const Violation& violation) {
+    return violation.kind != FindingKind::Unsupported;
+  }
+  return generation.cores[kind].pipes.contains(insn.pipe());
+}
+
+// "; it exists on dav-3510 (950PR)", or nothing.
+std::string chips_that_accept(const Insn& insn) {
+  std::string names;
+  for (const Generation* generation : kGenerations) {
+    if (!accepts(*generation, insn)) continue;
+    names += fmt::format("{}{} ({})", names.empty() ? "" : " and ", generation->name,
+                         default_chip_of(generation->name)->name);
+  }
+  return names.empty() ? "" : "; it exists on " + names;
+}
+
 void check_all_cores_can_meet(const CrossSet& set, const Machine& machine) {
   if (set.mode != CrossMode::AllOfKind || machine.launch().blocks <= machine.groups()) return;
   Rules::fail(FindingKind::Deadlock,
@@ -95,6 +118,7 @@ void Core::decode(Decoded& decoded) const {
     }
   } catch (const Violation& violation) {
     decoded.findings.push_back(finding_of(violation));
+    if (violation.kind == FindingKind::Unsupported) decoded.findings.back().message += chips_that_accept(decoded.insn);
     decoded.fatal = true;
   }
 }
@@ -104,9 +128,13 @@ bool Core::check_bounds(const Access* first, const Access* last, std::vector<Fin
     const Space space = access->at.space;
     const bool inside = space == Space::GM
                             ? machine_->gm().holds(access->begin(), access->span)
-                            : access->begin() >= 0 && access->span <= memory_.size(space) - access->begin();
+                            : access->begin() >= 0 && access->span <= memory_.reach(space) - access->begin();
     if (inside || !access->happens()) continue;
-    if (space != Space::GM && memory_.size(space) == 0) reject_for_core(name_of(space), id_.kind);
+    if (space == Space::AIC_L1 && memory_.reach(space) == 0) {
+      Rules::fail(FindingKind::BadOperand, "the copy goes to L1, but this kernel has no AIC",
+                  "mark the kernel __mix__(1, 2)");
+    }
+    if (space != Space::GM && memory_.reach(space) == 0) reject_for_core(name_of(space), id_.kind);
     if (std::optional<Overrun> overrun = find_overrun(*access, *machine_)) {
       findings.push_back(std::move(overrun->finding));
       if (overrun->fatal) return true;

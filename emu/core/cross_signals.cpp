@@ -7,9 +7,25 @@
 
 namespace ascemu {
 
-Meeting meeting_of(CrossMode mode, const Core& sender) {
+namespace {
+
+// An AIC tells its AIVs apart by the upper half of its ids.
+Meeting one_to_one_meeting(uint32_t id, const Core& sender) {
   const Machine& machine = sender.machine();
-  Meeting meeting;
+  const bool from_cube = sender.id().kind == CoreKind::AIC;
+  Meeting meeting{{sender.slot()}, {}, kCrossCoreIds * (1 + sender.sub_block()) + id % kCrossCoreIds};
+  const Core* peer = machine.owner_of(from_cube ? ub_of_aiv(id / kCrossCoreIds) : Space::AIC_L1, sender);
+  if (peer != nullptr) meeting.receivers.push_back(peer->slot());
+  return meeting;
+}
+
+}  // namespace
+
+Meeting meeting_of(const CrossSet& set, const Core& sender) {
+  const CrossMode mode = set.mode;
+  if (mode == CrossMode::OneToOne) return one_to_one_meeting(set.id, sender);
+  const Machine& machine = sender.machine();
+  Meeting meeting{.counter = set.id};
   for (const Core* core : machine.cores()) {
     const bool same_kind = core->id().kind == sender.id().kind;
     if (mode != CrossMode::AllOfKind && machine.group_of(core->slot()) != machine.group_of(sender.slot())) continue;
@@ -22,7 +38,7 @@ Meeting meeting_of(CrossMode mode, const Core& sender) {
 void CrossSignals::deliver(std::span<Core* const> cores) {
   for (Core* core : cores) {
     for (const auto& [set, sender] : core->outbox_) {
-      Meeting meeting = meeting_of(set.mode, *core);
+      Meeting meeting = meeting_of(set, *core);
       Gathering& gathering = gatherings_[{set.mode, set.id, meeting.senders.front()}];
       gathering.meeting = std::move(meeting);
       const std::vector<CoreSlot>& senders = gathering.meeting.senders;
@@ -39,7 +55,7 @@ void CrossSignals::deliver(std::span<Core* const> cores) {
         gathering.present -= arrived.empty() ? 1 : 0;
       }
       for (const CoreSlot receiver : gathering.meeting.receivers) {
-        cores[receiver]->cross_counters_[set.id].raised.push_back(sets);
+        cores[receiver]->cross_counters_[gathering.meeting.counter].raised.push_back(sets);
       }
     }
     core->outbox_.clear();

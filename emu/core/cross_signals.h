@@ -15,9 +15,11 @@ class Core;
 struct Meeting {
   std::vector<CoreSlot> senders;
   std::vector<CoreSlot> receivers;
+  // Which of the receivers' counters.
+  uint32_t counter = 0;
 };
 
-Meeting meeting_of(CrossMode mode, const Core& sender);
+Meeting meeting_of(const CrossSet& set, const Core& sender);
 
 // Cross-core sets on their way. The n-th sets of all the senders make the n-th increment.
 class CrossSignals {

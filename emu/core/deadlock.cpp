@@ -76,7 +76,8 @@ void explain_flag_wait(const Core& core, const WaitFlag& wait, Stall& stall) {
 const Core* find_absent_sender(const Core& core, uint32_t id, Stall& stall) {
   for (const auto& [key, gathering] : core.machine().signals().gatherings()) {
     const Meeting& meeting = gathering.meeting;
-    if (key.id != id || std::count(meeting.receivers.begin(), meeting.receivers.end(), core.slot()) == 0) continue;
+    if (meeting.counter != id || std::count(meeting.receivers.begin(), meeting.receivers.end(), core.slot()) == 0)
+      continue;
     const auto absent =
         std::find_if(gathering.arrived.begin(), gathering.arrived.end(), [](const auto& sets) { return sets.empty(); });
     if (gathering.present != 0) {
@@ -85,18 +86,19 @@ const Core* find_absent_sender(const Core& core, uint32_t id, Stall& stall) {
     }
     return core.machine().cores()[meeting.senders[absent - gathering.arrived.begin()]];
   }
-  const Meeting partners = meeting_of(CrossMode::CubeAndVectors, core);
+  const Meeting partners = meeting_of({CrossMode::CubeAndVectors}, core);
   return partners.receivers.empty() ? nullptr : core.machine().cores()[partners.receivers.front()];
 }
 
 void explain_cross_wait(const Core& core, const CrossWait& wait, Stall& stall) {
-  const uint64_t sets = core.cross_counter(wait.id).waits;
+  const uint64_t sets = core.cross_counter(wait.counter()).waits;
+  const std::string name = cross_flag_name(wait.counter());
   stall.party.label = fmt::format("{} waits for cross-core flag {}, which has had {} sets for {} waits",
-                                  name_of(wait.holds), wait.id, sets, sets + 1);
+                                  name_of(wait.holds), name, sets, sets + 1);
   stall.rank = Stall::Rank::NeverSet;
   stall.fix =
-      fmt::format("set flag {} once for each wait at @0, on every path and on every core that takes part", wait.id);
-  if (const Core* absent = find_absent_sender(core, wait.id, stall)) {
+      fmt::format("set flag {} once for each wait at @0, on every path and on every core that takes part", name);
+  if (const Core* absent = find_absent_sender(core, wait.counter(), stall)) {
     stall.party.label +=
         fmt::format("; {} {}", absent->id().name(), absent->in_block() ? "is itself blocked" : "has finished");
     if (absent->in_block()) {
@@ -104,11 +106,12 @@ void explain_cross_wait(const Core& core, const CrossWait& wait, Stall& stall) {
       stall.needs = {absent->slot(), Pipe::S};
     }
   }
-  for (uint32_t other = 0; other < kCrossCoreIds; ++other) {
+  for (uint32_t other = 0; other < kCrossCoreCounters; ++other) {
     if (core.cross_counter(other).raised.empty()) continue;
     const RaisedSet& set = core.cross_counter(other).raised.front().front();
-    stall.related = party_at(*core.machine().cores()[set.step.core], set.pipe, set.step.index, set.site,
-                             fmt::format("near miss: this sets cross-core flag {}, which is still unconsumed", other));
+    stall.related = party_at(
+        *core.machine().cores()[set.step.core], set.pipe, set.step.index, set.site,
+        fmt::format("near miss: this sets cross-core flag {}, which is still unconsumed", cross_flag_name(other)));
   }
 }
 
@@ -122,6 +125,8 @@ void collect_stalls(const Core& core, std::vector<Stall>& stalls) {
       explain_flag_wait(core, *wait, stall);
     } else if (const auto* cross = head.insn().as<CrossWait>()) {
       explain_cross_wait(core, *cross, stall);
+    } else if (const MutexCall* call = awaited_mutex(head.insn())) {
+      stall.party.label = fmt::format("{} waits for a release of mutex {} on a blocked pipe", name_of(pipe), call->id);
     } else if (pipe != Pipe::S) {
       stall.rank = Stall::Rank::NeverSet;
       stall.party.label = fmt::format("{} waits for the unit flags of its blocks of L0C to be {}", name_of(pipe),

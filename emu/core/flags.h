@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "emu/core/ids.h"
+#include "emu/core/shape.h"
 #include "isa/insn/sync.h"
 
 namespace ascemu {
@@ -58,6 +59,24 @@ struct CrossCounter {
   std::deque<std::vector<RaisedSet>> raised;
   uint64_t waits = 0;
 };
+
+// Releases take effect in the order of issue.
+struct MutexState {
+  // The indices of those that are still queued.
+  std::vector<uint64_t> pending;
+  uint64_t last_release = 0;
+};
+
+// The call, if it has to wait for the releases that were issued before it.
+inline const MutexCall* awaited_mutex(const Insn& insn) {
+  if (const auto* get = insn.as<GetMutex>()) return get->blocking ? get : nullptr;
+  return insn.as<ReleaseMutex>();
+}
+
+// "3", or "19 of mode 4".
+inline std::string cross_flag_name(uint32_t counter) {
+  return counter < kCrossCoreIds ? std::to_string(counter) : std::to_string(counter - kCrossCoreIds) + " of mode 4";
+}
 
 // "MTE2_V id 0".
 inline std::string flag_name(const Flag& flag) {

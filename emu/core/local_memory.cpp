@@ -40,7 +40,7 @@ LocalMemory& LocalMemory::operator=(const LocalMemory& other) {
 void LocalMemory::point_at_storage() {
   Line* next = storage_.data();
   for (const Space space : kAll<Space>) {
-    if (space != Space::GM) bases_[space] = next->bytes;
+    if (space != Space::GM && !is_peer(space)) bases_[space] = next->bytes;
     next += lines_with_slack(sizes_[space]);
   }
 }

@@ -19,6 +19,14 @@ class LocalMemory : public Unit {
 
   // 0 for GM and for a memory that this core lacks.
   int64_t size(Space space) const { return sizes_[space]; }
+  // The same, but the memories of other cores that this one can write count too.
+  int64_t reach(Space space) const {
+    return !is_peer(space) ? sizes_[space] : bases_[space] != nullptr ? generation_->bytes[space] : 0;
+  }
+  // Null takes the link away.
+  void link(Space peer, LocalMemory* owner) {
+    bases_[peer] = owner != nullptr ? owner->bases_[home_of(peer)] : nullptr;
+  }
   void set_payload(std::span<const std::byte> payload) { payload_ = payload; }
 
  private:

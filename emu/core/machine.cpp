@@ -77,7 +77,7 @@ void Machine::begin_launch(LaunchInfo launch) {
   findings_.set_launch(launches_begun_++);
   const bool has_cube = launch_.cube_ratio != 0;
   const uint32_t vectors_per_group = has_cube ? chip_.generation.vector_cores_per_cube : launch_.vector_ratio;
-  groups_ = std::min(launch_.blocks, chip_.cores(CoreKind::AIV) / vectors_per_group);
+  groups_ = std::min(launch_.blocks, has_cube ? chip_.cube_cores : chip_.cores(CoreKind::AIV) / vectors_per_group);
   cores_.clear();
   signals_ = {};
   const auto enlist = [this](CoreKind kind, uint32_t number, uint32_t sub_block) {
@@ -91,7 +91,33 @@ void Machine::begin_launch(LaunchInfo launch) {
       enlist(CoreKind::AIV, group * vectors_per_group + sub, sub);
     }
   }
+  link_memories();
   for (Observer* observer : observers_) observer->launch_begin(*this);
+}
+
+void Machine::link_memories() {
+  if (!chip_.generation.linked_cores) return;
+  const uint32_t pair = chip_.generation.vector_cores_per_cube;
+  for (Core* member : cores_) {
+    const uint32_t number = member->id().number;
+    if (member->id().kind == CoreKind::AIV) {
+      const CoreId cube{CoreKind::AIC, static_cast<uint16_t>(number / pair)};
+      member->memory().link(Space::AIC_L1, groups_share_memory() ? &core(cube).memory() : nullptr);
+      continue;
+    }
+    // An AIV has its UB even if the launch does not start it.
+    for (uint32_t sub = 0; sub < pair; ++sub) {
+      member->memory().link(ub_of_aiv(sub),
+                            &core({CoreKind::AIV, static_cast<uint16_t>(number * pair + sub)}).memory());
+    }
+  }
+}
+
+const Core* Machine::owner_of(Space peer, const Core& visitor) const {
+  const uint32_t members = launch_.cube_ratio + launch_.vector_ratio;
+  const uint32_t place = peer == Space::AIC_L1 ? 0 : peer == Space::AIV0_UB ? 1 : 2;
+  if (launch_.cube_ratio == 0 || place >= members) return nullptr;
+  return cores_[group_of(visitor.slot()) * members + place];
 }
 
 void Machine::end_round() {

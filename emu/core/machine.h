@@ -46,6 +46,10 @@ class Machine {
   std::span<Core* const> cores() const { return cores_; }
   uint32_t groups() const { return groups_; }
   uint32_t group_of(CoreSlot slot) const { return slot / (launch_.cube_ratio + launch_.vector_ratio); }
+  // The core of this launch whose memory `visitor` calls `peer`, if there is one.
+  const Core* owner_of(Space peer, const Core& visitor) const;
+  // The cores of a group can write one another's memories, so they never run at the same time.
+  bool groups_share_memory() const { return chip_.generation.linked_cores && launch_.cube_ratio != 0; }
   uint64_t executed() const;
   const CrossSignals& signals() const { return signals_; }
   CrossSignals& signals() { return signals_; }
@@ -69,6 +73,7 @@ class Machine {
   void restore(const Outline& outline);
 
  private:
+  void link_memories();
   void flush_output(size_t least_bytes);
 
   const Chip& chip_;

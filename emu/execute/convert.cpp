@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <vector>
+
+#include "isa/base/small_float.h"
 
 namespace ascemu {
 namespace {
@@ -53,9 +56,67 @@ uint32_t round_scaled(DType type, bool negative, uint64_t magnitude, int exponen
   return sign | (infinite ? format.infinity : format.infinity - 1);
 }
 
+// The magnitudes of a small float in ascending order. The last is what would come after the largest finite one.
+struct Rung {
+  double magnitude;
+  uint8_t code;
+};
+
+std::vector<Rung> make_ladder(DType type) {
+  const float* values = small_float_values(type);
+  const int codes = type == DType::F8E8M0 ? 256 : 1 << (bits_of(type) - 1);
+  std::vector<Rung> ladder;
+  for (int code = 0; code < codes; ++code) {
+    if (std::isfinite(values[code])) ladder.push_back({values[code], static_cast<uint8_t>(code)});
+  }
+  std::ranges::sort(ladder, {}, &Rung::magnitude);
+  const Rung top = ladder.back();
+  const double beyond = type == DType::F8E8M0 ? 2 * top.magnitude
+                        : type == DType::HiF8 ? 1.5 * top.magnitude
+                                              : 2 * top.magnitude - ladder.end()[-2].magnitude;
+  ladder.push_back({beyond, static_cast<uint8_t>(top.code + (bits_of(type) == 4 ? 0 : 1))});
+  return ladder;
+}
+
+// `goes_up(odd, rest)` decides between two neighbours, with `rest` as for rounds_up.
+template <class GoesUp>
+uint32_t round_on_ladder(DType type, double value, bool saturate, GoesUp&& goes_up) {
+  static const auto ladders = [] {
+    EnumArray<DType, std::vector<Rung>> all;
+    for (const DType small : kAll<DType>) {
+      if (kSmallFloats.contains(small)) all[small] = make_ladder(small);
+    }
+    return all;
+  }();
+  if (std::isnan(value)) {
+    return saturate || bits_of(type) == 4 ? 0 : type == DType::HiF8 ? 0x80 : type == DType::F8E8M0 ? 0xff : 0x7f;
+  }
+  const std::vector<Rung>& ladder = ladders[type];
+  const double magnitude = std::fabs(value);
+  auto rung = std::upper_bound(ladder.begin() + 1, ladder.end() - 1, magnitude,
+                               [](double wanted, const Rung& it) { return wanted < it.magnitude; }) -
+              1;
+  const double share = std::max(0.0, (magnitude - rung->magnitude) / (rung[1].magnitude - rung->magnitude));
+  const uint64_t rest = share >= 1 ? UINT64_MAX : static_cast<uint64_t>(std::ceil(share * 0x1p64));
+  if (std::isinf(value) || goes_up((rung->code & 1) != 0, rest)) ++rung;
+  if (saturate && rung == ladder.end() - 1) --rung;
+  const bool has_sign = type != DType::F8E8M0 && (type != DType::HiF8 || rung->code != 0);
+  return rung->code | (has_sign && std::signbit(value) ? 1U << (bits_of(type) - 1) : 0);
+}
+
 }  // namespace
 
+uint32_t round_hybrid(DType from, uint32_t bits, bool saturate) {
+  const float value = float_from_bits(from, bits);
+  if (std::fabs(value) < 16 && std::fabs(value) >= 0.125F)
+    return round_to_float(DType::HiF8, value, Rounding::Round, saturate);
+  const uint64_t threshold = from == DType::F32 ? uint64_t{bits} << 50 : uint64_t{bits << 1 | 1} << 62;
+  return round_on_ladder(DType::HiF8, value, saturate,
+                         [&](bool, uint64_t rest) { return std::fabs(value) >= 0x1p-23F && rest >= threshold; });
+}
+
 float float_from_bits(DType type, uint32_t bits) {
+  if (kSmallFloats.contains(type)) return small_float_values(type)[bits & 0xff];
   if (type == DType::F32) return std::bit_cast<float>(bits);
   if (type == DType::BF16) return std::bit_cast<float>(bits << 16);
   const uint32_t shifted = (bits & 0x7fff) << 13;
@@ -66,6 +127,11 @@ float float_from_bits(DType type, uint32_t bits) {
 }
 
 uint32_t round_to_float(DType type, double value, Rounding rounding, bool saturate) {
+  if (kSmallFloats.contains(type)) {
+    const bool negative = std::signbit(value) && type != DType::F8E8M0;
+    return round_on_ladder(type, value, saturate,
+                           [&](bool odd, uint64_t rest) { return rounds_up(rounding, negative, odd, rest); });
+  }
   saturate = saturate && type != DType::F32;
   if (std::isnan(value)) return saturate ? 0 : type == DType::F32 ? kNan32 : kNan16;
   const bool negative = std::signbit(value);
@@ -81,6 +147,7 @@ uint32_t round_to_float(DType type, double value, Rounding rounding, bool satura
 }
 
 uint32_t round_integer_to_float(DType type, int64_t value, Rounding rounding, bool saturate) {
+  if (kSmallFloats.contains(type)) return round_to_float(type, static_cast<double>(value), rounding, saturate);
   const auto bits = static_cast<uint64_t>(value);
   return round_scaled(type, value < 0, value < 0 ? 0 - bits : bits, 0, rounding, saturate && type != DType::F32);
 }
@@ -104,9 +171,8 @@ int64_t round_to_integer(DType type, double value, Rounding rounding) {
 }
 
 int64_t clamp_to_integer(DType type, int64_t value) {
-  constexpr DTypeSet kUnsigned{DType::U8, DType::U16, DType::U32, DType::U64};
   const int64_t most = INT64_MAX >> (64 - bits_of(type));
-  if (!kUnsigned.contains(type)) return std::clamp(value, -most - 1, most);
+  if (!kUnsignedTypes.contains(type)) return std::clamp(value, -most - 1, most);
   return std::clamp<int64_t>(value, 0, type == DType::U64 ? most : 2 * most + 1);
 }
 

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "emu/execute/convert.h"
+#include "isa/base/small_float.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "emu/execute/convert_simd.cpp"
@@ -49,11 +50,24 @@ HWY_EXPORT(widen_array);
 HWY_EXPORT(narrow_array);
 
 void widen(DType from, const void* src, float* dst, size_t count) {
-  HWY_DYNAMIC_DISPATCH(widen_array)(from, src, dst, count);
+  if (!kSmallFloats.contains(from)) return HWY_DYNAMIC_DISPATCH(widen_array)(from, src, dst, count);
+  const float* values = small_float_values(from);
+  const auto* bytes = static_cast<const uint8_t*>(src);
+  if (bits_of(from) == 8) {
+    for (size_t i = 0; i < count; ++i) dst[i] = values[bytes[i]];
+  } else {
+    for (size_t i = 0; i < count; ++i) dst[i] = values[bytes[i / 2] >> (i % 2 * 4)];
+  }
 }
 
 void narrow(DType to, const float* src, void* dst, size_t count, bool saturate) {
-  HWY_DYNAMIC_DISPATCH(narrow_array)(to, src, dst, count, saturate);
+  if (!kSmallFloats.contains(to)) return HWY_DYNAMIC_DISPATCH(narrow_array)(to, src, dst, count, saturate);
+  auto* bytes = static_cast<uint8_t*>(dst);
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t code = round_to_float(to, src[i], to == DType::HiF8 ? Rounding::Round : Rounding::Rint, saturate);
+    uint8_t& byte = bytes[i * bits_of(to) / 8];
+    byte = bits_of(to) == 4 && i % 2 == 1 ? byte | code << 4 : code;
+  }
 }
 
 }  // namespace ascemu

@@ -1,6 +1,7 @@
 #include "emu/issue/scheduler.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "emu/issue/crash_handler.h"
 #include "emu/issue/runner.h"
@@ -18,7 +19,7 @@ Scheduler::Scheduler(Machine& machine, SiteTable& sites, unsigned threads, Sched
     : machine_(machine),
       sites_(sites),
       schedule_(schedule),
-      pool_(std::min(threads == 0 ? usable_processors() : threads, machine.chip().cores(CoreKind::AIV))) {}
+      pool_(std::min(threads == 0 ? usable_processors() : threads, machine.chip().vector_units())) {}
 
 Scheduler::~Scheduler() = default;
 
@@ -40,24 +41,32 @@ LaunchEnd Scheduler::run_rounds() {
     return std::count_if(runners.begin(), runners.end(), [state](const auto& it) { return it->state() == state; });
   };
   std::vector<Runner*> ready;
-  const std::function<void(uint32_t)> run_ready = [&ready](uint32_t i) {
+  // Where each thread's share of `ready` begins, and where the last one ends.
+  std::vector<uint32_t> shares;
+  const std::function<void(uint32_t)> run_ready = [&](uint32_t share) {
     catch_kernel_crashes();
-    ready[i]->run_slice(false);
+    for (uint32_t i = shares[share]; i < shares[share + 1]; ++i) ready[i]->run_slice(false);
   };
   catch_kernel_crashes();
 
   for (uint64_t stuck_slices = 0; stuck_slices < kMostStuckSlices;) {
     ready.clear();
-    for (const auto& runner : runners) {
-      if (runner->can_go_on()) ready.push_back(runner.get());
+    shares.clear();
+    for (uint32_t slot = 0, last_group = UINT32_MAX; slot < runners.size(); ++slot) {
+      if (!runners[slot]->can_go_on()) continue;
+      const uint32_t group = machine_.groups_share_memory() ? machine_.group_of(slot) : slot;
+      if (std::exchange(last_group, group) != group) shares.push_back(ready.size());
+      ready.push_back(runners[slot].get());
     }
+    const uint32_t share_count = shares.size();
+    shares.push_back(ready.size());
     if (ready.empty())
       return count_in(Runner::State::Done) == runners.size() ? LaunchEnd::Completed : LaunchEnd::Deadlock;
 
     if (serial) {
-      for (uint32_t i = 0; i < ready.size(); ++i) run_ready(i);
+      for (uint32_t i = 0; i < share_count; ++i) run_ready(i);
     } else {
-      pool_.run(ready.size(), run_ready);
+      pool_.run(share_count, run_ready);
     }
     for (Runner* runner : ready) {
       if (runner->state() == Runner::State::WantsTurn) runner->run_slice(true);

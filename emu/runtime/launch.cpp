@@ -62,7 +62,9 @@ KernelMetaType deduced_type(const Kernel& kernel) {
 }
 
 shim::CoreMix core_mix_of(const Kernel& kernel, const std::string& name) {
-  const uint64_t type = stated_type(kernel).value_or(deduced_type(kernel));
+  // Where one core has both units, the kernel's type has no effect.
+  const bool unified = session::chip().generation.unified();
+  const uint64_t type = unified ? KERNEL_TYPE_AIC_ONLY : stated_type(kernel).value_or(deduced_type(kernel));
   if (type >= shim::kModelledKernelTypes) {
     session::fail(FindingKind::Unsupported,
                   fmt::format("kernel {} has a kernel type that {} lacks", name, session::chip().generation.name),
@@ -209,7 +211,7 @@ void ascemu_pack(const ascemu::shim::Kernel* kernel, const void* const* values) 
 }
 
 void ascemu_built_for(uint64_t npu_arch) {
-  for (const ascemu::Generation* generation : ascemu::kGenerations) {
-    if (generation->npu_arch == npu_arch) ascemu::chip_built_for = ascemu::default_chip_of(generation->name);
+  if (const ascemu::Generation* generation = ascemu::generation_numbered(npu_arch)) {
+    ascemu::chip_built_for = ascemu::default_chip_of(generation->name);
   }
 }

@@ -14,7 +14,7 @@ PlatformAscendC::PlatformAscendC(fe::PlatFormInfos* platform)
 
 uint32_t PlatformAscendC::GetCoreNumAic() const { return chip_->cores(CoreKind::AIC); }
 
-uint32_t PlatformAscendC::GetCoreNumAiv() const { return chip_->cores(CoreKind::AIV); }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return chip_->vector_units(); }
 
 uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
   if (cube_cores == 0 || vector_cores < cube_cores) return slices;
@@ -30,7 +30,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
     case CoreMemType::L0_B: bytes = table.bytes[Space::L0B]; break;
     case CoreMemType::L0_C: bytes = table.bytes[Space::L0C]; break;
     case CoreMemType::L1: bytes = table.bytes[Space::L1] - table.mixed_reserved_bytes; break;
-    case CoreMemType::UB: bytes = table.bytes[Space::UB] - table.mixed_reserved_bytes - reserved_ub_bytes_; break;
+    case CoreMemType::UB: bytes = table.usable_ub_bytes() - reserved_ub_bytes_; break;
     case CoreMemType::FB: bytes = table.bytes[Space::FB]; break;
     case CoreMemType::BT: bytes = table.bytes[Space::BT]; break;
     case CoreMemType::L2: bytes = uint64_t{chip_->l2_mib} << 20; break;
@@ -44,7 +44,8 @@ void PlatformAscendC::GetCoreMemBw(const CoreMemType& /*memory*/, uint64_t& /*by
 }
 
 SocVersion PlatformAscendC::GetSocVersion() const {
-  constexpr ascemu::EnumArray<ascemu::Arch, SocVersion> kVersions{{SocVersion::ASCEND910B}};
+  constexpr ascemu::EnumArray<ascemu::Arch, SocVersion> kVersions{
+      {SocVersion::ASCEND910B, SocVersion::ASCEND950, SocVersion::ASCEND310P}};
   return kVersions[chip_->generation.arch];
 }
 

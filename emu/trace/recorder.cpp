@@ -18,7 +18,7 @@ int64_t start_of_memory(CoreId core, Space space) {
 }
 
 int64_t end_of_memories(const Chip& chip) {
-  return start_of_memory({CoreKind::AIC, static_cast<uint16_t>(chip.cores(CoreKind::AIV))}, Space::UB);
+  return start_of_memory({CoreKind::AIC, static_cast<uint16_t>(chip.vector_units())}, Space::UB);
 }
 
 std::vector<LaunchRecord::RegisterValue> changed_registers(const Machine& machine) {

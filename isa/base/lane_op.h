@@ -7,19 +7,22 @@ namespace ascemu {
 
 // What a lane-wise instruction computes. The names are the API's, apart from these:
 //   Dequantize: int32_t times a half scale, to half.   Index: the scalar plus the lane's position.
+//   MulHigh: the upper half of a product.   ShiftLeftBy, ShiftRightBy: each lane has its own distance.
 // clang-format off
 ASCEMU_ENUM(LaneOp,
             Add, Sub, Mul, Div, Max, Min, And, Or, AddRelu, SubRelu,
             MulAddDst, FusedMulAdd, MulAddRelu, AddReluCast, SubReluCast, MulCast, AddDeqRelu,
             Adds, Muls, Maxs, Mins, LeakyRelu, Axpy, ShiftLeft, ShiftRight, ShiftRightRound,
             Exp, Ln, Abs, Reciprocal, Sqrt, Rsqrt, Relu, Not, Copy, Cast, Dequantize,
-            Duplicate, Index)
+            Duplicate, Index,
+            Subs, Divs, Ands, Ors, MulsCast, Neg, Truncate, Prelu, AbsSub, ExpSub, MulHigh, ShiftLeftBy, ShiftRightBy)
 // clang-format on
 
 // A Rounding, or none asked for. In the order of the API's RoundMode.
-ASCEMU_ENUM(CastMode, None, Rint, Floor, Ceil, Round, Trunc, Odd)
+ASCEMU_ENUM(CastMode, None, Rint, Floor, Ceil, Round, Trunc, Odd, Hybrid)
 
 constexpr Rounding rounding_of(CastMode mode) {
+  if (mode == CastMode::Hybrid) return Rounding::Round;
   return mode == CastMode::None ? Rounding::Rint : static_cast<Rounding>(index_of(mode) - 1);
 }
 

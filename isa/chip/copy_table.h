@@ -22,6 +22,16 @@ inline constexpr EnumArray<Arch, CopyTable> kCopyTables = [] {
   dav2201.length_unit[Space::BT] = 64;
   dav2201.length_unit[Space::FB] = 128;
   dav2201.atomic_types = {DType::I8, DType::I16, DType::I32, DType::F16, DType::BF16, DType::F32};
+  CopyTable& dav3510 = tables[Arch::Dav3510] = dav2201;
+  dav3510.targets[Space::UB] = {Space::GM, Space::UB, Space::AIC_L1};
+  dav3510.targets[Space::L1] = {Space::BT, Space::FB, Space::AIV0_UB, Space::AIV1_UB};
+  dav3510.length_unit[Space::BT] = kBlockBytes;
+  dav3510.length_unit[Space::FB] = 64;
+
+  CopyTable& dav2002 = tables[Arch::Dav2002] = dav2201;
+  dav2002.targets[Space::UB] = {Space::GM, Space::UB, Space::L1};
+  dav2002.targets[Space::L1] = {Space::UB};
+  dav2002.atomic_types = {DType::I16, DType::F16, DType::F32};
   return tables;
 }();
 

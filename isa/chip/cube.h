@@ -55,7 +55,25 @@ inline constexpr CubeTable kCube2201 = [] {
   return table;
 }();
 
-inline constexpr EnumArray<Arch, const CubeTable*> kCubeTables{{&kCube2201}};
+inline constexpr CubeTable kCube3510 = [] {
+  CubeTable table = kCube2201;
+  table.left_order = FractalOrder::Nz;
+  table.mmad_inputs = {DType::F16, DType::BF16, DType::F32, DType::I8};
+  table.sparse_inputs = {};
+  table.hf32_fraction_bits = 10;
+  table.load_from_gm_to = table.fill_targets = {Space::L1};
+  return table;
+}();
+
+inline constexpr CubeTable kCube2002 = [] {
+  CubeTable table = kCube2201;
+  table.mmad_inputs = {DType::F16, DType::I8, DType::I4};
+  table.sparse_inputs = {};
+  table.fixpipe_targets = {};
+  return table;
+}();
+
+inline constexpr EnumArray<Arch, const CubeTable*> kCubeTables{{&kCube2201, &kCube3510, &kCube2002}};
 
 constexpr const CubeTable& cube_of(const Generation& generation) { return *kCubeTables[generation.arch]; }
 

@@ -70,6 +70,6 @@ inline constexpr LaneTable kDav2201Lanes = [] {
   return table;
 }();
 
-inline constexpr EnumArray<Arch, const LaneTable*> kLaneTables{{&kDav2201Lanes}};
+inline constexpr EnumArray<Arch, const LaneTable*> kLaneTables{{&kDav2201Lanes, &kDav2201Lanes, &kDav2201Lanes}};
 
 }  // namespace ascemu

@@ -179,7 +179,31 @@ inline constexpr TimingTable kTiming2201 = [] {
   return table;
 }();
 
-inline constexpr EnumArray<Arch, const TimingTable*> kTimingTables{{&kTiming2201}};
+inline constexpr TimingTable kTiming3510 = [] {
+  TimingTable table = kTiming2201;
+  table.bytes_per_cycle[Space::L0B] = 256;
+  for (const Space peer : {Space::AIV0_UB, Space::AIV1_UB, Space::AIC_L1}) table.bytes_per_cycle[peer] = 128;
+  table.vector.bank_groups = 8;
+  table.vector.bank_span = 128_KiB;
+  CubeTiming& cube = table.cube;
+  cube.macs_per_cycle[DType::F32] = 256;
+  for (const DType type : {DType::F8E4M3, DType::F8E5M2, DType::HiF8}) cube.macs_per_cycle[type] = 8192;
+  for (const DType type : {DType::F4E2M1, DType::F4E1M2}) cube.macs_per_cycle[type] = 16384;
+  table.gm.hbm_stack_gib = 32;
+  return table;
+}();
+
+inline constexpr TimingTable kTiming2002 = [] {
+  TimingTable table = kTiming2201;
+  table.port_bytes_per_cycle[CoreKind::AIC] = 128;
+  table.gm.l2_bytes_per_cycle = 1024;
+  table.gm.hbm_stack_gib = 24;
+  table.gm.hbm_read_bytes_per_ns = 180;
+  table.gm.hbm_write_bytes_per_ns = 120;
+  return table;
+}();
+
+inline constexpr EnumArray<Arch, const TimingTable*> kTimingTables{{&kTiming2201, &kTiming3510, &kTiming2002}};
 
 constexpr const TimingTable& timing_of(const Chip& chip) { return *kTimingTables[chip.generation.arch]; }
 

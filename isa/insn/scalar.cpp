@@ -7,7 +7,7 @@ namespace ascemu {
 
 void ScalarAccess::check(Rules& rules) const {
   rules.range("the access size", bytes, 1, sizeof(uint64_t));
-  if (at.space == Space::UB && rules.core() == CoreKind::AIC) {
+  if (at.space == Space::UB && !rules.generation().cores[rules.core()].spaces.contains(Space::UB)) {
     Rules::fail(FindingKind::OutOfBounds, "the address is a null pointer or a UB offset, and an AIC has no UB",
                 "check the pointer, or guard the access with ASCEND_IS_AIV");
   }

@@ -5,9 +5,15 @@
 namespace ascemu {
 namespace {
 
-void check_cross_core_id(uint32_t id) {
-  if (id >= kCrossCoreIds) {
-    Rules::fail(FindingKind::FlagMisuse, format_text("cross-core flag id %u is outside 0 to %u", id, kCrossCoreIds - 1),
+void check_cross_core_id(uint32_t id, bool one_to_one, const Rules& rules) {
+  const Generation& generation = rules.generation();
+  if (generation.unified() || (one_to_one && !generation.linked_cores)) {
+    Rules::fail(FindingKind::Unsupported,
+                format_text("%s has no cross-core %s", generation.name, generation.unified() ? "flags" : "mode 4"));
+  }
+  const uint32_t ids = kCrossCoreIds * (one_to_one && rules.core() == CoreKind::AIC ? 2 : 1);
+  if (id >= ids) {
+    Rules::fail(FindingKind::FlagMisuse, format_text("cross-core flag id %u is outside 0 to %u", id, ids - 1),
                 "use an id in that range; SyncAll takes 11 to 14");
   }
 }
@@ -30,8 +36,8 @@ void Flag::check(Rules& rules) const {
 }
 
 void CrossSet::check(Rules& rules) const {
-  check_cross_core_id(id);
-  if (after == Pipe::S) {
+  check_cross_core_id(id, mode == CrossMode::OneToOne, rules);
+  if (after == Pipe::S && mode != CrossMode::OneToOne) {
     Rules::fail(FindingKind::FlagMisuse, "a cross-core flag cannot be set from PIPE_S",
                 "name the pipe whose work the other cores wait for, such as PIPE_MTE3 or PIPE_FIX");
   }
@@ -41,6 +47,16 @@ void CrossSet::check(Rules& rules) const {
   }
 }
 
-void CrossWait::check(Rules& /*rules*/) const { check_cross_core_id(id); }
+void CrossWait::check(Rules& rules) const { check_cross_core_id(id, one_to_one, rules); }
+
+void MutexCall::check(Rules& rules) const {
+  if (!rules.generation().has_mutexes) {
+    Rules::fail(FindingKind::Unsupported, format_text("%s has no mutexes", rules.generation().name));
+  }
+  if (id >= kMutexIds) {
+    Rules::fail(FindingKind::FlagMisuse, format_text("mutex id %u is outside 0 to %u", id, kMutexIds - 1),
+                format_text("take the id from AllocMutexID, or pick one from 0 to %u", kFreeMutexIds - 1));
+  }
+}
 
 }  // namespace ascemu

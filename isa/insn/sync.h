@@ -69,8 +69,37 @@ struct BarrierAll {
   }
 };
 
-// In the order of the hardware's mode numbers.
-ASCEMU_ENUM(CrossMode, AllOfKind, VectorPair, CubeAndVectors)
+// A mutex is granted in program order: a section waits for every release of its id that was issued earlier.
+struct MutexCall {
+  Pipe on = Pipe::V;
+  uint32_t id = 0;
+  // Otherwise the section starts at once, and its release waits for the earlier ones.
+  bool blocking = true;
+  SyncAuthor author = SyncAuthor::Kernel;
+
+  Pipe pipe() const { return on; }
+  void check(Rules& rules) const;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("on", self.on);
+    visit("id", self.id);
+    visit("blocking", self.blocking);
+    visit("author", self.author);
+  }
+};
+
+struct GetMutex : MutexCall {
+  static constexpr const char* kName = "get_buf";
+};
+
+// Takes effect once earlier work on its pipe has completed.
+struct ReleaseMutex : MutexCall {
+  static constexpr const char* kName = "rls_buf";
+};
+
+// The hardware's modes 0, 1, 2 and 4.
+ASCEMU_ENUM(CrossMode, AllOfKind, VectorPair, CubeAndVectors, OneToOne)
 
 // Signals other cores once earlier work on one pipe has completed.
 struct CrossSet {
@@ -95,13 +124,16 @@ struct CrossWait {
   static constexpr const char* kName = "cross_core_wait";
   Pipe holds = Pipe::S;
   uint32_t id = 0;
+  bool one_to_one = false;
 
+  uint32_t counter() const { return id + (one_to_one ? kCrossCoreIds : 0); }
   Pipe pipe() const { return holds; }
   void check(Rules& rules) const;
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
     visit("holds", self.holds);
+    visit("one_to_one", self.one_to_one);
     visit("id", self.id);
   }
 };

@@ -15,9 +15,24 @@ struct int4b_t {
   uint8_t storage = 0;
 };
 
+template <class T>
+struct Complex {
+  using EleType = T;
+
+  Complex() = default;
+  template <class Real, class Imaginary = int, class = std::enable_if_t<std::is_convertible_v<Real, T>>>
+  constexpr Complex(Real re, Imaginary im = 0) : real(static_cast<T>(re)), imag(static_cast<T>(im)) {}
+  constexpr bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
+
+  T real;
+  T imag;
+};
+
 }  // namespace AscendC
 
 using AscendC::int4b_t;
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
 
 namespace ascemu::shim {
 
@@ -27,7 +42,16 @@ constexpr DType find_dtype() {
   if constexpr (std::is_same_v<T, half>) return DType::F16;
   if constexpr (std::is_same_v<T, bfloat16_t>) return DType::BF16;
   if constexpr (std::is_same_v<T, float>) return DType::F32;
-  if constexpr (std::is_same_v<T, int4b_t>) return DType::I4;
+  if constexpr (std::is_same_v<T, int4b_t> || std::is_same_v<T, int4x2_t>) return DType::I4;
+  if constexpr (std::is_same_v<T, fp8_e4m3fn_t>) return DType::F8E4M3;
+  if constexpr (std::is_same_v<T, fp8_e5m2_t>) return DType::F8E5M2;
+  if constexpr (std::is_same_v<T, fp8_e8m0_t>) return DType::F8E8M0;
+  if constexpr (std::is_same_v<T, hifloat8_t>) return DType::HiF8;
+  if constexpr (std::is_same_v<T, fp4x2_e2m1_t>) return DType::F4E2M1;
+  if constexpr (std::is_same_v<T, fp4x2_e1m2_t>) return DType::F4E1M2;
+  if constexpr (std::is_same_v<T, double>) return DType::F64;
+  if constexpr (std::is_same_v<T, complex32>) return DType::C32;
+  if constexpr (std::is_same_v<T, complex64>) return DType::C64;
   constexpr bool kSigned = std::is_integral_v<T> && std::is_signed_v<T>;
   switch (sizeof(T)) {
     case 2: return kSigned ? DType::I16 : DType::U16;
@@ -41,14 +65,18 @@ constexpr DType find_dtype() {
 template <class T>
 inline constexpr DType kDType = find_dtype<T>();
 
+// Tensors of these types count single 4-bit elements, although the fp4 types are pairs.
+template <class T>
+inline constexpr bool kHalfByte = bits_of(kDType<T>) == 4 && !std::is_same_v<std::remove_cv_t<T>, int4x2_t>;
+
 template <class T>
 constexpr int64_t bytes_for(int64_t elements) {
-  return kDType<T> == DType::I4 ? elements / 2 : elements * static_cast<int64_t>(sizeof(T));
+  return kHalfByte<T> ? elements / 2 : elements * static_cast<int64_t>(sizeof(T));
 }
 
 template <class T>
 constexpr int64_t elements_in(int64_t bytes) {
-  return kDType<T> == DType::I4 ? bytes * 2 : bytes / static_cast<int64_t>(sizeof(T));
+  return kHalfByte<T> ? bytes * 2 : bytes / static_cast<int64_t>(sizeof(T));
 }
 
 // A scalar operand as instructions carry it: its bytes, zero-extended.

@@ -3,7 +3,8 @@
 #include "isa/shim/launch.h"
 
 // What the vendor's compiler knows without any header. The driver includes this ahead of every Ascend C file, and
-// defines only __ASCEMU__ and, in a device pass, __NPU_ARCH__ and one of __DAV_CUBE__ and __DAV_VEC__.
+// defines only __ASCEMU__, ASCEMU_ARCH and, in a device pass, __NPU_ARCH__ and one of __DAV_CUBE__, __DAV_VEC__ and
+// __DAV_M200__.
 
 #ifdef __NPU_ARCH__
 #ifndef __NPU_DEVICE__
@@ -28,6 +29,16 @@
 #else
 #define __DAV_C220_VEC__ 1
 #endif
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#define __CCE_AICORE__ 310
+#define __DAV_C310__ 1
+#ifdef __DAV_CUBE__
+#define __DAV_C310_CUBE__ 1
+#else
+#define __DAV_C310_VEC__ 1
+#endif
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 2002
+#define __CCE_AICORE__ 200
 #endif
 
 // Notes for the compiler plugin, which emu/compile/plugin/marks.cpp reads.
@@ -77,6 +88,27 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 
 using half = _Float16;
 using bfloat16_t = __bf16;
+
+// These only hold bits: the scalar unit cannot compute with them.
+#define ASCEMU_STORAGE_TYPE(name)                                  \
+  struct name {                                                    \
+    name() = default;                                              \
+    constexpr name(int bits) : data(static_cast<uint8_t>(bits)) {} \
+    uint8_t data;                                                  \
+  }
+ASCEMU_STORAGE_TYPE(float8_e4m3_t);
+ASCEMU_STORAGE_TYPE(float8_e5m2_t);
+ASCEMU_STORAGE_TYPE(float8_e8m0_t);
+ASCEMU_STORAGE_TYPE(hifloat8_t);
+ASCEMU_STORAGE_TYPE(float4_e2m1x2_t);
+ASCEMU_STORAGE_TYPE(float4_e1m2x2_t);
+ASCEMU_STORAGE_TYPE(int4x2_t);
+#undef ASCEMU_STORAGE_TYPE
+using fp8_e4m3fn_t = float8_e4m3_t;
+using fp8_e5m2_t = float8_e5m2_t;
+using fp8_e8m0_t = float8_e8m0_t;
+using fp4x2_e2m1_t = float4_e2m1x2_t;
+using fp4x2_e1m2_t = float4_e1m2x2_t;
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::ascemu_kernel_type(false, 0, type)
 #define KERNEL_TASK_TYPE(key, type) ::ascemu_kernel_type(true, key, type)

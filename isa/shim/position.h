@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/base/units.h"
+#include "isa/shim/target.h"
 
 namespace AscendC {
 
@@ -35,6 +35,9 @@ namespace ascemu::shim {
 
 constexpr Space space_of(AscendC::TPosition position) {
   using AscendC::TPosition;
+  // With no Fixpipe and no bias table, results and biases pass through UB.
+  if (kTarget.unified() && (position == TPosition::CO2 || position == TPosition::C1)) return Space::UB;
+  if (kTarget.unified() && position == TPosition::C2) return Space::L0C;
   switch (position) {
     case TPosition::VECIN:
     case TPosition::VECOUT:

@@ -16,7 +16,7 @@ namespace ascemu::shim {
 template <class T>
 inline T load_element(const Ref& base, int64_t index) {
   const Ref at = base + bytes_for<T>(index);
-  if constexpr (kDType<T> == DType::I4) {
+  if constexpr (std::is_same_v<std::remove_cv_t<T>, int4b_t>) {
     return load<uint8_t>(at) >> (index % 2 * 4);
   } else if constexpr (sizeof(T) <= sizeof(uint64_t)) {
     return load<T>(at);
@@ -32,7 +32,7 @@ inline T load_element(const Ref& base, int64_t index) {
 template <class T>
 inline void store_element(const Ref& base, int64_t index, const T& value) {
   const Ref at = base + bytes_for<T>(index);
-  if constexpr (kDType<T> == DType::I4) {
+  if constexpr (std::is_same_v<std::remove_cv_t<T>, int4b_t>) {
     const int shift = index % 2 * 4;
     store<uint8_t>(at, (load_scalar({{at, 1}, /*bulk=*/true}) & (0xf0 >> shift)) | value.storage << shift);
   } else if constexpr (sizeof(T) <= sizeof(uint64_t)) {
@@ -137,7 +137,7 @@ class LocalTensor {
     ascemu::shim::store_element(view_.at, static_cast<int32_t>(index), static_cast<T>(value));
   }
   T& operator()(uint32_t index) const {
-    if constexpr (ascemu::shim::kOnCube) {
+    if constexpr (ascemu::shim::kNoVector) {
       static __BLOCK_LOCAL__ T unused;
       if (on_other_core()) return unused;
     }
@@ -172,7 +172,7 @@ class LocalTensor {
 
  private:
   static uint32_t bytes_for(uint32_t elements) { return ascemu::shim::bytes_for<T>(elements); }
-  bool on_other_core() const { return ascemu::shim::kOnCube && view_.at.space == ascemu::Space::UB; }
+  bool on_other_core() const { return ascemu::shim::kNoVector && view_.at.space == ascemu::Space::UB; }
   ascemu::shim::Buffer& tagged_buffer() const {
     if (view_.buffer != nullptr) return *view_.buffer;
     ascemu::shim::fail(ascemu::FindingKind::BadOperand, "", "only a tensor from a queue or a TBuf has a user tag");
@@ -214,9 +214,7 @@ class GlobalTensor {
   T& operator()(uint64_t index) const { return ascemu::shim::element_reference(GetPhyAddr(index)); }
 
   const T* GetPhyAddr() const { return address_; }
-  T* GetPhyAddr(uint64_t offset) const {
-    return address_ + (ascemu::shim::kDType<T> == ascemu::DType::I4 ? offset / 2 : offset);
-  }
+  T* GetPhyAddr(uint64_t offset) const { return address_ + (ascemu::shim::kHalfByte<T> ? offset / 2 : offset); }
   uint64_t GetSize() const { return elements_; }
   void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascemu::shim::intern_shape(shape); }
   ShapeInfo GetShapeInfo() const { return ascemu::shim::interned_shape(shape_); }

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "tests/support/workspace.h"
 
 namespace ascemu::test {
@@ -7,10 +9,13 @@ namespace {
 
 std::filesystem::path examples_folder() { return source_folder() / "kernels"; }
 
+// A kernel that needs one generation lies in a folder of that name, such as "dav-3510/softmax".
 std::vector<std::string> example_names() {
   std::vector<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(examples_folder())) {
-    if (entry.path().extension() == ".asc") names.push_back(entry.path().stem());
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(examples_folder())) {
+    std::filesystem::path name = entry.path().lexically_relative(examples_folder());
+    const bool is_example = !name.has_parent_path() || name.string().starts_with("dav-");
+    if (is_example && name.extension() == ".asc") names.push_back(name.replace_extension());
   }
   return names;
 }
@@ -23,6 +28,7 @@ const Workspace& examples_workspace() {
 
 Outcome run_example(const std::string& name, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"run", examples_folder() / (name + ".asc")});
+  if (name.starts_with("dav-")) arguments.insert(arguments.begin() + 1, "--npu-arch=" + name.substr(0, name.find('/')));
   return examples_workspace().ascemu(arguments);
 }
 
@@ -31,7 +37,8 @@ using Example = testing::TestWithParam<std::string>;
 TEST_P(Example, VerifiesItselfWithNoFindingsOnOneAndTwoThreads) {
   const Outcome serial = run_example(GetParam(), {"--threads", "1", "--report", "report.json"});
   ASSERT_EQ(serial.status, 0) << serial;
-  EXPECT_THAT(serial.output, testing::MatchesRegex(GetParam() + ": [0-9]+ elements verified\n"));
+  const std::string name = std::filesystem::path(GetParam()).filename();
+  EXPECT_THAT(serial.output, testing::MatchesRegex(name + ": [0-9]+ elements verified\n"));
   EXPECT_TRUE(examples_workspace().report("report.json").findings.empty()) << serial;
 
   const Outcome parallel = run_example(GetParam(), {"--threads", "2"});
@@ -55,8 +62,11 @@ TEST_P(Example, RecordsTheSameTraceOnOneAndTwoThreadsAndReplaysIt) {
   EXPECT_EQ(replayed.status, 0) << replayed;
 }
 
-INSTANTIATE_TEST_SUITE_P(Kernels, Example, testing::ValuesIn(example_names()),
-                         [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Kernels, Example, testing::ValuesIn(example_names()), [](const auto& test) {
+  std::string name = test.param;
+  std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == '/'; }, '_');
+  return name;
+});
 
 TEST(MatmulExample, TakesRaggedSizes) {
   const Outcome tiny = run_example("matmul", {"--", "1", "1", "1"});

@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "emu/compile/plugin/passes.h"
+#include "isa/chip/chip.h"
 #include "isa/shim/launch.h"
 
 namespace ascemu::plugin {
@@ -91,7 +92,7 @@ llvm::Function* make_thunk(llvm::Function& kernel) {
 
 void describe_kernel(Unit& unit, llvm::Function& kernel, const Marks& marks, CoreKind kind) {
   Reach reach = marks.type ? Reach{.types = {{0, 0, *marks.type}}} : reach_of(kernel);
-  if (!may_run_on(reach.types, kind)) return;
+  if (!may_run_on(reach.types, kind) && !generation_numbered(unit.npu_arch)->unified()) return;
   if (!may_run_on(reach.types, kind == CoreKind::AIC ? CoreKind::AIV : CoreKind::AIC)) {
     unit.summary.insert(kernel.getName().str());
   }

@@ -54,6 +54,19 @@ constexpr LaneOpInfo describe_lane_op(LaneOp op) {
     case LaneOp::Dequantize: return {"vconv_deq", 1};
     case LaneOp::Duplicate: return {"vector_dup"};
     case LaneOp::Index: return {"vci"};
+    case LaneOp::Subs: return {"vsubs", 1};
+    case LaneOp::Divs: return {"vdivs", 1};
+    case LaneOp::Ands: return {"vands", 1};
+    case LaneOp::Ors: return {"vors", 1};
+    case LaneOp::MulsCast: return {"vmulscvt", 1};
+    case LaneOp::Neg: return {"vneg", 1};
+    case LaneOp::Truncate: return {"vtrc", 1};
+    case LaneOp::Prelu: return {"vprelu", 2};
+    case LaneOp::AbsSub: return {"vabsdif", 2};
+    case LaneOp::ExpSub: return {"vexpdif", 2};
+    case LaneOp::MulHigh: return {"vmulh", 2};
+    case LaneOp::ShiftLeftBy: return {"vshl", 2};
+    case LaneOp::ShiftRightBy: return {"vshr", 2};
   }
   return {};
 }

@@ -66,7 +66,7 @@ inline constexpr size_t RESERVED_WORKSPACE = ascemu::shim::kTarget.system_worksp
 
 }  // namespace AscendC
 
-inline constexpr uint64_t ASC_UB_SIZE = AscendC::TOTAL_UB_SIZE - ascemu::shim::kTarget.mixed_reserved_bytes;
+inline constexpr uint64_t ASC_UB_SIZE = ascemu::shim::kTarget.usable_ub_bytes();
 inline constexpr uint64_t ASC_L1_SIZE =
     ascemu::shim::kTarget.bytes[ascemu::Space::L1] - ascemu::shim::kTarget.mixed_reserved_bytes;
 inline constexpr uint64_t ASC_L0A_SIZE = AscendC::TOTAL_L0A_SIZE;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "isa/base/small_float.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/rules.h"
 #include "isa/shim/diagnose.h"
@@ -105,12 +106,18 @@ float decode_half(uint32_t bits) {
 std::string element_text(DType type, const uint8_t* bytes, uint64_t index) {
   uint64_t bits = 0;
   std::memcpy(&bits, bytes + index * bits_of(type) / 8, bytes_of(type));
-  if (type == DType::I4) bits >>= index % 2 * 4;
+  if (bits_of(type) == 4) bits >>= index % 2 * 4;
+  if (kSmallFloats.contains(type)) return format_text("%f", small_float_values(type)[bits]);
+  if (kComplexTypes.contains(type)) {
+    const DType part = type == DType::C32 ? DType::F16 : DType::F32;
+    return "(" + element_text(part, bytes, 2 * index) + ", " + element_text(part, bytes, 2 * index + 1) + ")";
+  }
   const uint32_t unused_bits = 64 - bits_of(type);
   switch (type) {
     case DType::F16: return format_text("%f", decode_half(bits));
     case DType::BF16: return format_text("%f", decode_float(bits << 16));
     case DType::F32: return format_text("%f", decode_float(bits));
+    case DType::F64: return format_text("%f", __builtin_bit_cast(double, bits));
     case DType::U8:
     case DType::U16:
     case DType::U32:

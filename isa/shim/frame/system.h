@@ -59,9 +59,9 @@ constexpr int32_t AuxGetC0Size() {
 }
 
 // These belong to the register API, and give 0 on a chip without it.
-constexpr uint32_t GetVecLen() { return 0; }
-constexpr uint32_t GetUBSizeInBytes() { return 0; }
-constexpr uint32_t GetRuntimeUBSize() { return 0; }
+constexpr uint32_t GetVecLen() { return ascemu::shim::kTarget.has_vector_registers ? ascemu::kRepeatBytes : 0; }
+constexpr uint32_t GetUBSizeInBytes() { return ascemu::shim::kTarget.has_vector_registers ? ASC_UB_SIZE : 0; }
+constexpr uint32_t GetRuntimeUBSize() { return GetUBSizeInBytes(); }
 
 template <class... None>
 inline int64_t GetProgramCounter() {
@@ -82,7 +82,8 @@ inline GM_ADDR GetHcclContext() {
 
 inline void InitSocState() {
   DisableDmaAtomic();
-  ascemu::shim::reset_mask_state();
+  if constexpr (!ascemu::shim::kIs2002) ascemu::shim::reset_mask_state();
+  if constexpr (ascemu::shim::kIs3510) set_ctrl((get_ctrl() & ascemu::kCtrlKeepInfNan) | ascemu::kCtrlGlobalSaturation);
 }
 
 template <int8_t first, int8_t last>

@@ -24,7 +24,7 @@ struct WholeReduction {
     // An empty call is issued too, with the place where its result is missing.
     if (!any) pass.output = ReduceOutput::Value, pass.dst = dst;
     issue_vector(pass);
-    return any && !kOnCube;
+    return any && !kNoVector;
   }
 
   void store_result(int64_t element, uint64_t bits) const {

@@ -60,7 +60,7 @@ inline void merge_adjacent(DType type, const Ref& dst, const Ref& src, int64_t r
 
 // Makes one list of the groups that VSort left in `dst`.
 inline void merge_sorted_groups(DType type, const Ref& dst, const Ref& work, int64_t records) {
-  if (kOnCube) return;
+  if (kNoVector) return;
   const Ref* sides[] = {&dst, &work};
   int from = 0;
   for (int64_t length = VSort::kRecords; length < records; length *= VMerge::kLists, from ^= 1) {

@@ -67,7 +67,7 @@ inline void transpose_fractal(DType type, const Ref& dst, const Ref& src) {
 inline void transpose_layout(DType type, const Ref& dst, const Ref& src, const Ref& work,
                              const AscendC::TransposeParamsExt& params) {
   using AscendC::TransposeType;
-  if (kOnCube || params.transposeType == TransposeType::TRANSPOSE_TYPE_NONE) return;
+  if (kNoVector || params.transposeType == TransposeType::TRANSPOSE_TYPE_NONE) return;
   if (params.transposeType == TransposeType::TRANSPOSE_ND2ND_B16) return transpose_fractal(type, dst, src);
   const bool to_nhwc = params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC;
   if (!to_nhwc && params.transposeType != TransposeType::TRANSPOSE_NHWC2NCHW) {
@@ -142,7 +142,7 @@ template <class T>
 inline void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src,
                            const TransDataTo5HDParams& params) {
   using namespace ascemu::shim;
-  if (kOnCube) return;
+  if (kNoVector) return;
   // The card's vector pipe reads the lists, so the scalar unit reads them in its place in that pipe's order.
   order_pipes(ascemu::Pipe::V, ascemu::Pipe::S);
   uint64_t to[NCHW_CONV_ADDR_LIST_SIZE], from[NCHW_CONV_ADDR_LIST_SIZE];

@@ -85,7 +85,7 @@ inline void SetDeqScale(float scale, int16_t offset, bool signMode) {
 template <class T>
 void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& info) {
   using namespace ascemu::shim;
-  if (kOnCube) return;
+  if (kNoVector) return;
   for (int64_t i = 0; i < VDEQ_TENSOR_SIZE; ++i) {
     store(vdeq.ref() + i * int64_t{sizeof(uint64_t)},
           quantize_word(info.vdeqScale[i], info.vdeqOffset[i], info.vdeqSignMode[i]));

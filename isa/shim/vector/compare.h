@@ -21,7 +21,7 @@ inline Relation relation_of(AscendC::CMPMODE mode) {
 // The count form of a comparison works in whole repeats, and leaves the mask registers alone.
 inline LaneMask whole_repeats(uint32_t count, DType type) {
   const uint32_t left_out = count % lanes_per_repeat(type);
-  if (left_out != 0 && !kOnCube) {
+  if (left_out != 0 && !kNoVector) {
     warn(FindingKind::Misaligned, "round the count up to a multiple of 256 bytes",
          "a comparison takes whole repeats of %u elements, so the last %u of these %u are not compared",
          lanes_per_repeat(type), left_out, count);
@@ -61,7 +61,7 @@ inline void select_scalar(DType type, const LaneMask& mask, const Ref& bits, con
 inline void select_tensors(AscendC::SELMODE mode, DType type, const LaneMask& mask, const Ref& bits, const Strided& dst,
                            const Strided& src0, const Strided& src1) {
   using AscendC::SELMODE;
-  if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE && !kOnCube) {
+  if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE && !kNoVector) {
     fail(FindingKind::BadOperand, "pass a scalar as src1, or use VSEL_TENSOR_TENSOR_MODE",
          "Select was given VSEL_TENSOR_SCALAR_MODE, but src1 is a tensor");
   }

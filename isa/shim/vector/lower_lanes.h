@@ -21,7 +21,7 @@ uint32_t scalar_bits(const T& value) {
 }
 
 inline void vector_barrier() {
-  if (!kOnCube) order_pipes(Pipe::V, Pipe::V);
+  if (!kNoVector) order_pipes(Pipe::V, Pipe::V);
 }
 
 inline Strided dst_of(const Ref& at, const AscendC::BinaryRepeatParams& params) {

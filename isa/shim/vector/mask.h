@@ -54,11 +54,11 @@ struct BinaryRepeatParams {
 namespace ascemu::shim {
 
 inline void set_mask_mode(MaskMode mode) {
-  if (!kOnCube) set_register(Register::MaskMode, index_of(mode));
+  if (!kNoVector) set_register(Register::MaskMode, index_of(mode));
 }
 
 inline void set_mask_bits(uint64_t high, uint64_t low) {
-  if (kOnCube) return;
+  if (kNoVector) return;
   set_register(Register::MaskLow, low);
   set_register(Register::MaskHigh, high);
 }
@@ -111,7 +111,7 @@ class MaskArgument {
 template <bool isSetMask = true>
 LaneMask repeated_mask(const MaskArgument& argument, int32_t repeat) {
   LaneMask mask = current_mask(repeat);
-  if (!isSetMask || kOnCube) return mask;
+  if (!isSetMask || kNoVector) return mask;
   const LaneMask given = argument.value(repeat);
   if (given.low != mask.low || given.high != mask.high) set_mask_bits(given.high, given.low);
   mask.low = given.low;
@@ -128,7 +128,7 @@ inline bool saturating() { return (get_register(Register::Ctrl) & kCtrlKeepInfNa
 // Vector calls do nothing on an AIC.
 template <class Instruction>
 __attribute__((always_inline)) inline void issue_vector(const Instruction& insn) {
-  if constexpr (!kOnCube) issue(insn);
+  if constexpr (!kNoVector) issue(insn);
 }
 
 }  // namespace ascemu::shim
