@@ -49,13 +49,8 @@ class ByteReader {
   std::string_view text() { return take(number()); }
 
   uint64_t number() {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-      const auto byte = static_cast<uint8_t>(take(1).front());
-      value |= uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) return value;
-    }
-    refuse_corrupt("a number is too long");
+    if (rest_.empty() || static_cast<uint8_t>(rest_.front()) >= 0x80) return long_number();
+    return static_cast<uint8_t>(take(1).front());
   }
   uint64_t number_up_to(uint64_t most) { return at_most(number(), most); }
 
@@ -72,6 +67,16 @@ class ByteReader {
   }
 
  private:
+  [[gnu::noinline]] uint64_t long_number() {
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+      const auto byte = static_cast<uint8_t>(take(1).front());
+      value |= uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) return value;
+    }
+    refuse_corrupt("a number is too long");
+  }
+
   std::string_view rest_;
 };
 

@@ -122,6 +122,7 @@ void EventEncoder::execution(const Step& step, int64_t wrote, uint64_t digest) {
   constexpr uint64_t kFirstResults = 1024;
   constexpr int64_t kLargeResult = 4_KiB;
   const EventCode code = step.deferred ? EventCode::Advance : EventCode::Execute;
+  bytes_written_ += wrote;
   if (wrote == 0) {
     put_step(code, step, Event::Outcome::NoWrite);
   } else if (const size_t known = patterns_.size();

@@ -28,6 +28,8 @@ class EventEncoder {
   void host(const HostEvent& event);
 
   uint32_t events() const { return events_; }
+  // By all the executions so far.
+  uint64_t bytes_written() const { return bytes_written_; }
   bool full() const {
     constexpr size_t kFullBytes = size_t{4} << 20;
     return events_ == kMostChunkEvents || patterns_.size() == kMostChunkPatterns || used_ >= kFullBytes;
@@ -72,6 +74,7 @@ class EventEncoder {
   std::function<void(const Shape&)> introduce_;
   std::unordered_map<const Shape*, Layout> layouts_;
   uint64_t results_ = 0;
+  uint64_t bytes_written_ = 0;
 
   std::vector<Pattern> patterns_;
   // By site, counted from 1.

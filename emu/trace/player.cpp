@@ -19,6 +19,7 @@ namespace {
 struct PlayState {
   bool in_launch = false;
   uint32_t launch = 0;
+  uint64_t instructions = 0;
   uint64_t digest = 0;
   Party last_writer;
   // Roughly, what the launch's queues and unconsumed sets hold, and the text that this round has printed.
@@ -93,11 +94,16 @@ class Player::Driver final : private Observer {
 
  private:
   void require(bool condition, const char* otherwise) const {
-    if (!condition) refuse_corrupt(fmt::format("event {} {}", decoder.position() - 1, otherwise));
+    if (!condition) refuse_event(otherwise);
+  }
+  [[noreturn, gnu::noinline]] void refuse_event(const char* fault) const {
+    refuse_corrupt(fmt::format("event {} {}", decoder.position() - 1, fault));
   }
 
   void require_room(int64_t bytes) const {
-    if (bytes <= memory_limit_ - machine.gm().bytes_in_use() - state.held_bytes - state.payload_bytes) return;
+    if (bytes > memory_limit_ - machine.gm().bytes_in_use() - state.held_bytes - state.payload_bytes) refuse_size();
+  }
+  [[noreturn, gnu::noinline]] void refuse_size() const {
     throw TraceError(fmt::format("the trace needs more memory than the limit of {} MiB", memory_limit_ >> 20));
   }
 
@@ -187,7 +193,7 @@ class Player::Driver final : private Observer {
   void end_launch(const Event& event) {
     if (event.check != state.digest) note_mismatch(Mismatch::Kind::Result, state.last_writer, "");
     machine.end_launch(event.end);
-    state = {.launch = state.launch, .mismatch = state.mismatch};
+    state = {.launch = state.launch, .instructions = state.instructions, .mismatch = state.mismatch};
   }
 
   void note_mismatch(Mismatch::Kind kind, const Party& party, std::string instruction) {
@@ -195,6 +201,7 @@ class Player::Driver final : private Observer {
   }
 
   void after(const Step& step, const Core& core) override {
+    state.instructions += step.insn.shape->marker ? 0 : 1;
     const int64_t wrote = digest_result(state.digest, step, core);
     if (wrote != 0) {
       state.last_writer.site = step.site;
@@ -246,6 +253,8 @@ const Machine& Player::machine() const { return driver_->machine; }
 const Findings& Player::findings() const { return driver_->findings; }
 
 uint64_t Player::position() const { return driver_->decoder.position(); }
+
+uint64_t Player::instructions() const { return driver_->state.instructions; }
 
 bool Player::done() const { return driver_->decoder.at_end() || diverged(); }
 

@@ -53,6 +53,8 @@ class Player {
 
   // How many events have been played, of `Trace::events()`.
   uint64_t position() const;
+  // How many instructions have executed, without markers.
+  uint64_t instructions() const;
   // An instruction now faults, or no longer does, so the rest of the trace does not apply.
   bool diverged() const;
   // That, or the end of the trace.

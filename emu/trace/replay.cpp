@@ -11,13 +11,6 @@
 namespace ascemu {
 namespace {
 
-class InstructionCounter final : public Observer {
- public:
-  void after(const Step& step, const Core& /*core*/) override { count += step.insn.shape->marker ? 0 : 1; }
-
-  uint64_t count = 0;
-};
-
 // Has a second recording keep the launch numbers of the first.
 class LaunchNumberer final : public Observer {
  public:
@@ -82,8 +75,6 @@ Replay replay(const Trace& trace, const PlayOptions& options, std::initializer_l
               Checks checks) {
   Player player(trace, options);
   Machine& machine = player.machine();
-  InstructionCounter counter;
-  machine.observe(counter);
   const bool as_recorded = checks == Checks::AsRecorded;
   const auto checker =
       make_checker(machine.findings(), {.redundant_sync = as_recorded && trace.run().noted_redundant_sync});
@@ -92,7 +83,7 @@ Replay replay(const Trace& trace, const PlayOptions& options, std::initializer_l
   player.play();
   player.end_open_launch();
 
-  Replay replay{counter.count, player.mismatch(), player.diverged()};
+  Replay replay{player.instructions(), player.mismatch(), player.diverged()};
   if (trace.end() && trace.end()->between_launches) {
     compare_findings(trace, player.findings().list(), replay);
   } else {

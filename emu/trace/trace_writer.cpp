@@ -49,8 +49,9 @@ void TraceWriter::flush_events() {
 void TraceWriter::flush() {
   ++writing_;
   flush_events();
-  if (events_written_ >= sites_due_at_) {
-    sites_due_at_ = 4 * events_written_;
+  constexpr uint64_t kWorkPerEvent = 256;
+  if (const uint64_t work = kWorkPerEvent * events_written_ + events_.bytes_written(); work >= sites_due_at_) {
+    sites_due_at_ = 2 * work;
     write_new_sites();
   }
   --writing_;

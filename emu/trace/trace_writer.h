@@ -50,8 +50,9 @@ class TraceWriter {
   std::string folder_;
   SiteId sites_written_ = 1;
   std::set<std::string> files_written_;
-  // Looking up sites is slow, so it is done ever more rarely. Only a killed run misses the last ones.
-  uint64_t sites_due_at_ = kMostChunkEvents;
+  // Looking up sites is slow, so it is first done after about a second's work, and then ever more rarely. Only a killed
+  // run misses the last ones. Work is counted in bytes rather than timed, so that a run always gives the same file.
+  uint64_t sites_due_at_ = uint64_t{1} << 29;
 };
 
 }  // namespace ascemu

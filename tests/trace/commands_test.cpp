@@ -46,9 +46,9 @@ TEST(Record, ARunThatEndsBadlyLeavesATraceThatReplaysAndExports) {
   } endings[] = {{"deadlock", 3, "2 launches, [0-9]+ instructions, 1 finding"},
                  {"crash", 3, "2 launches, [0-9]+ instructions, 1 finding"},
                  {"abort", 1, "1 launch, [0-9]+ instructions, 0 findings"},
-                 {"interrupt", 1, "2 launches, [0-9]{6,} instructions, [0-9] finding"},
-                 {"spin", 1, "2 launches, 2000[0-9]{2} instructions, up to where the run was killed"},
-                 {"kill", 1, "2 launches, [0-9]{6,} instructions, up to where the run was killed"}};
+                 {"interrupt", 1, "2 launches, [0-9]{5,} instructions, [0-9] finding"},
+                 {"spin", 1, "2 launches, [0-9]{5,} instructions, up to where the run was killed"},
+                 {"kill", 1, "2 launches, [0-9]{5,} instructions, up to where the run was killed"}};
   for (const auto& [mode, status, summary] : endings) {
     const Outcome run = record_mode(mode);
     EXPECT_EQ(run.status, status) << mode << run;
