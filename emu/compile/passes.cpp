@@ -116,7 +116,8 @@ class FileBuild {
       append(words, {"-mllvm", "-ascemu-" + option});
     }
     if (pass.core_macro == nullptr) {
-      words.emplace_back("-fno-discard-value-names");
+      // What only device code uses looks unused here.
+      append(words, {"-fno-discard-value-names", "-Wno-unused"});
       return words;
     }
     // Offset 0 is a valid address, and a loop may wait for ever. Device code only issues instructions, so the slow

@@ -110,11 +110,12 @@ std::optional<Replacement> launch_at(std::string_view text, std::string_view cod
 
 std::optional<Replacement> attribute_at(std::string_view code, size_t begin) {
   const char before = begin > 0 ? code[begin - 1] : ' ';
-  const bool subscript = is_word_character(before) || before == ']' || before == ')';
-  if (subscript) return std::nullopt;
-  const auto unless_lambda = [code](size_t end, const char* keywords) -> std::optional<Replacement> {
+  const bool follows_value = is_word_character(before) || before == ']' || before == ')';
+  const bool follows_inline = code.substr(0, begin).ends_with("inline") || code.substr(0, begin).ends_with("inline__");
+  if (follows_value && !follows_inline) return std::nullopt;
+  const auto unless_lambda = [&](size_t end, const char* keywords) -> std::optional<Replacement> {
     if (end_of_tokens(code, end, {"("}) != kNowhere || end_of_tokens(code, end, {"{"}) != kNowhere) return std::nullopt;
-    return Replacement{end, keywords};
+    return Replacement{end, std::string(follows_inline ? " " : "") + keywords};
   };
   if (const size_t end = end_of_tokens(code, begin, {"[", "aicore", "]"}); end != kNowhere) {
     return unless_lambda(end, "ASCEMU_MARK(\"ascemu.device\")");

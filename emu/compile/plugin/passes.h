@@ -4,6 +4,8 @@
 
 namespace ascemu::plugin {
 
+bool is_host_pass();
+
 // Replaces each kernel by a stub that packs its arguments, and lets device functions go.
 void keep_host_code(Unit& unit);
 // Once unused code is gone: a kernel that is called like a function would never run.

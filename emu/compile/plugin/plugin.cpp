@@ -30,7 +30,7 @@ struct FunctionAsPass : llvm::PassInfoMixin<FunctionAsPass> {
 
 void keep_code_of_this_pass(llvm::Module& module) {
   Unit unit{module, unit_option, arch_option, take_marks(module)};
-  if (pass_option == "host") {
+  if (is_host_pass()) {
     keep_host_code(unit);
   } else {
     keep_device_code(unit, pass_option == "aic" ? CoreKind::AIC : CoreKind::AIV);
@@ -42,7 +42,7 @@ void keep_code_of_this_pass(llvm::Module& module) {
 void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llvm::OptimizationLevel level) {
   passes.addPass(FunctionAsPass(keep_code_of_this_pass));
   llvm::cantFail(builder.parsePassPipeline(passes, "globaldce"));
-  if (pass_option == "host") return passes.addPass(FunctionAsPass(refuse_plain_kernel_calls));
+  if (is_host_pass()) return passes.addPass(FunctionAsPass(refuse_plain_kernel_calls));
   passes.addPass(FunctionAsPass(adapt_to_cores));
   // Inlining and SROA show most pointers to be the stack's. Any other optimisation must wait until accesses are routed,
   // or it would delete polling loops and merge stores.
@@ -53,6 +53,9 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
 }
 
 }  // namespace
+
+bool is_host_pass() { return pass_option == "host"; }
+
 }  // namespace ascemu::plugin
 
 extern "C" LLVM_EXTERNAL_VISIBILITY llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
