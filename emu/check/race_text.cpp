@@ -132,6 +132,9 @@ Finding describe_race(const Race& race, const FlagCheck& flags, const BufferChec
   if (earlier.where.pipe == Pipe::S && earlier.use == Use::Read) {
     finding.severity = Severity::Warning;
     finding.message += "; a scalar read is seldom overtaken";
+  } else if (race.space == Space::FB && earlier.where.pipe == later.where.pipe && later.use == Use::Read) {
+    finding.severity = Severity::Warning;
+    finding.message += "; the manual has a barrier here, though published kernels do without";
   }
   return finding;
 }

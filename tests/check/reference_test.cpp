@@ -47,10 +47,11 @@ Program random_program(uint32_t seed, const Ref& gm) {
   constexpr Pipe kPipes[] = {Pipe::V, Pipe::MTE2, Pipe::MTE3, Pipe::S};
   const uint32_t meetings = pick(3);
   const uint32_t sync_share = 30 + pick(60);
+  const bool careful = pick(3) == 0;
   Program program;
   for (std::vector<Op>& ops : program) {
     std::vector<Flag> raised;
-    for (uint32_t met = 0; ops.size() + 2 * (meetings - met) + raised.size() + 2 < kSteps || met < meetings;) {
+    for (uint32_t met = 0; ops.size() + 2 * (meetings - met) + raised.size() + 3 < kSteps || met < meetings;) {
       const Pipe pipe = kPipes[pick(3)];
       if (met < meetings && ops.size() > (met + 1) * kSteps / 4) {
         ops.push_back({Op::Signal, pipe});
@@ -58,13 +59,14 @@ Program random_program(uint32_t seed, const Ref& gm) {
         ++met;
       } else if (pick(100) >= sync_share) {
         // More than a flag's worth, so that no read of GM passes for a poll.
-        const bool global = pipe != Pipe::V && pick(3) == 0;
+        const bool global = pipe != Pipe::V && pick(careful ? 12 : 3) == 0;
         Probe probe{pipe, ub(pick(900)), ub(pick(900)), global ? 90 + pick(40) : 1 + pick(64), 0, 3 + pick(3)};
         probe.dst_stride = pick(2) == 0 ? 256 : probe.bytes + pick(200);
         probe.src_stride = pick(2) == 0 ? 256 : probe.bytes + pick(200);
         if (global) (pipe == Pipe::MTE2 ? probe.src : probe.dst) = gm + pick(2000);
         probe.atomic = global && pipe == Pipe::MTE3 && pick(3) == 0;
         ops.push_back({Op::Work, pipe, {}, probe});
+        if (careful && pick(20) != 0) ops.push_back({Op::All});
       } else if (const uint32_t choice = pick(20); choice < 8 && !raised.empty()) {
         const auto flag = raised.begin() + pick(raised.size());
         ops.push_back({Op::Wait, flag->to, *flag});
@@ -230,7 +232,7 @@ TEST(RandomPrograms, TheCheckerReportsTheRacesThatAPerByteReferenceFindsAndNoOth
     }
   }
   EXPECT_GT(racing, 100);
-  EXPECT_GT(clean, 0);
+  EXPECT_GT(clean, 20);
 }
 
 }  // namespace
