@@ -85,6 +85,8 @@ class Checker final : public Observer {
       findings_.add_history(step.id, of(core).buffers.history_of(*call, core));
     } else if (const auto* event = step.insn.as<EventIdCall>()) {
       findings_.add_history(step.id, of(core).flags.holders_of(*event, core));
+    } else {
+      findings_.add_history(step.id, of(core).buffers.misaligned_in(step, core));
     }
   }
 
@@ -131,7 +133,7 @@ class Checker final : public Observer {
   }
 
   static void before_work(CoreChecks& checks, const Step& step, const Core& core) {
-    checks.races.check(step, core, checks.clocks.of(step.pipe).local);
+    checks.races.check(step, core, checks.clocks);
     checks.definedness.follow(step);
     for (const Access& access : step.touched) {
       if (access.at.space == Space::GM) {

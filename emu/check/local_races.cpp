@@ -5,7 +5,8 @@
 
 namespace ascemu::check {
 
-void LocalRaces::check(const Step& step, const Core& core, Progress known) {
+void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clocks) {
+  Progress known = clocks.of(step.pipe).local;
   if (core.memory().generation().in_order_pipes.contains(step.pipe)) known.done[step.pipe] = step.id.index;
   const auto* mmad = step.pipe == Pipe::M ? step.insn.as<MatMul>() : nullptr;
   // What an Mmad reads of its result it also writes, and only the write says whether the next one has to wait.
@@ -15,16 +16,31 @@ void LocalRaces::check(const Step& step, const Core& core, Progress known) {
   for (const Access& access : step.touched) {
     if (!counts(access)) continue;
     history_.for_each_conflict(access, known, [&](Pipe pipe, const AccessHistory::Conflict& conflict) {
-      if (mmad == nullptr || !conflict.entry->orders_next) report(access, step, core, pipe, conflict);
+      if (mmad == nullptr || !conflict.entry->orders_next) unordered_.push_back({&access, pipe, conflict});
     });
   }
+  for (const Unordered& found : unordered_) {
+    if (!follows_from_another(found, step, clocks)) report(found, step, core);
+  }
+  unordered_.clear();
   for (const Access& access : step.touched) {
     if (counts(access)) history_.add(access, step, mmad != nullptr && mmad->orders_next_accumulation());
   }
 }
 
-void LocalRaces::report(const Access& access, const Step& step, const Core& core, Pipe pipe,
-                        const AccessHistory::Conflict& conflict) {
+// One missing flag leaves a whole chain of accesses unordered. Waiting for the last of them waits for them all.
+bool LocalRaces::follows_from_another(const Unordered& found, const Step& step, const PipeClocks& clocks) const {
+  const uint64_t index = found.conflict.entry->index;
+  return std::any_of(unordered_.begin(), unordered_.end(), [&](const Unordered& other) {
+    const uint64_t later = other.conflict.entry->index;
+    return other.pipe != Pipe::S && index < later && later < step.id.index &&
+           clocks.of(other.pipe).local.done[found.pipe] >= index;
+  });
+}
+
+void LocalRaces::report(const Unordered& found, const Step& step, const Core& core) {
+  const auto& [touched, pipe, conflict] = found;
+  const Access& access = *touched;
   const AccessHistory::Entry& entry = *conflict.entry;
   const RaceSide past{core, {entry.site, pipe, entry.index}, entry.access.use, entry.access.at.auto_sync};
   const RaceSide present{core, Mention::of(step), access.use, access.at.auto_sync};

@@ -3,6 +3,7 @@
 #include "emu/check/buffer_check.h"
 #include "emu/check/flag_check.h"
 #include "emu/check/local_history.h"
+#include "emu/check/pipe_clocks.h"
 
 namespace ascemu::check {
 
@@ -14,16 +15,23 @@ class LocalRaces {
 
   void begin_block() { history_.clear(); }
   void note_sync(const Step& step) { history_.note_sync(step); }
-  void check(const Step& step, const Core& core, Progress known);
+  void check(const Step& step, const Core& core, const PipeClocks& clocks);
 
  private:
-  void report(const Access& access, const Step& step, const Core& core, Pipe pipe,
-              const AccessHistory::Conflict& conflict);
+  struct Unordered {
+    const Access* access;
+    Pipe pipe;
+    AccessHistory::Conflict conflict;
+  };
+
+  bool follows_from_another(const Unordered& found, const Step& step, const PipeClocks& clocks) const;
+  void report(const Unordered& found, const Step& step, const Core& core);
 
   Tally& tally_;
   const FlagCheck& flags_;
   const BufferCheck& buffers_;
   LocalHistory history_;
+  std::vector<Unordered> unordered_;
 };
 
 // Result registers are ordered by the hardware, and GM is checked between rounds.

@@ -38,11 +38,16 @@ std::string fix_across_cores(const Race& race) {
       from == Pipe::S && race.earlier.use != Use::Read
           ? "; a scalar store needs DataCacheCleanAndInvalid and DataSyncBarrier before the flag"
           : "";
+  if (race.earlier.where.site == race.later.where.site) {
+    return "give each block bytes of its own: check the offset and the length at @0";
+  }
+  const char* direction =
+      race.earlier.use == Use::Read ? "; swap the two lines if @1 is meant to read the new bytes" : "";
   if (race.earlier.core.id().kind != race.later.core.id().kind) {
     return fmt::format(
         "add CrossCoreSetFlag<2, PIPE_{}>(id) after @1 and CrossCoreWaitFlag(id) before @0, or "
         "SyncAll<false>() between them if the cores are in different groups{}",
-        name_of(from == Pipe::S ? Pipe::MTE3 : from), publish);
+        name_of(from == Pipe::S ? Pipe::MTE3 : from), publish + direction);
   }
   return "put SyncAll() between @1 and @0 on every core, or give each block bytes of its own" + publish;
 }

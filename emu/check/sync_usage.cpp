@@ -40,6 +40,16 @@ void SyncUsage::credit(const Knowledge& knowledge, Pipe earlier, Pipe later) {
   }
 }
 
+// The access `index` of `earlier` must precede one of `later`. If the last pipe to use those bytes knows of it, that is
+// the only pipe that has to.
+void SyncUsage::credit_order(uint64_t index, Pipe earlier, Pipe later, Pipe last_user) {
+  const auto covers = [index](const Knowledge& it) { return it.index >= index; };
+  const std::deque<Knowledge>& steps = knowledge_[later][earlier];
+  const auto first = std::find_if(steps.begin(), steps.end(), covers);
+  const bool relayed = last_user != earlier && std::ranges::any_of(knowledge_[last_user][earlier], covers);
+  if (first != steps.end()) credit(*first, earlier, relayed ? last_user : later);
+}
+
 // What another core relies on is not followed, so all that a signal could publish counts as needed.
 void SyncUsage::credit_all(Pipe pipe) {
   for (const Knowledge& knowledge : known_by(pipe)) credit(knowledge, Pipe::S, Pipe::S);
@@ -63,12 +73,12 @@ void SyncUsage::execute(const Step& step, const Core& core) {
   for (const Access& access : step.touched) {
     if (!access.happens()) continue;
     if (takes_turn(access)) credit_all(step.pipe);
+    std::vector<std::pair<uint64_t, Pipe>> conflicts;
     history_.for_each_conflict(access, in_order, [&](Pipe pipe, const AccessHistory::Conflict& conflict) {
-      const std::deque<Knowledge>& steps = knowledge_[step.pipe][pipe];
-      const auto first = std::find_if(steps.begin(), steps.end(),
-                                      [&](const Knowledge& it) { return it.index >= conflict.entry->index; });
-      if (first != steps.end()) credit(*first, pipe, step.pipe);
+      conflicts.emplace_back(conflict.entry->index, pipe);
     });
+    std::sort(conflicts.begin(), conflicts.end());
+    for (const auto& [index, pipe] : conflicts) credit_order(index, pipe, step.pipe, conflicts.back().second);
   }
   for (const Access& access : step.touched) {
     if (access.happens()) history_.add(access, step);

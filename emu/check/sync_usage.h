@@ -48,6 +48,7 @@ class SyncUsage {
   Known known_by(Pipe pipe) const;
   void learn(Pipe pipe, const Known& known, SiteId through);
   void credit(const Knowledge& knowledge, Pipe earlier, Pipe later);
+  void credit_order(uint64_t index, Pipe earlier, Pipe later, Pipe last_user);
   void credit_all(Pipe pipe);
 
   // By the pipe that knows, then by the pipe that it knows of; oldest first.

@@ -93,8 +93,8 @@ class FileBuild {
                      "-Wno-c++11-narrowing", "-Wno-null-dereference", "-ffp-contract=off", "-fexcess-precision=16"});
     }
     append(words, invocation_.flags);
-    // A finding's lines come from these.
-    if (!wants_full_debug_information()) words.emplace_back("-gline-tables-only");
+    // A finding's lines and function names come from these.
+    if (!wants_full_debug_information()) append(words, {"-gline-tables-only", "-fdebug-info-for-profiling"});
     append(words, {"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fPIC", "-fno-semantic-interposition",
                    "-isystem", headers / "isa/include", "-isystem", headers / "generated", "-isystem", headers});
     if (is_asc()) words.emplace_back("-fno-strict-aliasing");

@@ -16,8 +16,8 @@ std::string expand_lines(std::string_view text, const Finding& finding, const Si
     } else if (const auto party = static_cast<size_t>(text[++i] - '0'); party < finding.parties.size() && party < 10) {
       const Frame& place = sites.stack(finding.parties[party].site).place();
       const bool same_file = place.file == sites.stack(finding.parties.front().site).place().file;
-      expanded +=
-          same_file ? fmt::format("line {}", place.line) : fmt::format("{}:{}", display_path(place.file), place.line);
+      expanded += same_file ? fmt::format("line {}", place.line)
+                            : fmt::format("{}:{}", std::filesystem::path(place.file).filename().string(), place.line);
     } else {
       expanded += text[i];
     }

@@ -11,6 +11,7 @@
 #include "tests/support/findings.h"
 #include "tests/support/probe.h"
 #include "tests/support/rig.h"
+#include "tests/support/sites.h"
 
 namespace ascemu::test {
 namespace {
@@ -114,6 +115,18 @@ class Reference {
     return conflict_in(Space::GM) || (a.core == b.core && conflict_in(Space::UB));
   }
 
+  // Whether `other` is complete once `waiter` has waited for the pipe of `named`.
+  bool waiting_for_covers(StepId named, StepId waiter, StepId other) const {
+    const std::vector<Op>& ops = program_[named.core];
+    const Pipe pipe = ops[named.index - 1].pipe;
+    if (named.core != other.core || named.index < other.index) return false;
+    if (ops[other.index - 1].pipe == pipe) return true;
+    for (size_t i = 0; named.core == waiter.core && i < ops.size(); ++i) {
+      if (ops[i].pipe == pipe && after_[done(other.core, other.index - 1)][done(named.core, i)]) return true;
+    }
+    return false;
+  }
+
  private:
   static size_t issue(size_t core, size_t i) { return 3 * (core * kSteps + i); }
   static size_t start(size_t core, size_t i) { return issue(core, i) + 1; }
@@ -165,9 +178,7 @@ class Reference {
   std::vector<Nodes> after_ = std::vector<Nodes>(Nodes().size());
 };
 
-// Each step gets a call stack, and so a site, of its own.
-[[gnu::noinline]] void issue_from_depth(size_t depth, const Op& op) {
-  if (depth > 0) return issue_from_depth(depth - 1, op);
+void issue_op(const Op& op) {
   switch (op.kind) {
     case Op::Work: return issue(op.probe);
     case Op::Set: return issue(SetFlag{op.flag});
@@ -179,22 +190,16 @@ class Reference {
   }
 }
 
-void run_on_first_core(const std::vector<Op>& ops) {
-  for (size_t i = 0; i < ops.size(); ++i) issue_from_depth(i, ops[i]);
+void run_with_a_site_each(const Program& program) {
+  const uint32_t core = this_block().block;
+  for (size_t i = 0; i < program[core].size(); ++i) at_site(core * kSteps + i, [&] { issue_op(program[core][i]); });
 }
 
-void run_on_second_core(const std::vector<Op>& ops) {
-  for (size_t i = 0; i < ops.size(); ++i) issue_from_depth(i, ops[i]);
-}
-
-// The checker names only a pipe's newest conflicting access, since ordering that one orders the older ones too.
-bool is_covered(const std::set<std::pair<StepId, StepId>>& reported, const Program& program, StepId a, StepId b) {
-  const auto stands_for = [&](StepId named, StepId step) {
-    return named.core == step.core && named.index >= step.index &&
-           program[named.core][named.index - 1].pipe == program[step.core][step.index - 1].pipe;
-  };
+// The checker leaves out a race that the fix for a reported one cures too.
+bool is_covered(const std::set<std::pair<StepId, StepId>>& reported, const Reference& reference, StepId a, StepId b) {
   return std::any_of(reported.begin(), reported.end(), [&](const auto& pair) {
-    return (pair.first == a && stands_for(pair.second, b)) || (pair.first == b && stands_for(pair.second, a));
+    return (pair.first == a && reference.waiting_for_covers(pair.second, a, b)) ||
+           (pair.first == b && reference.waiting_for_covers(pair.second, b, a));
   });
 }
 
@@ -207,9 +212,7 @@ TEST(RandomPrograms, TheCheckerReportsTheRacesThatAPerByteReferenceFindsAndNoOth
     Rig rig({.schedule = schedule, .check = true, .audit_footprints = false});
     const Ref gm = Rig::gm_ref(rig.allocate(kArenaBytes));
     const Program program = random_program(seed, gm);
-    ASSERT_EQ(LaunchEnd::Completed, rig.launch({.blocks = kCores}, [&](CoreKind) {
-      this_block().block == 0 ? run_on_first_core(program[0]) : run_on_second_core(program[1]);
-    }));
+    ASSERT_EQ(LaunchEnd::Completed, rig.launch({.blocks = kCores}, [&](CoreKind) { run_with_a_site_each(program); }));
 
     const Reference reference(program, gm.offset);
     std::set<std::pair<StepId, StepId>> reported;
@@ -226,7 +229,7 @@ TEST(RandomPrograms, TheCheckerReportsTheRacesThatAPerByteReferenceFindsAndNoOth
         const StepId a{static_cast<CoreSlot>(i / kSteps), i % kSteps + 1};
         const StepId b{static_cast<CoreSlot>(j / kSteps), j % kSteps + 1};
         if (a.index > program[a.core].size() || b.index > program[b.core].size() || !reference.races(a, b)) continue;
-        ASSERT_TRUE(is_covered(reported, program, a, b))
+        ASSERT_TRUE(is_covered(reported, reference, a, b))
             << a.core << ":" << a.index << " and " << b.core << ":" << b.index;
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tests/kernels/mutant.h"
 #include "tests/support/workspace.h"
 
 namespace ascemu::test {
@@ -60,6 +61,36 @@ TEST_P(Example, RecordsTheSameTraceOnOneAndTwoThreadsAndReplaysIt) {
   EXPECT_TRUE(workspace.read("1.atrace") == workspace.read("2.atrace"));
   const Outcome replayed = workspace.ascemu({"replay", "1.atrace", "2.atrace", "--threads", "2"});
   EXPECT_EQ(replayed.status, 0) << replayed;
+}
+
+void expect_found_and_mended(Mutant& mutant, const Mutant::Result& right) {
+  const Mutant::Result checked = mutant.run("program", true);
+  ASSERT_EQ(checked.end, LaunchEnd::Completed);
+  if (checked.errors.empty()) {
+    for (const char* schedule : {"program", "late", "random:1", "random:2"}) {
+      EXPECT_TRUE(mutant.run(schedule, false).gm == right.gm) << "no finding, but wrong under " << schedule;
+    }
+    return;
+  }
+  for (const Finding& finding : checked.errors)
+    ASSERT_TRUE(mutant.apply_fix(finding)) << finding.message << ": " << finding.fix;
+  const Mutant::Result mended = mutant.run("late", true);
+  for (const Finding& finding : mended.errors) ADD_FAILURE() << "after the fix: " << finding.message;
+  EXPECT_TRUE(mended.gm == right.gm);
+}
+
+TEST_P(Example, LosesNoFlagOrBarrierUnnoticedAndIsMendedByTheSuggestedFix) {
+  const Outcome recorded = run_example(GetParam(), {"--record", "example.atrace"});
+  ASSERT_EQ(recorded.status, 0) << recorded;
+  const Mutant original(examples_workspace() / "example.atrace");
+  const Mutant::Result right = original.run("program", true);
+  ASSERT_TRUE(right.errors.empty());
+  std::vector<Mutant> mutants = original.without_each_synchronisation();
+  EXPECT_FALSE(mutants.empty());
+  for (Mutant& mutant : mutants) {
+    SCOPED_TRACE("without " + mutant.dropped());
+    expect_found_and_mended(mutant, right);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Example, testing::ValuesIn(example_names()), [](const auto& test) {

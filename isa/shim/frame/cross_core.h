@@ -70,21 +70,19 @@ template <bool vector_only = true>
 inline void SyncAll() {
   ascemu::shim::drain_all_pipes();
   if constexpr (vector_only) {
-    if
-      ASCEND_IS_AIV {
-        CrossCoreSetFlag<0, PIPE_MTE3>(SYNC_AIV_ONLY_ALL);
-        CrossCoreWaitFlag(SYNC_AIV_ONLY_ALL);
-      }
-  } else if
-    ASCEND_IS_AIV {
-      CrossCoreSetFlag<2, PIPE_MTE3>(SYNC_AIV_FLAG);
-      CrossCoreWaitFlag(SYNC_AIC_AIV_FLAG);
-    } else {
-      CrossCoreWaitFlag(SYNC_AIV_FLAG);
-      CrossCoreSetFlag<0, PIPE_FIX>(SYNC_AIC_FLAG);
-      CrossCoreWaitFlag(SYNC_AIC_FLAG);
-      CrossCoreSetFlag<2, PIPE_MTE3>(SYNC_AIC_AIV_FLAG);
+    if ASCEND_IS_AIV {
+      CrossCoreSetFlag<0, PIPE_MTE3>(SYNC_AIV_ONLY_ALL);
+      CrossCoreWaitFlag(SYNC_AIV_ONLY_ALL);
     }
+  } else if ASCEND_IS_AIV {
+    CrossCoreSetFlag<2, PIPE_MTE3>(SYNC_AIV_FLAG);
+    CrossCoreWaitFlag(SYNC_AIC_AIV_FLAG);
+  } else {
+    CrossCoreWaitFlag(SYNC_AIV_FLAG);
+    CrossCoreSetFlag<0, PIPE_FIX>(SYNC_AIC_FLAG);
+    CrossCoreWaitFlag(SYNC_AIC_FLAG);
+    CrossCoreSetFlag<2, PIPE_MTE3>(SYNC_AIC_AIV_FLAG);
+  }
 }
 
 }  // namespace AscendC

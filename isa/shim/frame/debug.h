@@ -132,9 +132,7 @@ template <class T>
 inline void asc_dump(T* data, uint32_t label, uint32_t elements) {
   if (reinterpret_cast<uintptr_t>(data) >= ascemu::kLocalPointerLimit) return asc_dump_gm(data, label, elements);
   // A pointer does not say which of a cube core's memories it is for.
-  if
-    ASCEND_IS_AIC ascemu
-      ::shim::unsupported("asc_dump of an AIC's own memories; use asc_dump_l1buf or asc_dump_cbuf");
+  if ASCEND_IS_AIC ascemu ::shim::unsupported("asc_dump of an AIC's own memories; use asc_dump_l1buf or asc_dump_cbuf");
   asc_dump_ubuf(data, label, elements);
 }
 

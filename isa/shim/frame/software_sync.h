@@ -14,8 +14,9 @@ class GmSlots {
  public:
   static constexpr uint32_t kWords = kBlockBytes / sizeof(int32_t);
 
-  GmSlots(const AscendC::GlobalTensor<int32_t>& slots, const AscendC::LocalTensor<int32_t>& stage)
-      : slots_(slots), stage_(stage) {
+  GmSlots(const AscendC::GlobalTensor<int32_t>& slots, const AscendC::LocalTensor<int32_t>& stage,
+          bool may_be_junk = false)
+      : slots_(slots), stage_(stage), may_be_junk_(may_be_junk) {
     drain_all_pipes();
   }
 
@@ -35,7 +36,9 @@ class GmSlots {
     AscendC::DataCopy(stage_, slots_[uint64_t{first} * kWords], count * kWords);
     order_pipes(Pipe::MTE2, Pipe::S);
   }
-  int32_t fetched(uint32_t index) const { return stage_.GetValue(index * kWords); }
+  int32_t fetched(uint32_t index) const {
+    return static_cast<int32_t>(load_scalar({{stage_[index * kWords].ref(), sizeof(int32_t)}, /*bulk=*/may_be_junk_}));
+  }
 
   // Fetches slots until `done()`.
   template <class Done>
@@ -57,6 +60,7 @@ class GmSlots {
  private:
   AscendC::GlobalTensor<int32_t> slots_;
   AscendC::LocalTensor<int32_t> stage_;
+  bool may_be_junk_;
 };
 
 inline uint32_t vector_core_count() { return AscendC::GetBlockNum() * AscendC::GetTaskRatio(); }
@@ -75,65 +79,56 @@ namespace AscendC {
 
 template <bool vector_only = true>
 inline void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t used_cores = 0) {
-  if
-    ASCEND_IS_AIV {
-      const ascemu::shim::GmSlots slots(gm, ub);
-      const uint32_t self = GetBlockIdx();
-      const uint32_t cores = used_cores != 0 ? used_cores : ascemu::shim::vector_core_count();
-      slots.fetch(self, 1);
-      const int32_t round = slots.fetched(0) + 1;
-      slots.publish(self, round);
-      slots.poll(0, cores, [&] {
-        // Kernels may have every core zero the whole workspace, so a latecomer can wipe our slot.
-        if (self < cores && slots.fetched(self) < round) {
-          slots.publish(self, round);
-          return false;
-        }
-        uint32_t arrived = 0;
-        while (arrived < cores && slots.fetched(arrived) >= round) ++arrived;
-        return arrived == cores;
-      });
-    }
+  if ASCEND_IS_AIV {
+    const ascemu::shim::GmSlots slots(gm, ub);
+    const uint32_t self = GetBlockIdx();
+    const uint32_t cores = used_cores != 0 ? used_cores : ascemu::shim::vector_core_count();
+    slots.fetch(self, 1);
+    const int32_t round = slots.fetched(0) + 1;
+    slots.publish(self, round);
+    slots.poll(0, cores, [&] {
+      // Kernels may have every core zero the whole workspace, so a latecomer can wipe our slot.
+      if (self < cores && slots.fetched(self) < round) {
+        slots.publish(self, round);
+        return false;
+      }
+      uint32_t arrived = 0;
+      while (arrived < cores && slots.fetched(arrived) >= round) ++arrived;
+      return arrived == cores;
+    });
+  }
 }
 
 template <bool vector_only = true>
 inline void IBSet(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t core, int32_t event) {
-  if
-    ASCEND_IS_AIV ascemu
-      ::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 0, 1);
+  if ASCEND_IS_AIV ascemu ::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 0, 1);
 }
 
 template <bool vector_only = true>
 inline void IBWait(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t core, int32_t event) {
-  if
-    ASCEND_IS_AIV ascemu
-      ::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 1, 0);
+  if ASCEND_IS_AIV ascemu ::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 1, 0);
 }
 
 // These three pass one token round the cores, in the order of their numbers.
 inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
-  if
-    ASCEND_IS_AIV {
-      const ascemu::shim::GmSlots slots(gm, ub);
-      if (GetBlockIdx() != 0) return;
-      for (uint32_t core = 0; core < ascemu::shim::vector_core_count(); ++core) {
-        slots.publish(core, core == 0 ? ascemu::shim::kTurnToken : 0);
-      }
+  if ASCEND_IS_AIV {
+    const ascemu::shim::GmSlots slots(gm, ub);
+    if (GetBlockIdx() != 0) return;
+    for (uint32_t core = 0; core < ascemu::shim::vector_core_count(); ++core) {
+      slots.publish(core, core == 0 ? ascemu::shim::kTurnToken : 0);
     }
+  }
 }
 
 inline void WaitPreBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
-  if
-    ASCEND_IS_AIV ascemu
-      ::shim::GmSlots(gm, ub).exchange(GetBlockIdx(), ascemu::shim::kTurnToken, 0);
+  if ASCEND_IS_AIV ascemu ::shim::GmSlots(gm, ub, /*may_be_junk=*/true).exchange(GetBlockIdx(), ascemu::shim::kTurnToken, 0);
 }
 
 inline void NotifyNextBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
-  if
-    ASCEND_IS_AIV {
-      const uint32_t next = (GetBlockIdx() + 1) % ascemu::shim::vector_core_count();
-      ascemu::shim::GmSlots(gm, ub).publish(next, ascemu::shim::kTurnToken);
-    }
+  if ASCEND_IS_AIV {
+    const uint32_t next = (GetBlockIdx() + 1) % ascemu::shim::vector_core_count();
+    ascemu::shim::GmSlots(gm, ub).publish(next, ascemu::shim::kTurnToken);
+  }
 }
 
 enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
@@ -148,21 +143,19 @@ class GroupBarrier {
   }
 
   void Arrive(uint32_t index) {
-    if
-      ASCEND_IS_AIV {
-        const ascemu::shim::GmSlots slots = open();
-        if (arrivals_ > 0) await(slots, kWaiterSlot, waiters_, arrivals_);
-        slots.publish(index * kSlotsPerMember, ++arrivals_);
-      }
+    if ASCEND_IS_AIV {
+      const ascemu::shim::GmSlots slots = open();
+      if (arrivals_ > 0) await(slots, kWaiterSlot, waiters_, arrivals_);
+      slots.publish(index * kSlotsPerMember, ++arrivals_);
+    }
   }
 
   void Wait(uint32_t index) {
-    if
-      ASCEND_IS_AIV {
-        const ascemu::shim::GmSlots slots = open();
-        await(slots, 0, arrivers_, ++waits_);
-        slots.publish(index * kSlotsPerMember + kWaiterSlot, waits_);
-      }
+    if ASCEND_IS_AIV {
+      const ascemu::shim::GmSlots slots = open();
+      await(slots, 0, arrivers_, ++waits_);
+      slots.publish(index * kSlotsPerMember + kWaiterSlot, waits_);
+    }
   }
 
   uint64_t GetWorkspaceLen() const { return uint64_t{arrivers_ > waiters_ ? arrivers_ : waiters_} * kMemberBytes; }

@@ -1,0 +1,236 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <regex>
+
+#include "tests/support/workspace.h"
+
+namespace ascemu::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+constexpr const char* kCorrect = "correct.asc";
+
+// Every exhibit in one program, since compiling takes far longer than running.
+class Gallery : public Workspace {
+ public:
+  Gallery() {
+    copy("kernels/faults");
+    write(kCorrect, std::regex_replace(read_file(source_folder() / "tests/faults" / kCorrect),
+                                       std::regex("kernels/faults/"), ""));
+    write("gallery.h", std::regex_replace(read("gallery.h"), std::regex(R"(\.\./host)"), "host"));
+    write("host.h", read_file(source_folder() / "kernels/host.h"));
+    std::string all;
+    for (const auto& entry : std::filesystem::directory_iterator(*this / "")) {
+      if (entry.path().extension() == ".asc") all += "#include \"" + entry.path().filename().string() + "\"\n";
+    }
+    write("all.cce", all);
+    const Outcome built = ascemu({"cc", "all.cce", "-o", "all"});
+    EXPECT_EQ(built.status, 0) << built;
+  }
+
+  Outcome show(const std::string& name, bool repaired, const std::string& options = "") const {
+    return run({*this / "all", name, repaired ? "repaired" : ""}, {"ASCEMU_OPTIONS=--report report.json " + options});
+  }
+  std::vector<Report::Finding> findings() const { return report("report.json").findings; }
+};
+
+const Gallery& gallery() {
+  static const Gallery built;
+  return built;
+}
+
+bool names_line(const Report::Finding& finding, const std::string& file, int line) {
+  return std::any_of(finding.sites.begin(), finding.sites.end(),
+                     [&](const Report::Site& site) { return site.file.ends_with("/" + file) && site.line == line; });
+}
+
+void expect_silent(const std::string& name) {
+  for (const char* options : {"--threads 2", "--schedule late", "--schedule random:7 --threads 1"}) {
+    const Outcome outcome = gallery().show(name, true, options);
+    EXPECT_EQ(outcome.status, 0) << options << '\n' << outcome;
+    EXPECT_THAT(outcome.output, HasSubstr(name + ": "));
+    EXPECT_THAT(outcome.errors, IsEmpty()) << options;
+  }
+}
+
+struct Fault {
+  std::string name;
+  std::string kind;
+  std::string severity;
+  // Part of what the user reads.
+  std::string gist;
+};
+
+std::ostream& operator<<(std::ostream& to, const Fault& fault) { return to << fault.name; }
+
+const Fault kFaults[] = {
+    {"use_after_signal", "race", "error", "comes before that last use"},
+    {"no_return_flags", "race", "error", "SetFlag<HardEvent::V_MTE2>"},
+    {"store_from_vecin", "race", "error", "not MTE3 against MTE2"},
+    {"raw_pointer_read", "race", "error", "auto sync does not see raw pointers"},
+    {"wrong_source_pipe", "race", "error", "comes from S, not from V"},
+    {"fill_then_load", "race", "error", "may land last"},
+    {"double_set", "flag-misuse", "error", "the first set, never consumed"},
+    {"conditional_signal", "deadlock", "error", "2 sets for 3 waits"},
+    {"counter_overflow", "flag-misuse", "error", "more than 15 times"},
+    {"flags_left_raised", "flag-misuse", "warning", "upsets the next kernel"},
+    {"wrong_event_id", "deadlock", "error", "near miss"},
+    {"nine_event_ids", "flag-misuse", "error", "id 7 is taken here"},
+    {"event_id_out_of_range", "flag-misuse", "error", "outside 0 to 7"},
+    {"past_end_of_ub", "out-of-bounds", "error", "61472 bytes past the end of UB"},
+    {"past_end_of_buffer", "out-of-bounds", "error", "4 bytes past the end of its buffer"},
+    {"empty_call_past_ub", "out-of-bounds", "error", "even if no element is accessed"},
+    {"misaligned_operand", "misaligned", "error", "offset 4, which is not a multiple of 32"},
+    {"short_copy", "misaligned", "warning", "16 bytes asked, 0 copied"},
+    {"past_end_of_gm", "out-of-bounds", "error", "argument 'y', 12 bytes past"},
+    {"counter_mode_left_on", "state-leak", "warning", "counter mode"},
+    {"atomic_left_on", "state-leak", "warning", "the next launch inherits it"},
+    {"repeat_wraps", "uninitialized", "warning", "never computed"},
+    {"stride_wraps", "bad-operand", "warning", "overwrite each other"},
+    {"shared_cache_line", "stale-cache", "error", "even with flushes"},
+    {"store_not_flushed", "stale-cache", "error", "never flushed"},
+    {"clear_races_atomic", "race", "error", "atomically updates"},
+    {"output_never_written", "uninitialized", "warning", "bytes 256..512 of argument 'y', which were never written"},
+    {"no_free_buffer", "queue-misuse", "error", "no free buffer"},
+    {"empty_queue", "queue-misuse", "error", "DeQue of an empty queue"},
+    {"freed_twice", "queue-misuse", "error", "already free"},
+    {"never_freed", "queue-misuse", "warning", "never freed"},
+    {"used_while_queued", "queue-misuse", "error", "between its EnQue"},
+    {"used_after_free", "queue-misuse", "error", "after its FreeTensor"},
+};
+
+// The finding must name each line that the file marks with (1), (2) or (3), and (1) first.
+void expect_fault(const Fault& fault, const Outcome& outcome) {
+  const std::string file = fault.name + ".asc";
+  const std::string text = gallery().read(file);
+  const auto is_the_one = [&](const Report::Finding& finding) {
+    bool named = finding.kind == fault.kind && finding.severity == fault.severity;
+    for (const std::string mark : {"// (1)\n", "// (2)\n", "// (3)\n"}) {
+      if (text.find(mark) == std::string::npos) continue;
+      const int line = gallery().line_of(file, mark);
+      named = named && names_line(finding, file, line) && (mark[4] != '1' || finding.sites[0].line == line);
+    }
+    return named;
+  };
+  EXPECT_TRUE(std::ranges::any_of(gallery().findings(), is_the_one)) << outcome;
+  EXPECT_THAT(outcome.errors, HasSubstr(fault.gist));
+  EXPECT_TRUE(fault.severity != "error" || outcome.status == 3) << outcome;
+}
+
+using Exhibit = testing::TestWithParam<Fault>;
+
+TEST_P(Exhibit, IsFoundAtItsLinesUnderEverySchedule) {
+  expect_fault(GetParam(), gallery().show(GetParam().name, false));
+  EXPECT_TRUE(gallery().show(GetParam().name, false, "--schedule late").errors.find("[" + GetParam().kind + "]") !=
+              std::string::npos);
+}
+
+TEST_P(Exhibit, IsRightAndSilentOnceRepaired) { expect_silent(GetParam().name); }
+
+INSTANTIATE_TEST_SUITE_P(Faults, Exhibit, testing::ValuesIn(kFaults), [](const auto& test) { return test.param.name; });
+
+TEST(VectorBarrier, IsNeededOnlyWithoutAutoSync) {
+  EXPECT_THAT(gallery().show("no_vector_barrier", false).errors, IsEmpty());
+  const std::vector<std::string> run{"run",      "no_vector_barrier.asc", "--cce-auto-sync=off",
+                                     "--report", "report.json",           "--"};
+  expect_fault({"no_vector_barrier", "race", "error", "PipeBarrier<PIPE_V>"}, gallery().ascemu(run));
+  std::vector<std::string> repaired = run;
+  repaired.emplace_back("repaired");
+  EXPECT_THAT(gallery().ascemu(repaired).errors, IsEmpty());
+}
+
+using CorrectKernel = testing::TestWithParam<std::string>;
+
+TEST_P(CorrectKernel, IsRightAndSilent) { expect_silent(GetParam()); }
+
+INSTANTIATE_TEST_SUITE_P(Faults, CorrectKernel,
+                         testing::Values("junk_in_padding", "wait_before_set", "queue_reuses_ids",
+                                         "covered_by_auto_sync", "calls_for_the_other_core", "software_barrier",
+                                         "set_and_wait_in_gm", "scalar_semaphore", "atomic_counter_semaphore",
+                                         "atomic_adds", "neighbouring_bytes", "unit_flag_pipeline"),
+                         [](const auto& test) { return test.param; });
+
+TEST(CorrectKernels, AreReportedWithoutTheStepThatMakesThemCorrect) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"junk_in_padding", "warning uninitialized"}, {"software_barrier", "error race"},
+      {"scalar_semaphore", "error stale-cache"},    {"atomic_counter_semaphore", "error race"},
+      {"polls_for_ever", "error deadlock"},         {"neighbouring_bytes", "error race"},
+      {"unit_flag_pipeline", "error race"},         {"load_into_padding", "warning out-of-bounds"}};
+  for (const auto& [name, expected] : cases) {
+    const Outcome outcome = gallery().show(name, false);
+    const Report::Finding first = gallery().findings().at(0);
+    EXPECT_EQ(first.severity + " " + first.kind, expected) << name << '\n' << outcome;
+  }
+}
+
+TEST(Findings, OneMissingFlagIsOneFindingWithACount) {
+  gallery().show("no_return_flags", false);
+  const nlohmann::json findings = gallery().json("report.json")["findings"];
+  ASSERT_EQ(findings.size(), 2);
+  EXPECT_EQ(findings[0]["count"], 3);
+  EXPECT_THAT(findings[1]["fix"].get<std::string>(), HasSubstr("MTE3_V"));
+}
+
+TEST(Findings, PastingEachFixAboveItsLineSilencesTheKernel) {
+  gallery().show("no_return_flags", false);
+  const nlohmann::json findings = gallery().json("report.json")["findings"];
+  std::istringstream source(gallery().read("no_return_flags.asc"));
+  std::string mended;
+  int number = 0;
+  for (std::string line; std::getline(source, line); mended += line + "\n") {
+    ++number;
+    for (const nlohmann::json& finding : findings) {
+      const std::string fix = finding["fix"];
+      std::smatch parts;
+      ASSERT_TRUE(std::regex_search(fix, parts, std::regex("^add (.*;) before line ([0-9]+)"))) << fix;
+      if (std::stoi(parts[2]) == number) mended += parts[1].str() + "\n";
+    }
+  }
+  gallery().write("mended.cce", mended);
+  const Outcome outcome = gallery().ascemu({"run", "mended.cce", "--schedule", "late"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.errors, IsEmpty());
+}
+
+TEST(Findings, AreTheSameOnAnyNumberOfThreads) {
+  for (const char* name : {"software_barrier", "clear_races_atomic", "shared_cache_line"}) {
+    EXPECT_EQ(gallery().show(name, false, "--threads 1").errors, gallery().show(name, false, "--threads 4").errors);
+  }
+}
+
+TEST(Schedules, LateTurnsARaceIntoWrongNumbers) {
+  EXPECT_EQ(gallery().show("wrong_source_pipe", false, "--no-check").status, 0);
+  EXPECT_THAT(gallery().show("wrong_source_pipe", false, "--no-check --schedule late").output,
+              HasSubstr("but should be"));
+}
+
+TEST(Suppressions, HideFindingsByKindAndPlace) {
+  const std::string place = "fill_then_load.asc:" + std::to_string(gallery().line_of("fill_then_load.asc", "// (2)\n"));
+  const auto status_with = [](const std::string& options) {
+    return gallery().show("fill_then_load", false, options).status;
+  };
+  EXPECT_EQ(status_with("--suppress race:" + place), 0);
+  EXPECT_EQ(status_with("--suppress race:fill_then_load.asc:1"), 3);
+  EXPECT_EQ(status_with("--suppress misaligned"), 3);
+  gallery().write("rules.txt", "\xef\xbb\xbf# 已知\r\n\r\n  race : " + place + "  # benign\r\n");
+  EXPECT_EQ(status_with("--suppressions rules.txt"), 0);
+  EXPECT_EQ(gallery().show("wrong_event_id", false, "--suppress deadlock").status, 3);
+}
+
+TEST(Profile, NotesFlagsThatOrderNothingAndBarriersThatOrderOnePair) {
+  EXPECT_THAT(gallery().show("needless_sync", false).errors, IsEmpty());
+  const Outcome outcome = gallery().show("needless_sync", false, "--profile");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.errors, HasSubstr("this V_MTE2 flag ordered nothing"));
+  EXPECT_THAT(outcome.errors, HasSubstr("only ordered MTE2 before V"));
+  EXPECT_EQ(gallery().findings().size(), 2) << outcome;
+  gallery().show("needless_sync", true, "--profile");
+  EXPECT_THAT(gallery().findings().size(), 0);
+}
+
+}  // namespace
+}  // namespace ascemu::test
