@@ -6,11 +6,12 @@ namespace {
 const Registration kAdd("add", [] {
   const std::string count = std::to_string(64 << 20);
   const std::string program = compile_kernel_program("add");
-  compare("add: 64M halves in 32 KiB tiles",
+  compare("add: 64M halves",
           {{"plain SIMD loop",
             [&] { return reported_seconds({built_program("bench_plain_add"), count, std::to_string(threads())}); }},
-           {"--no-check", emulated({program, count}, false), 1.5},
-           {"checked", emulated({program, count}, true), 1.5, "--no-check"}});
+           {"32 KiB tiles, --no-check", emulated({program, count, "32"}, false)},
+           {"32 KiB tiles, checked", emulated({program, count, "32"}, true), 1.5, "32 KiB tiles, --no-check"},
+           {"8 KiB tiles, checked", emulated({program, count, "8"}, true), 2.2}});
 });
 
 }  // namespace
