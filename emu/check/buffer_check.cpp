@@ -134,16 +134,6 @@ void BufferCheck::report_overrun(const Access& access, const Step& step, const C
   });
 }
 
-std::vector<Party> BufferCheck::misaligned_in(const Step& refused, const Core& core) const {
-  for (const Access& access : refused.touched) {
-    const Space space = access.at.space;
-    if (access.at.buffer_end == 0 || access.begin() % core.memory().generation().alignment[space] == 0) continue;
-    if (const Buffer* own = at(space, access.at.buffer_begin))
-      return {own->defined_at.on(core, "its buffer is made here")};
-  }
-  return {};
-}
-
 std::vector<Party> BufferCheck::history_of(const QueueCall& refused, const Core& core) const {
   std::vector<Party> parties;
   const Buffer* named = at(refused.space, refused.begin);

@@ -34,8 +34,6 @@ class BufferCheck {
   const Buffer* at(Space space, int64_t offset) const;
   // The calls that led up to a refused one.
   std::vector<Party> history_of(const QueueCall& refused, const Core& core) const;
-  // Where the buffer of an operand that starts off its alignment was made.
-  std::vector<Party> misaligned_in(const Step& refused, const Core& core) const;
 
  private:
   void define(const DefineBuffer& buffer, const Step& step);

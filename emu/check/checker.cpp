@@ -85,8 +85,6 @@ class Checker final : public Observer {
       findings_.add_history(step.id, of(core).buffers.history_of(*call, core));
     } else if (const auto* event = step.insn.as<EventIdCall>()) {
       findings_.add_history(step.id, of(core).flags.holders_of(*event, core));
-    } else {
-      findings_.add_history(step.id, of(core).buffers.misaligned_in(step, core));
     }
   }
 
