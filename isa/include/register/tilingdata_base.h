@@ -39,4 +39,10 @@ void save_tiling(const char* name, const void* tiling, size_t bytes, size_t alig
   }                         \
   ;
 
-#define REGISTER_TILING_DATA_CLASS(op_type, Name)
+#ifdef ASCEMU_OP_HOST
+#include "isa/host/op_host.h"
+#define REGISTER_TILING_DATA_CLASS(owner, Name) \
+  ASCEMU_AT_LOAD = ::ascemu::host::register_tiling_struct(#owner, ::ascemu::host::reflect<Name>(#Name));
+#else
+#define REGISTER_TILING_DATA_CLASS(owner, Name)
+#endif

@@ -1,0 +1,14 @@
+#pragma once
+
+// The framework's headers for host code all lead here. That code counts on what they include from the standard library.
+
+#include <cinttypes>
+#include <cmath>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <set>
+#include <sstream>
+#include <unordered_map>
+
+#include "isa/host/op_def.h"

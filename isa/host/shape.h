@@ -1,0 +1,164 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <limits>
+
+#include "isa/include/graph/types.h"
+
+// Shapes and tensors as an operator's host code sees them.
+
+namespace gert {
+
+class Shape {
+ public:
+  static constexpr size_t kMaxDimNum = 25;
+  static constexpr int64_t kInvalidDimValue = std::numeric_limits<int64_t>::min();
+
+  Shape() = default;
+  Shape(std::initializer_list<int64_t> dims) {
+    for (const int64_t dim : dims) AppendDim(dim);
+  }
+
+  bool operator==(const Shape& other) const {
+    return std::equal(dims_, dims_ + rank_, other.dims_, other.dims_ + other.rank_);
+  }
+  bool operator!=(const Shape& other) const { return !(*this == other); }
+  const int64_t& operator[](size_t axis) const { return dims_[axis]; }
+  int64_t& operator[](size_t axis) { return dims_[axis]; }
+
+  // 1 for a scalar, and kInvalidDimValue if it overflows.
+  int64_t GetShapeSize() const;
+  bool IsScalar() const { return rank_ == 0; }
+  void SetScalar() { rank_ = 0; }
+  size_t GetDimNum() const { return rank_; }
+  void SetDimNum(size_t rank) { rank_ = std::min(rank, kMaxDimNum); }
+  int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
+  void SetDim(size_t axis, int64_t size);
+  Shape& AppendDim(int64_t size);
+
+ private:
+  size_t rank_ = 0;
+  int64_t dims_[kMaxDimNum] = {};
+};
+
+template <class T>
+class Range {
+ public:
+  Range() = default;
+  Range(T* min, T* max) : min_(min), max_(max) {}
+  T* GetMin() const { return min_; }
+  T* GetMax() const { return max_; }
+  void SetMin(T* min) { min_ = min; }
+  void SetMax(T* max) { max_ = max; }
+
+ private:
+  T* min_ = nullptr;
+  T* max_ = nullptr;
+};
+
+class StorageShape {
+ public:
+  StorageShape() = default;
+  StorageShape(std::initializer_list<int64_t> origin, std::initializer_list<int64_t> storage)
+      : origin_(origin), storage_(storage) {}
+
+  const Shape& GetOriginShape() const { return origin_; }
+  const Shape& GetShape() const { return origin_; }
+  const Shape& GetStorageShape() const { return storage_; }
+  Shape& MutableOriginShape() { return origin_; }
+  Shape& MutableShape() { return origin_; }
+  Shape& MutableStorageShape() { return storage_; }
+  bool operator==(const StorageShape& other) const { return origin_ == other.origin_ && storage_ == other.storage_; }
+  bool operator!=(const StorageShape& other) const { return !(*this == other); }
+
+ private:
+  Shape origin_;
+  Shape storage_;
+};
+
+// Origin and storage never differ here.
+class StorageFormat {
+ public:
+  explicit StorageFormat(ge::Format format = ge::FORMAT_ND) : format_(format) {}
+  ge::Format GetOriginFormat() const { return format_; }
+  ge::Format GetStorageFormat() const { return format_; }
+
+ private:
+  ge::Format format_;
+};
+
+class CompileTimeTensorDesc {
+ public:
+  CompileTimeTensorDesc() = default;
+  CompileTimeTensorDesc(ge::DataType type, ge::Format format) : type_(type), format_(format) {}
+
+  ge::DataType GetDataType() const { return type_; }
+  void SetDataType(ge::DataType type) { type_ = type; }
+  const StorageFormat& GetFormat() const { return format_; }
+  ge::Format GetOriginFormat() const { return format_.GetOriginFormat(); }
+  ge::Format GetStorageFormat() const { return format_.GetStorageFormat(); }
+
+ private:
+  ge::DataType type_ = ge::DT_UNDEFINED;
+  StorageFormat format_;
+};
+
+enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
+
+class Tensor : public CompileTimeTensorDesc {
+ public:
+  Tensor() = default;
+  Tensor(const Shape& shape, const CompileTimeTensorDesc& description, const void* data);
+
+  const StorageShape& GetShape() const { return shape_; }
+  StorageShape& GetShape() { return shape_; }
+  const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
+  const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
+  int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
+  size_t GetSize() const { return ge::GetSizeInBytes(GetShapeSize(), GetDataType()); }
+  TensorPlacement GetPlacement() const { return kOnHost; }
+
+  const void* GetAddr() const {
+    was_read_ = true;
+    return data_;
+  }
+  template <class T>
+  const T* GetData() const {
+    return static_cast<const T*>(GetAddr());
+  }
+  bool was_read() const { return was_read_; }
+
+ private:
+  StorageShape shape_;
+  const void* data_ = nullptr;
+  mutable bool was_read_ = false;
+};
+
+// A list that belongs to an attribute.
+class ContinuousVector {
+ public:
+  ContinuousVector(const void* data, size_t size) : data_(data), size_(size) {}
+  size_t GetSize() const { return size_; }
+  size_t GetCapacity() const { return size_; }
+  const void* GetData() const { return data_; }
+
+ private:
+  const void* data_;
+  size_t size_;
+};
+
+template <class T>
+class TypedContinuousVector : public ContinuousVector {
+ public:
+  const T* GetData() const { return static_cast<const T*>(ContinuousVector::GetData()); }
+};
+
+class ContinuousVectorVector : public ContinuousVector {
+ public:
+  const ContinuousVector* Get(size_t index) const {
+    return index < GetSize() ? static_cast<const ContinuousVector*>(GetData()) + index : nullptr;
+  }
+};
+
+}  // namespace gert
