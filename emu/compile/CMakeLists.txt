@@ -33,3 +33,12 @@ foreach(file ${package_files})
   configure_file(package/${file} ${PROJECT_BINARY_DIR}/lib/cmake/ASC/${file} @ONLY)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake/ASC DESTINATION lib/cmake)
+
+# The few files of the vendor's toolkit that older projects look for by their paths.
+set(toolkit ${PROJECT_BINARY_DIR}/lib/ascemu/toolkit)
+file(GLOB_RECURSE toolkit_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/toolkit toolkit/*)
+foreach(file ${toolkit_files})
+  configure_file(toolkit/${file} ${toolkit}/${file} COPYONLY)
+endforeach()
+file(CREATE_LINK tools ${toolkit}/compiler SYMBOLIC)
+file(CREATE_LINK ../../../include/ascemu/isa/include ${toolkit}/include SYMBOLIC)

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "emu/compile/depfile.h"
+#include "emu/compile/launch_stubs.h"
 #include "emu/compile/toolchain.h"
 
 namespace ascemu::compile {
@@ -32,6 +33,7 @@ void make_objects(const Invocation& invocation, std::ostream& warnings) {
       write_file(invocation.output.empty() ? "/dev/stdout" : invocation.output, text);
       continue;
     }
+    if (invocation.product == Product::LaunchStubs) return write_launch_stubs(invocation, source);
     const CompiledFile file = compile_file(invocation, source);
     warnings << file.warnings;
     if (invocation.product == Product::Nothing) continue;
@@ -106,7 +108,7 @@ void check_files(const Invocation& invocation) {
 void build(const Invocation& invocation, std::ostream& warnings) {
   check_files(invocation);
   const Product product = invocation.product;
-  if (product == Product::Object || product == Product::Preprocessed || product == Product::Nothing) {
+  if (product != Product::Executable && product != Product::SharedLibrary && product != Product::StaticLibrary) {
     return make_objects(invocation, warnings);
   }
   const TemporaryFolder scratch;

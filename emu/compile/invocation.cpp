@@ -116,6 +116,8 @@ class InvocationParser {
       result_.product = Product::StaticLibrary;
     } else if (word_ == "-E") {
       result_.product = Product::Preprocessed;
+    } else if (word_ == "--launch-stubs") {
+      result_.product = Product::LaunchStubs;
     } else if (word_ == "-fsyntax-only") {
       result_.product = Product::Nothing;
     } else if (is_one_of(word_, {"-S", "-M", "-MM", "-emit-llvm", "-static", "-"}) || word_.starts_with("-flto")) {

@@ -17,6 +17,8 @@ enum class Language : uint8_t {
   Asc,
   // Ascend C if it holds device code or a launch.
   Cxx,
+  // C++, whatever it holds.
+  HostCxx,
   C,
 };
 
@@ -27,7 +29,7 @@ struct Input {
   bool is_source() const { return language != Language::None; }
 };
 
-enum class Product : uint8_t { Executable, SharedLibrary, StaticLibrary, Object, Preprocessed, Nothing };
+enum class Product : uint8_t { Executable, SharedLibrary, StaticLibrary, Object, Preprocessed, LaunchStubs, Nothing };
 
 // A command line of the vendor's compiler.
 struct Invocation {

@@ -41,7 +41,8 @@ class FileBuild {
  public:
   FileBuild(const Invocation& invocation, const Input& source)
       : invocation_(invocation), source_(source), files_(invocation, source.word) {
-    if (source.language == Language::Cxx && files_.mentions_any({"__global__", "__aicore__", "[aicore]", "<<<"})) {
+    if (source.language == Language::Cxx &&
+        files_.mentions_any({"__global__", "__aicore__", "[aicore]", "<<<", "ICPU_RUN_KF"})) {
       source_.language = Language::Asc;
     }
     Words parts = common_flags();

@@ -126,6 +126,56 @@ std::optional<Replacement> attribute_at(std::string_view code, size_t begin) {
   return std::nullopt;
 }
 
+// What stands between the commas of the parentheses that open at `open`.
+std::vector<std::string> items_in_parentheses(std::string_view code, size_t open) {
+  std::vector<std::string> items;
+  for (size_t begin = open + 1; code[begin - 1] != ')';) {
+    int angles = 0;
+    const size_t end = find_outside_brackets(code, begin, [&](size_t at) {
+      angles += static_cast<int>(code[at] == '<') - static_cast<int>(code[at] == '>');
+      return code[at] == ')' || (code[at] == ',' && angles <= 0);
+    });
+    if (end == kNowhere) break;
+    const size_t first = code.find_first_not_of(kBlanks, begin);
+    if (first < end) items.emplace_back(code.substr(first, code.find_last_not_of(kBlanks, end - 1) + 1 - first));
+    begin = end + 1;
+  }
+  return items;
+}
+
+// Whether the only braces around `at` are those of extern "C".
+bool at_file_scope(std::string_view code, size_t at) {
+  for (int depth = 0; at > 0 && (at = code.find_last_of("{}", at - 1)) != kNowhere;) {
+    depth += code[at] == '}' ? 1 : -1;
+    if (depth >= 0) continue;
+    if (at == 0 || code[code.find_last_not_of(kBlanks, at - 1)] != '"') return false;
+    depth = 0;
+  }
+  return true;
+}
+
+std::optional<KernelText> kernel_at(std::string_view code, size_t keyword) {
+  const auto name_before = [code](size_t at) {
+    return word_ending_at(code, code.find_last_not_of(kBlanks, at - 1) + 1);
+  };
+  // Qualifiers such as __mix__ have parentheses too.
+  const size_t open = find_outside_brackets(code, keyword, [&](size_t at) {
+    return code[at] == ';' || code[at] == '#' || (code[at] == '(' && !name_before(at).ends_with("__"));
+  });
+  if (open == kNowhere || code[open] != '(') return std::nullopt;
+  const size_t end =
+      find_outside_brackets(code, open, [code](size_t at) { return code[at] == ';' || code[at] == '{'; });
+  if (end == kNowhere || code[end] != '{' || name_before(open).empty()) return std::nullopt;
+  const size_t start = code.find_last_of(";{}", keyword) + 1;
+  const size_t last_template = code.substr(0, keyword).rfind("template");
+  KernelText kernel{std::string(name_before(open)), items_in_parentheses(code, open),
+                    last_template != kNowhere && last_template >= start &&
+                        end_of_tokens(code, last_template, {"template", "<"}) != kNowhere,
+                    at_file_scope(code, keyword)};
+  std::erase(kernel.parameters, "void");
+  return kernel;
+}
+
 }  // namespace
 
 SourceText::SourceText(std::string text) : text_(std::move(text)), code_(code_of(text_)) {}
@@ -142,6 +192,24 @@ std::vector<Include> SourceText::includes() const {
     const bool quoted = code_[open] == '"';
     const size_t close = text_.find_first_of(quoted ? "\"\n" : ">\n", open + 1);
     found.push_back({text_.substr(open + 1, close - open - 1), quoted});
+  }
+  return found;
+}
+
+std::vector<KernelText> SourceText::kernels() const {
+  std::vector<KernelText> found;
+  for (size_t at = 0; (at = code_.find("__global__", at)) != kNowhere; ++at) {
+    if (std::optional<KernelText> kernel = kernel_at(code_, at)) found.push_back(std::move(*kernel));
+  }
+  return found;
+}
+
+std::vector<std::string> SourceText::first_arguments_of(std::string_view macro) const {
+  std::vector<std::string> found;
+  for (size_t at = 0; (at = code_.find(macro, at)) != kNowhere; ++at) {
+    const size_t inside = end_of_tokens(code_, at, {macro, "("});
+    if (inside == kNowhere || word_ending_at(code_, code_.find_last_not_of(kBlanks, at - 1) + 1) == "define") continue;
+    if (const auto items = items_in_parentheses(code_, inside - 1); !items.empty()) found.push_back(items[0]);
   }
   return found;
 }

@@ -11,6 +11,16 @@ struct Include {
   bool quoted = false;
 };
 
+// The definition of a __global__ function.
+struct KernelText {
+  std::string name;
+  // As they are declared: "GM_ADDR x".
+  std::vector<std::string> parameters;
+  bool is_template = false;
+  // It is in no namespace.
+  bool is_global = true;
+};
+
 // A source file before preprocessing. Comments and literals never count as code.
 class SourceText {
  public:
@@ -20,6 +30,9 @@ class SourceText {
   bool mentions(std::string_view code) const { return code_.find(code) != std::string::npos; }
   // Every header that it names literally, whatever the conditions around it.
   std::vector<Include> includes() const;
+  // These too, whatever the conditions around them.
+  std::vector<KernelText> kernels() const;
+  std::vector<std::string> first_arguments_of(std::string_view macro) const;
   // Standard C++ with the same lines: `k<<<config>>>(arguments)` becomes `k(arguments), launch(config)`, and the
   // attribute `[aicore]` becomes its keyword.
   std::string rewritten() const;

@@ -22,7 +22,8 @@ const link_map* module_of(uintptr_t address) {
 }
 
 bool is_users(std::string_view file) {
-  constexpr std::string_view kOurs[] = {"isa/shim/", "isa/insn/", "isa/include/", "isa/base/", "isa/chip/"};
+  constexpr std::string_view kOurs[] = {"isa/shim/", "isa/insn/", "isa/include/",
+                                        "isa/base/", "isa/chip/", "isa/host/"};
   return !file.starts_with("/usr/include/") && !file.starts_with("/usr/lib/") &&
          std::none_of(std::begin(kOurs), std::end(kOurs), [&](auto folder) { return file.find(folder) != file.npos; });
 }
@@ -39,6 +40,11 @@ std::vector<Frame> frames_of(const nlohmann::json& answer) {
   return frames;
 }
 
+// `ascemu op` and `ascemu launch` load the user's code into our own program.
+bool is_our_command(const link_map& module) {
+  return *module.l_name == '\0' && std::filesystem::read_symlink("/proc/self/exe").filename() == "ascemu";
+}
+
 bool is_system_library(std::string_view path) { return path.starts_with("/lib/") || path.starts_with("/usr/lib/"); }
 
 }  // namespace
@@ -50,7 +56,7 @@ std::map<uintptr_t, std::vector<Frame>> symbolize(const std::set<uintptr_t>& ret
   std::map<const link_map*, std::vector<uintptr_t>> by_module;
   for (const uintptr_t address : return_addresses) {
     const link_map* module = module_of(address - 1);
-    if (module != nullptr && module != emulator && !is_system_library(module->l_name)) {
+    if (module != nullptr && module != emulator && !is_our_command(*module) && !is_system_library(module->l_name)) {
       by_module[module].push_back(address);
     }
   }

@@ -45,7 +45,7 @@ void AscendC::SetKernelMode(KernelMode mode) {
 }
 
 // Nobody sees the host's stores, so all of this memory counts as written just before the launch.
-void ascemu::shim::launch_on_host_memory(int64_t blocks) {
+void ascemu_launch_on_host_memory(int64_t blocks) {
   const std::lock_guard lock(host_memory_mutex);
   for (const auto& [memory, bytes] : host_memory) {
     const std::vector<std::byte> contents(memory, memory + bytes);
@@ -54,5 +54,5 @@ void ascemu::shim::launch_on_host_memory(int64_t blocks) {
                     .bytes = static_cast<int64_t>(bytes),
                     .data = contents});
   }
-  launch(blocks);
+  ascemu::shim::launch(blocks);
 }

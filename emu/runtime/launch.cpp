@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -13,6 +14,7 @@
 
 #include "emu/core/shape.h"
 #include "emu/runtime/session.h"
+#include "isa/insn/issue.h"
 #include "isa/shim/launch.h"
 
 namespace ascemu {
@@ -34,16 +36,18 @@ struct PackedCall {
 };
 
 thread_local PackedCall pending_call;
-thread_local std::optional<uint64_t> launch_tiling_key;
+shim::LaunchSettings settings_of_launches;
 std::atomic<const Chip*> chip_built_for = &kChips[0];
 
 std::optional<uint64_t> stated_type(const Kernel& kernel) {
+  const auto& [key, chosen_type] = settings_of_launches;
+  if (chosen_type.given) return chosen_type.value;
   std::optional<uint64_t> by_default;
   for (const DeviceCode* code : {kernel.on_cube, kernel.on_vector}) {
     if (code == nullptr) continue;
     for (const shim::TypeStatement& statement : code->types) {
       if (statement.keyed == 0) by_default = statement.type;
-      if (statement.keyed != 0 && statement.tiling_key == launch_tiling_key) return statement.type;
+      if (statement.keyed != 0 && key.given && statement.tiling_key == key.value) return statement.type;
     }
   }
   return by_default;
@@ -96,7 +100,25 @@ std::vector<LaunchInfo::Argument> gm_arguments(const PackedCall& call) {
   return found;
 }
 
-void enter_kernel(const PackedCall& call, CoreKind kind) {
+// Each kernel's workspace parameter, by their names.
+std::map<std::string, std::string>& workspace_parameters() {
+  static std::map<std::string, std::string> parameters;
+  return parameters;
+}
+
+// Moves the workspace argument past the system's part, and returns that part. Null if there is none.
+void* split_workspace(PackedCall& call, const std::string& kernel_name) {
+  const auto marked = workspace_parameters().find(kernel_name.substr(0, kernel_name.find('<')));
+  for (size_t i = 0; marked != workspace_parameters().end() && i < call.arguments.size(); ++i) {
+    auto& pointer = *reinterpret_cast<std::byte**>(call.arguments[i].data());
+    if (marked->second != call.kernel->parameters.first[i].name || pointer == nullptr) continue;
+    return std::exchange(pointer, pointer + session::chip().generation.system_workspace_bytes);
+  }
+  return nullptr;
+}
+
+void enter_kernel(const PackedCall& call, CoreKind kind, void* system_workspace) {
+  this_block().workspace = system_workspace;
   const size_t count = call.arguments.size();
   std::vector<ArgumentBytes> copies(count);
   std::vector<const void*> pointers(count);
@@ -173,16 +195,26 @@ std::string readable_kernel_name(const char* symbol) {
                            {"decimal64", "bfloat16_t"}});
 }
 
-void shim::set_launch_tiling_key(uint64_t key) { launch_tiling_key = key; }
+const Kernel* take_packed_kernel() { return std::exchange(pending_call, {}).kernel; }
+
+shim::LaunchSettings& shim::launch_settings() { return settings_of_launches; }
+
+uint64_t shim::running_tiling_key() { return settings_of_launches.tiling_key.value; }
+
+void shim::mark_workspace(const char* kernel, const char* parameter) {
+  workspace_parameters()[std::string(kernel, std::strcspn(kernel, "<"))] = parameter;
+}
 
 void shim::launch(int64_t blocks, DynamicUbBytes dynamic_ub, void* /*stream*/) {
-  const PackedCall call = std::exchange(pending_call, {});
+  PackedCall call = std::exchange(pending_call, {});
   if (call.kernel == nullptr) {
     session::fail(FindingKind::BadOperand, "the function before <<< is not a kernel", "mark it __global__");
   }
   const std::string name = readable_kernel_name(call.kernel->symbol);
   check_launch(*call.kernel, name, blocks, dynamic_ub.value);
   const CoreMix mix = core_mix_of(*call.kernel, name);
+  std::vector<LaunchInfo::Argument> arguments = gm_arguments(call);
+  void* system_workspace = split_workspace(call, name);
   session::launch({.kernel = name,
                    .blocks = static_cast<uint32_t>(blocks),
                    .cube_ratio = mix.cube,
@@ -190,8 +222,8 @@ void shim::launch(int64_t blocks, DynamicUbBytes dynamic_ub, void* /*stream*/) {
                    .mixed = mix.mixed,
                    .dynamic_ub_bytes = static_cast<uint32_t>(dynamic_ub.value),
                    .site = call.site,
-                   .arguments = gm_arguments(call)},
-                  [&call](CoreKind kind) { enter_kernel(call, kind); });
+                   .arguments = std::move(arguments)},
+                  [&](CoreKind kind) { enter_kernel(call, kind, system_workspace); });
 }
 
 }  // namespace ascemu

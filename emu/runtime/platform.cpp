@@ -65,3 +65,9 @@ PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_name) {
 }
 
 }  // namespace platform_ascendc
+
+uint32_t fe::PlatFormInfos::GetCoreNum() { return platform_ascendc::PlatformAscendC(this).GetCoreNum(); }
+
+void fe::PlatFormInfos::GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) {
+  platform_ascendc::PlatformAscendC(this).GetCoreMemSize(static_cast<platform_ascendc::CoreMemType>(memory), bytes);
+}

@@ -144,6 +144,14 @@ SiteId host_site() {
   return current().sites.intern(std::move(addresses));
 }
 
+const Frame& place_of(SiteId site) { return current().sites.stack(site).place(); }
+
+void observe(Observer& observer) {
+  Session& session = current();
+  const std::lock_guard lock(session.mutex);
+  session.machine.observe(observer);
+}
+
 void* allocate(size_t bytes) {
   Session& session = current();
   const std::lock_guard lock(session.mutex);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "emu/core/observer.h"
+#include "emu/report/sites.h"
 #include "isa/base/finding_kind.h"
 #include "isa/chip/chip.h"
 
@@ -17,6 +18,11 @@ const Chip& chip();
 
 // The call stack of the host code that is calling into the emulator.
 SiteId host_site();
+// The innermost frame in the user's source.
+const Frame& place_of(SiteId site);
+
+// The observer must last until the process ends.
+void observe(Observer& observer);
 
 // Null if GM is exhausted.
 void* allocate(size_t bytes);

@@ -54,6 +54,13 @@ Child::Child(const Command& command) {
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + command.words[0]);
 }
 
+Child::Child(const std::function<int()>& work) {
+  std::fflush(nullptr);
+  id_ = fork();
+  if (id_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  if (id_ == 0) std::exit(work());
+}
+
 Child::~Child() {
   if (id_ == 0) return;
   kill(id_, SIGTERM);

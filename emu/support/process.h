@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ class Child {
  public:
   // Throws std::system_error if it cannot be started.
   explicit Child(const Command& command);
+  // A copy of this process, which must have one thread. It exits with what `work` returns.
+  explicit Child(const std::function<int()>& work);
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

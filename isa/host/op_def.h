@@ -196,6 +196,7 @@ bool register_config(const char* type, const char* soc, ops::OpAICoreConfig (*ma
 }  // namespace ascemu::host
 
 #define OP_ADD(Type, ...) \
-  ASCEMU_AT_LOAD = ::ascemu::host::register_definition(#Type, [](const char* name) -> ::ops::OpDef { return Type(name); })
+  ASCEMU_AT_LOAD =        \
+      ::ascemu::host::register_definition(#Type, [](const char* name) -> ::ops::OpDef { return Type(name); })
 #define REGISTER_OP_AICORE_CONFIG(Type, soc, ...) \
   ASCEMU_AT_LOAD = ::ascemu::host::register_config(#Type, #soc, __VA_ARGS__)

@@ -31,8 +31,55 @@ generate_headers("#include \"isa/include/tiling/platform/platform_ascendc.h\"" p
                  platform/platform_info platform/platform_infos_def platform/soc_spec platform_ascendc
                  utils/tiling/platform/platform_ascendc)
 
-generate_headers("#include \"isa/include/graph/types.h\"" graph/ascend_string graph/ge_error_codes graph/tensor
-                 graph/utils/type_utils graph/utils/math_util)
+function(forward_headers to)
+  generate_headers("#include \"isa/${to}.h\"" ${ARGN})
+endfunction()
+
+forward_headers(include/graph/types graph/ascend_string graph/ge_error_codes graph/tensor graph/utils/type_utils
+                graph/utils/math_util)
+forward_headers(include/tiling/template_argument ascendc/host_api/tiling/template_argument
+                utils/tiling/template_argument)
+set(contexts compute_node_info continuous_vector extended_kernel_context infer_datatype_context infer_shape_context
+             infer_shape_range_context kernel_context range runtime_attrs shape storage_format storage_shape tensor
+             tiling_context tiling_data tiling_parse_context)
+list(TRANSFORM contexts PREPEND runtime/)
+list(TRANSFORM contexts PREPEND exe_graph/ OUTPUT_VARIABLE in_folder)
+forward_headers(host/op_host ${contexts} ${in_folder} register/device_op_impl_registry register/op_config_registry
+                register/op_def register/op_def_registry register/op_impl_kernel_registry register/op_impl_registry)
+
+# Operators name the helpers of their repositories from any folder on the way.
+function(forward_helper to)
+  foreach(path ${ARGN})
+    string(REGEX REPLACE "^op_host/" "" short ${path})
+    forward_headers(host/helpers/${to} op_common/${path} ${path} ${short})
+  endforeach()
+endfunction()
+
+forward_helper(log log/log log/error_code)
+forward_helper(math_util op_host/util/math_util op_kernel/math_util)
+forward_helper(platform_util op_host/util/platform_util)
+forward_helper(kernel_platform_util op_kernel/platform_util)
+forward_helper(const_util op_host/util/const_util)
+forward_helper(shape_util op_host/util/shape_util op_host/infershape_broadcast_util op_host/infershape_elewise_util
+               op_host/infershape_reduce_util)
+forward_helper(small_floats op_host/util/fp16 op_host/util/bfloat16)
+forward_helper(tiling_base op_host/tiling_base_class)
+forward_helper(tiling_base_util op_host/tiling_base_util)
+generate_headers("#define OPBASE_API" op_common/op_host/util/opbase_export op_host/util/opbase_export
+                 util/opbase_export)
+
+# An operator's kernel tests the codes of types and formats in #if, where enumerators do not work.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS graph/c_types.h)
+file(READ graph/c_types.h tables)
+string(REGEX MATCHALL "DT_[A-Z0-9_]+, [0-9]+" codes "${tables}")
+string(REGEX MATCHALL "X\\(FORMAT_[A-Za-z0-9_]+" formats "${tables}")
+foreach(format ${formats})
+  list(FIND formats ${format} code)
+  list(APPEND codes "${format}, ${code}")
+endforeach()
+list(TRANSFORM codes REPLACE "^(X\\()?(.+)," "#define \\2")
+list(JOIN codes "\n" codes)
+generate_headers("${codes}" ascemu_type_codes)
 
 function(refuse_headers what)
   generate_headers("#error \"ascemu does not model ${what}\"" ${ARGN})

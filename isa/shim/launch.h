@@ -104,8 +104,23 @@ struct DynamicUbBytes {
 
 // Runs the kernel that this thread called last, to its end.
 void launch(int64_t blocks, DynamicUbBytes dynamic_ub = 0, void* stream = nullptr);
-// Selects among the KERNEL_TASK_TYPE statements of the kernels that this thread launches from now on.
-void set_launch_tiling_key(uint64_t key);
+struct Setting {
+  bool given = false;
+  uint64_t value = 0;
+};
+
+// These hold for every later launch.
+struct LaunchSettings {
+  // For TILING_KEY_IS, and to select among a kernel's KERNEL_TASK_TYPE statements.
+  Setting tiling_key;
+  // A KernelMetaType, which outranks the kernel's own.
+  Setting kernel_type;
+};
+
+LaunchSettings& launch_settings();
+uint64_t running_tiling_key();
+// As in an operator, the system's workspace is at this parameter's pointer, and the kernel gets what follows that.
+void mark_workspace(const char* kernel, const char* parameter);
 
 }  // namespace ascemu::shim
 

@@ -16,6 +16,7 @@ Usage: ascemu cc [FLAGS] FILE...
   -o FILE              Where to put the result
   -c, -dc              Make an object file
   -shared, -lib        Make a shared or a static library
+  --launch-stubs       Make the source and the aclrtlaunch_NAME.h headers for ACLRT_LAUNCH_KERNEL
   -x asc               Take the files that follow as Ascend C
   --npu-arch=dav-NNNN  The generation to compile for (default: dav-2201)
   --npu-soc=NAME       The same, by the name of a chip

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -10,9 +11,14 @@ namespace ascemu::cli {
 
 using Arguments = std::span<const std::string>;
 
+// Does the work, and shows an exception as a wrong call.
+int status_of(const std::function<int()>& work);
+
 int cc_command(Arguments arguments);
 int diff_command(Arguments arguments);
 int export_command(Arguments arguments);
+int launch_command(Arguments arguments);
+int op_command(Arguments arguments);
 int replay_command(Arguments arguments);
 int run_command(Arguments arguments);
 

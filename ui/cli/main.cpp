@@ -18,6 +18,8 @@ struct Subcommand {
 
 constexpr Subcommand kSubcommands[] = {
     {"run", "Compile a program that has its own main, run it, and check its kernels", run_command},
+    {"launch", "Run one kernel that has no main, on files and scalars", launch_command},
+    {"op", "Run an op_host / op_kernel operator project, host tiling included", op_command},
     {"cc", "Compile and link, with the flags of the vendor's compiler", cc_command},
     {"replay", "Execute traces again, and compare results and findings with theirs", replay_command},
     {"diff", "Compare the outputs, findings and estimated time of two traces", diff_command},
@@ -66,15 +68,21 @@ int dispatch(Arguments arguments) {
 }
 
 }  // namespace
-}  // namespace ascemu::cli
 
-int main(int count, char** words) {
+int status_of(const std::function<int()>& work) {
   try {
-    return ascemu::cli::dispatch(std::vector<std::string>(words + 1, words + count));
-  } catch (const ascemu::compile::BuildError& error) {
+    return work();
+  } catch (const compile::BuildError& error) {
     fmt::print(stderr, "{}", error.what());
   } catch (const std::exception& error) {
     fmt::print(stderr, "ascemu: error: {}\n", error.what());
   }
-  return ascemu::kExitBadInput;
+  return kExitBadInput;
+}
+
+}  // namespace ascemu::cli
+
+int main(int count, char** words) {
+  using namespace ascemu::cli;
+  return status_of([=] { return dispatch(std::vector<std::string>(words + 1, words + count)); });
 }

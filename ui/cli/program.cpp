@@ -14,7 +14,7 @@
 #include "emu/compile/driver.h"
 #include "emu/runtime/options.h"
 #include "emu/support/exit_status.h"
-#include "emu/support/process.h"
+#include "isa/shim/launch.h"
 
 namespace ascemu::cli {
 namespace {
@@ -94,22 +94,42 @@ bool ProgramCall::report_has_error() const {
 
 std::filesystem::path ProgramCall::build() const { return compile::build_to_run(invocation_, scratch_, std::cerr); }
 
-int ProgramCall::run(const std::filesystem::path& executable) const {
+std::string ProgramCall::options_variable() const {
   const char* inherited = std::getenv("ASCEMU_OPTIONS");
   std::ostringstream variable;
-  variable << "ASCEMU_OPTIONS=" << (inherited != nullptr ? inherited : "") << ' ' << run_options_variable(parsed_)
-           << ' ' << std::quoted("--report=" + report_.string());
-  Command command{.words = program_arguments_, .environment = {variable.str()}};
+  variable << (inherited != nullptr ? inherited : "") << ' ' << run_options_variable(parsed_) << ' '
+           << std::quoted("--report=" + report_.string());
+  return variable.str();
+}
+
+int ProgramCall::run(const std::filesystem::path& executable) const {
+  Command command{.words = program_arguments_, .environment = {"ASCEMU_OPTIONS=" + options_variable()}};
   command.words.insert(command.words.begin(), std::filesystem::absolute(executable));
 
   Child program(command);
+  // The program's own status 2 is only a failure.
+  const int status = supervise(program);
+  return status == kExitBadInput ? kExitFailed : status;
+}
+
+int ProgramCall::run_apart(const std::function<int()>& work) const {
+  if (!program_arguments_.empty()) throw std::invalid_argument("there is no program to take the words after --");
+  Child worker([&] {
+    setenv("ASCEMU_OPTIONS", options_variable().c_str(), 1);
+    ascemu_built_for(invocation_.target().npu_arch);
+    return status_of(work);
+  });
+  return supervise(worker);
+}
+
+int ProgramCall::supervise(Child& program) const {
   running_program = program.id();
   relay_stop_signals();
   const Exit exit = program.wait();
   running_program = 0;
   if (exit.signal != 0) fmt::print(stderr, "ascemu: the program ended by a signal: {}\n", strsignal(exit.signal));
   if (exit.status == kExitFinding && report_has_error()) return kExitFinding;
-  return exit.status == 0 ? kExitClean : kExitFailed;
+  return exit.status == kExitClean || exit.status == kExitBadInput ? exit.status : kExitFailed;
 }
 
 }  // namespace ascemu::cli

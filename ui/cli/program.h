@@ -5,6 +5,7 @@
 
 #include "emu/compile/invocation.h"
 #include "emu/support/files.h"
+#include "emu/support/process.h"
 #include "ui/cli/commands.h"
 
 namespace ascemu::cli {
@@ -26,7 +27,12 @@ class ProgramCall {
   // Returns the exit status of ascemu.
   int run(const std::filesystem::path& executable) const;
 
+  // Runs a function of ours that loads the user's code, in a process of its own, and returns its status.
+  int run_apart(const std::function<int()>& work) const;
+
  private:
+  std::string options_variable() const;
+  int supervise(Child& program) const;
   void choose_generation(const Chip& chip);
   void start_report(const std::string& requested);
   bool report_has_error() const;

@@ -12,3 +12,5 @@ include_directories(SYSTEM ${ASCEMU_HEADERS})
 
 # Names such as tiling_api are files here, not targets, so that they cannot collide with a project's own.
 link_directories("${ASCEMU_PREFIX}/lib/ascemu" "${ASCEMU_PREFIX}/lib")
+
+include("${CMAKE_CURRENT_LIST_DIR}/AscendCLibrary.cmake")

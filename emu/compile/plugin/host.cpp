@@ -117,6 +117,8 @@ void keep_host_code(Unit& unit) {
 }
 
 void refuse_plain_kernel_calls(llvm::Module& module) {
+  // ICPU_RUN_KF also takes a function that calls the kernel.
+  if (module.getFunction("ascemu_launch_on_host_memory") != nullptr) return;
   for (const llvm::Function& caller : module) {
     const llvm::CallBase* kernel_call = nullptr;
     bool launches = false;

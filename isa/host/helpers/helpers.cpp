@@ -160,7 +160,8 @@ ge::graphStatus TilingBaseClass::DoTiling() {
     }
     return ge::GRAPH_SUCCESS;
   };
-  if (const auto failure = run({&TilingBaseClass::GetShapeAttrsInfo, &TilingBaseClass::GetPlatformInfo})) return failure;
+  if (const auto failure = run({&TilingBaseClass::GetShapeAttrsInfo, &TilingBaseClass::GetPlatformInfo}))
+    return failure;
   if (!IsCapable()) return ge::GRAPH_PARAM_INVALID;
   if (const auto failure = run({&TilingBaseClass::DoOpTiling, &TilingBaseClass::DoLibApiTiling,
                                 &TilingBaseClass::GetWorkspaceSize, &TilingBaseClass::PostTiling})) {

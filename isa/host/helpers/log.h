@@ -36,11 +36,11 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 }  // namespace Ops::Base
 
 // Each macro's first argument says who speaks, which the file and line do better.
-#define ASCEMU_OP_LOG(level, ...)                                                          \
-  do {                                                                                     \
-    if (::ascemu::host::logs(::ascemu::host::LogLevel::level)) {                           \
+#define ASCEMU_OP_LOG(level, ...)                                                            \
+  do {                                                                                       \
+    if (::ascemu::host::logs(::ascemu::host::LogLevel::level)) {                             \
       ::ascemu::host::log(::ascemu::host::LogLevel::level, __FILE__, __LINE__, __VA_ARGS__); \
-    }                                                                                      \
+    }                                                                                        \
   } while (false)
 #define OP_LOGD(who, ...) ASCEMU_OP_LOG(Debug, __VA_ARGS__)
 #define OP_LOGI(who, ...) ASCEMU_OP_LOG(Info, __VA_ARGS__)

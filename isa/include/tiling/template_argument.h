@@ -53,9 +53,9 @@
 #define ASCENDC_TPL_UINT_SEL(...) {__VA_ARGS__}
 #define ASCENDC_TPL_BOOL_SEL(...) {__VA_ARGS__}
 #define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL(...) {__VA_ARGS__}
-#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) {:type, __VA_ARGS__}
-#define ASCENDC_TPL_DETERMINISTIC_SEL(...) {:deterministic, __VA_ARGS__}
-#define ASCENDC_TPL_TILING_STRUCT_SEL(...) {:struct, __VA_ARGS__}
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) { : type, __VA_ARGS__}
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) { : deterministic, __VA_ARGS__}
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...) { : struct, __VA_ARGS__}
 #define ASCENDC_TPL_ARGS_SEL(...) @__VA_ARGS__
 #define ASCEMU_TPL_TEXT(...) #__VA_ARGS__
 #define ASCENDC_TPL_SEL(...) ASCEMU_AT_LOAD = g_tilingDeclareParams.select(ASCEMU_TPL_TEXT(__VA_ARGS__))

@@ -15,10 +15,8 @@ void SetKernelMode(KernelMode mode);
 
 }  // namespace AscendC
 
-namespace ascemu::shim {
-void launch_on_host_memory(int64_t blocks);
-}
+extern "C" void ascemu_launch_on_host_memory(int64_t blocks);
 
 #define ICPU_SET_TILING_KEY(key) static_cast<void>(::ascemu::shim::launch_settings().tiling_key = {true, uint64_t(key)})
 // The function may be a kernel, or a lambda that calls one.
-#define ICPU_RUN_KF(function, blocks, ...) (function(__VA_ARGS__), ::ascemu::shim::launch_on_host_memory(blocks))
+#define ICPU_RUN_KF(function, blocks, ...) (function(__VA_ARGS__), ::ascemu_launch_on_host_memory(blocks))

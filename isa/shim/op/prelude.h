@@ -5,7 +5,7 @@
 // What the vendor's build puts ahead of an operator's kernel. `ascemu op` and `ascemu launch` include this first.
 
 #define ASCENDC_TPL_KERNEL
-// Ours, since they must work in #if, where the enumerators of graph/c_types.h do not.
+// DT_FLOAT and the like, as macros for #if.
 #include "ascemu_type_codes.h"
 
 #ifdef ASCEMU_TILING_STRUCTS
@@ -21,7 +21,7 @@ ASCEMU_TILING_STRUCTS
   GET_TILING_DATA_WITH_STRUCT(decltype(Struct::member), name, &reinterpret_cast<const Struct*>(address)->member)
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, address) \
   const Struct* name = reinterpret_cast<const Struct*>(address);
-#define COPY_TILING_WITH_STRUCT(Struct, from, name)                                                \
+#define COPY_TILING_WITH_STRUCT(Struct, from, name)                                             \
   GET_TILING_DATA_WITH_STRUCT(Struct, ascemu_copy_##name, ::ascemu::shim::tiling_address(from)) \
   const Struct* name = &ascemu_copy_##name;
 #define COPY_TILING_WITH_ARRAY(Element, count, from, name) \

@@ -19,9 +19,14 @@ struct Chip;
 
 namespace fe {
 
+enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
+
 // Which chip a PlatformAscendC describes. Null is the chip being emulated.
 class PlatFormInfos {
  public:
+  uint32_t GetCoreNum();
+  void GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes);
+
   const ascemu::Chip* chip = nullptr;
 };
 

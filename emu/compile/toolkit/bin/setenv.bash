@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+# Run scripts source this file. ascemu needs no settings.

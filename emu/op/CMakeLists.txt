@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ascemu_op STATIC ${sources})
+target_link_libraries(ascemu_op PUBLIC ascemu_compile)
+target_compile_options(ascemu_op PRIVATE -O1)
+set_target_properties(ascemu_op PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

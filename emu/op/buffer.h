@@ -1,0 +1,30 @@
+#pragma once
+
+#include "emu/op/tensor.h"
+
+namespace ascemu::op {
+
+// A tensor that goes to the kernel in GM, and what becomes of it afterwards.
+struct Buffer {
+  std::string name;
+  Tensor tensor;
+  // It is read back and shown, even if it is neither saved nor compared.
+  bool is_result = false;
+  std::filesystem::path save_to;
+  std::optional<Tensor> expected;
+  void* address = nullptr;
+
+  // `output` and `expectation` are null if the user gave none.
+  void plan_result(const TensorText* output, const TensorSource* expectation);
+  // Leaves the memory undefined if the tensor has no bytes yet.
+  void upload();
+  void download();
+};
+
+// The framework's allocator gives every tensor whole blocks.
+void* allocate_blocks(std::string_view name, int64_t bytes);
+void* upload_bytes(std::string_view name, std::string_view bytes);
+// What ListTensorDesc reads.
+void* upload_list(std::string_view name, const std::vector<const Buffer*>& tensors);
+
+}  // namespace ascemu::op

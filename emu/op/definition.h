@@ -1,0 +1,14 @@
+#pragma once
+
+#include "emu/op/run.h"
+#include "isa/host/op_def.h"
+
+namespace ascemu::op {
+
+// The definition that the loaded host code has for the chip being emulated. That chip's is its only configuration.
+ops::OpDef definition_for_chip(const OperatorRequest& request);
+
+// Its inputs, outputs and attributes, one a line.
+std::string describe(const ops::OpDef& definition);
+
+}  // namespace ascemu::op

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "emu/op/request.h"
+#include "isa/shim/op/entry.h"
+
+// Compiling the user's code and loading it into this process, for good.
+
+namespace ascemu::op {
+
+// Its constructors register what it defines.
+void load_host_code(const Request& request, const std::vector<std::filesystem::path>& sources,
+                    const compile::Words& flags);
+
+struct KernelBuild {
+  std::filesystem::path file;
+  // With any template arguments.
+  std::string kernel;
+  std::optional<uint64_t> tiling_key;
+  compile::Words flags;
+  bool auto_sync = true;
+  // The struct whose fields we need to know, if any.
+  std::string tiling_struct;
+};
+
+class LoadedKernel {
+ public:
+  LoadedKernel(const Request& request, const KernelBuild& build);
+
+  std::span<const shim::EntryParameter> parameters() const { return {entry_.parameters.first, entry_.parameters.size}; }
+  const std::vector<std::string>& names() const { return names_; }
+  const host::Reflection& tiling_struct() const { return entry_.tiling; }
+
+  // The kernel gets what follows the system's part of this argument.
+  void take_as_workspace(size_t parameter) const;
+  // `values` holds the bytes of each parameter's value.
+  void launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const;
+
+ private:
+  void pack(const std::vector<std::string>& values) const;
+
+  shim::KernelEntry entry_{};
+  std::string kernel_;
+  std::vector<std::string> names_;
+};
+
+// A pointer as the value of a parameter.
+std::string pointer_value(const void* pointer);
+
+}  // namespace ascemu::op

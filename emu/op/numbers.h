@@ -1,0 +1,54 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <stdexcept>
+
+#include "emu/support/npy.h"
+#include "isa/include/graph/types.h"
+
+namespace ascemu::op {
+
+// A wrong call or bad input, with a message for the user.
+template <class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> format, Values&&... values) {
+  throw std::invalid_argument(fmt::format(format, std::forward<Values>(values)...));
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+struct ElementType {
+  ge::DataType code;
+  // As users and as kernels spell it.
+  const char* name;
+  const char* spelling;
+  NpyType npy;
+};
+
+// By either spelling. These give null for a type that we lack.
+const ElementType* find_element_type(std::string_view name);
+const ElementType* find_element_type(ge::DataType code);
+const ElementType* find_element_type(NpyType npy);
+
+// It holds every 64-bit integer exactly.
+using Number = long double;
+
+// What a complex number is made of; any other type itself.
+NpyType component_of(NpyType type);
+// False for complex numbers and for types that we know only as bytes.
+bool is_number(NpyType type);
+inline bool is_integer(NpyType type) { return type.kind == 'i' || type.kind == 'u' || type.kind == 'b'; }
+
+Number load_number(NpyType type, const void* from);
+// Rounds to a float. Returns false if an integer type cannot hold the value.
+bool store_number(NpyType type, Number value, void* to);
+// The shortest text that gives the value back, or the bytes in hexadecimal.
+std::string element_text(NpyType type, const void* from);
+
+// "1.5", "0x10", "true", "inf".
+std::optional<Number> parse_number(const std::string& text);
+// "1,2" or "[1, 2]".
+std::optional<std::vector<Number>> parse_numbers(std::string_view text);
+
+}  // namespace ascemu::op

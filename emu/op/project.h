@@ -1,0 +1,46 @@
+#pragma once
+
+#include "emu/op/request.h"
+
+namespace ascemu::op {
+
+// The struct that a kernel's file registers or reads its tiling into, by the text; empty if it names none.
+std::string tiling_struct_named_in(const std::filesystem::path& file);
+
+// The files of an operator's folder that are meant for one generation.
+class Project {
+ public:
+  Project(const std::filesystem::path& folder, const Generation& generation);
+
+  // A chip's own come last, so that what they register counts.
+  const std::vector<std::filesystem::path>& host_sources() const { return host_sources_; }
+  compile::Words include_flags() const;
+
+  struct Entry {
+    std::filesystem::path file;
+    std::string kernel;
+    bool is_template = false;
+  };
+  // `kernel` is the function's name, in snake or camel case. `file_stem` is what the definition calls its file.
+  Entry find_entry(const std::string& kernel, const std::string& file_stem) const;
+  // False if the project's CMake files turn it off.
+  bool auto_sync() const;
+
+ private:
+  bool is_for_another_chip(const std::filesystem::path& relative) const;
+  bool is_for_this_chip(const std::filesystem::path& file) const;
+  std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) const;
+  void add_key_declaration();
+
+  std::filesystem::path folder_;
+  const Generation& generation_;
+  std::filesystem::path host_folder_;
+  std::filesystem::path kernel_folder_;
+  std::vector<std::filesystem::path> host_sources_;
+  std::vector<std::filesystem::path> kernel_files_;
+};
+
+// Whether a name such as "ascend910b" or "arch22" stands for this generation.
+bool names_generation(const std::string& name, const Generation& generation);
+
+}  // namespace ascemu::op

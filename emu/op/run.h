@@ -1,0 +1,34 @@
+#pragma once
+
+#include "emu/op/request.h"
+
+// `ascemu op` and `ascemu launch`. Each loads the user's code into this process and uses its session, so a process can
+// run only one. They return false if a comparison differed, and throw for a wrong call or a compile error.
+
+namespace ascemu::op {
+
+struct OperatorRequest : Request {
+  std::filesystem::path folder;
+  // Needed if the project defines several.
+  std::string op_type;
+  std::vector<std::filesystem::path> host_sources;
+  std::vector<Named> inputs;
+  std::vector<Named> attributes;
+  bool describe_only = false;
+  bool chip_was_chosen = false;
+};
+
+bool run_operator(const OperatorRequest& request);
+
+struct LaunchRequest : Request {
+  std::filesystem::path file;
+  int64_t blocks = 1;
+  // Those without a name fill the remaining parameters in order.
+  std::vector<Named> arguments;
+  std::optional<uint64_t> tiling_key;
+  std::string tiling_struct;
+};
+
+bool run_kernel(const LaunchRequest& request);
+
+}  // namespace ascemu::op

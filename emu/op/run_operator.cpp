@@ -1,0 +1,210 @@
+#include <cstring>
+
+#include "emu/compile/passes.h"
+#include "emu/op/definition.h"
+#include "emu/op/library.h"
+#include "emu/op/operator_call.h"
+#include "emu/op/project.h"
+#include "emu/op/results.h"
+#include "emu/op/structs.h"
+#include "emu/op/template_key.h"
+#include "emu/report/present.h"
+#include "emu/runtime/session.h"
+#include "isa/host/registered.h"
+
+namespace ascemu::op {
+namespace {
+
+// A kernel reports each shape that it computes as a rank and up to eight sizes.
+constexpr int64_t kReportedShapeWords = 9;
+
+compile::Words type_macros(const OperatorCall& call) {
+  compile::Words flags;
+  for (const Operand& operand : call.operands()) {
+    std::string name = operand.definition->name;
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
+    flags.push_back(fmt::format("-DDTYPE_{}={}", name, operand.type->spelling));
+    flags.push_back(fmt::format("-DORIG_DTYPE_{}={}", name, ge::TypeUtils::DataTypeToSerialString(operand.type->code)));
+    flags.push_back(fmt::format("-DFORMAT_{}=FORMAT_{}", name, ge::GetFormatName(operand.format)));
+  }
+  return flags;
+}
+
+std::string tiling_struct_macro(const std::string& op_type) {
+  const auto& structs = host::registered().tiling_structs;
+  std::string text = declarations_of(structs);
+  if (const auto own = structs.find(op_type); own != structs.end()) {
+    const std::string name = own->second.name;
+    text += fmt::format("using ascemu_default_tiling = {};", name.substr(name.rfind(':') + 1));
+  }
+  return "-DASCEMU_TILING_STRUCTS=" + text;
+}
+
+const host::TemplateArguments& template_arguments_of(const std::string& op_type, const Project::Entry& entry) {
+  const host::Registered& all = host::registered();
+  if (all.encoded_with != nullptr) return *all.encoded_with;
+  if (all.template_arguments.contains(op_type)) return *all.template_arguments.at(op_type);
+  if (all.template_arguments.size() == 1) return *all.template_arguments.begin()->second;
+  refuse("kernel {} is a template, and the host code of {} includes no ASCENDC_TPL_ARGS_DECL", entry.kernel, op_type);
+}
+
+void instantiate(const KernelVariant& variant, KernelBuild& build) {
+  build.kernel += fmt::format("<{}>", fmt::join(variant.arguments, ", "));
+  if (!variant.selected) {
+    fmt::print(stderr, "ascemu: warning: ASCENDC_TPL_SEL does not list {}, so a card has no code for this key\n",
+               build.kernel);
+  }
+  if (variant.deterministic) build.flags.emplace_back("-DDETERMINISTIC_MODE=1");
+  if (!variant.tiling_struct.empty()) build.flags.push_back("-DASCEMU_KEYED_TILING=" + variant.tiling_struct);
+  shim::launch_settings().kernel_type = {variant.kernel_type.has_value(), variant.kernel_type.value_or(0)};
+}
+
+KernelBuild plan_kernel(const Project& project, const ops::OpDef& definition, const OperatorCall& call,
+                        const std::string& chosen_kernel) {
+  const ops::OpAICoreConfig& config = definition.core.configs[0];
+  const std::string& usual_name = config.kernel_name.empty() ? definition.op_type : config.kernel_name;
+  const Project::Entry entry =
+      project.find_entry(chosen_kernel.empty() ? usual_name : chosen_kernel, config.kernel_file);
+  KernelBuild build{entry.file, entry.kernel, call.node().tiling_key, project.include_flags(), project.auto_sync()};
+  std::ranges::copy(type_macros(call), std::back_inserter(build.flags));
+  if (!host::registered().tiling_structs.empty()) build.flags.push_back(tiling_struct_macro(definition.op_type));
+  if (entry.is_template) {
+    instantiate(decode_tiling_key(template_arguments_of(definition.op_type, entry), call.node().tiling_key), build);
+  }
+  return build;
+}
+
+// If the host only copied bytes, the kernel's text may name their struct; but not always one that we can name too.
+LoadedKernel load_and_print_tiling(const Request& request, KernelBuild build, const host::Node& node) {
+  const std::string_view bytes(static_cast<const char*>(node.tiling.GetData()), node.tiling.GetDataSize());
+  const std::optional<host::Reflection>& filled = host::registered().filled_struct;
+  if (filled) {
+    fmt::print("{}", fields_text(layout_of(*filled), bytes));
+  } else if (build.tiling_struct = tiling_struct_named_in(build.file); !build.tiling_struct.empty()) {
+    try {
+      LoadedKernel kernel(request, build);
+      const bool fits = kernel.tiling_struct().type.bytes == bytes.size();
+      fmt::print("{}", fits ? fields_text(layout_of(kernel.tiling_struct()), bytes) : words_text(bytes));
+      return kernel;
+    } catch (const compile::BuildError&) {
+      build.tiling_struct.clear();
+    }
+  }
+  if (!filled) fmt::print("{}", words_text(bytes));
+  std::fflush(stdout);
+  return {request, build};
+}
+
+// One pointer for each input and output. An output shares the memory of the input of its name.
+std::vector<std::string> upload_operands(OperatorCall& call) {
+  std::vector<std::string> values;
+  for (const Operand& operand : call.operands()) {
+    std::vector<const Buffer*> tensors;
+    for (Buffer& buffer : call.buffers_of(operand)) {
+      buffer.address = std::ranges::find(call.buffers(), buffer.name, &Buffer::name)->address;
+      if (buffer.address == nullptr) buffer.upload();
+      tensors.push_back(&buffer);
+    }
+    const ops::OpParamDef& declared = *operand.definition;
+    values.push_back(pointer_value(declared.presence == ops::DYNAMIC ? upload_list(declared.name, tensors)
+                                   : tensors.empty()                 ? nullptr
+                                                                     : tensors[0]->address));
+  }
+  return values;
+}
+
+std::vector<Buffer*> shaped_by_kernel(OperatorCall& call) {
+  std::vector<Buffer*> shaped;
+  for (const Operand& operand : call.operands()) {
+    for (Buffer& buffer : call.buffers_of(operand)) {
+      if (operand.definition->shape_from_kernel) shaped.push_back(&buffer);
+    }
+  }
+  return shaped;
+}
+
+void adopt_reported_shapes(Buffer& report, const std::vector<Buffer*>& shaped) {
+  report.download();
+  for (size_t i = 0; i < shaped.size(); ++i) {
+    int64_t words[kReportedShapeWords];
+    std::memcpy(words, &report.tensor.bytes[i * sizeof(words)], sizeof(words));
+    // Bit 31 only says that the sizes have 64 bits.
+    const int64_t rank = std::min(words[0] & INT32_MAX, kReportedShapeWords - 1);
+    Tensor& output = shaped[i]->tensor;
+    const Tensor reported{output.type, {words + 1, words + 1 + rank}};
+    if (!std::ranges::all_of(reported.shape, [](int64_t size) { return size >= 0; }) ||
+        reported.elements() > output.elements()) {
+      refuse("the kernel reports {} as {}, which does not fit in its {}", shaped[i]->name, reported.summary(),
+             output.summary());
+    }
+    output.shape = reported.shape;
+  }
+}
+
+size_t workspace_bytes(const host::Node& node) { return node.workspaces.empty() ? 0 : node.workspaces[0]; }
+
+bool launch_operator(const Request& request, const LoadedKernel& kernel, OperatorCall& call) {
+  const host::Node& node = call.node();
+  std::vector<std::string> values = upload_operands(call);
+  const std::vector<Buffer*> shaped = shaped_by_kernel(call);
+  Buffer shapes{"the shapes", {find_element_type(ge::DT_INT64), {kReportedShapeWords * std::ssize(shaped)}}};
+  if (!shaped.empty()) {
+    shapes.tensor.fill(0);
+    shapes.upload();
+    values.push_back(pointer_value(shapes.address));
+  }
+  // A kernel may read a larger struct than its key's. The workspace comes last, so that nothing lies past its end.
+  const void* tiling =
+      upload_bytes("tiling", {static_cast<const char*>(node.tiling.GetData()), gert::TilingData::kCapacity});
+  values.push_back(pointer_value(allocate_blocks("the workspace", static_cast<int64_t>(workspace_bytes(node)))));
+  values.push_back(pointer_value(tiling));
+  if (kernel.parameters().size() != values.size() ||
+      !std::ranges::all_of(kernel.parameters(), &shim::EntryParameter::is_pointer)) {
+    refuse("the kernel takes ({}), and {} passes {} pointers: its inputs, its outputs, the workspace and the tiling",
+           fmt::join(kernel.names(), ", "), node.type, values.size());
+  }
+  kernel.take_as_workspace(values.size() - 2);
+  const Writers& writers = watch_writers(call.buffers());
+  kernel.launch(values, node.blocks, std::min(node.local_memory_bytes, session::chip().generation.bytes[Space::UB]));
+  if (!shaped.empty()) adopt_reported_shapes(shapes, shaped);
+  return deliver_results(call.buffers(), writers, request.tolerance);
+}
+
+bool has_only_empty_outputs(OperatorCall& call) {
+  const size_t inputs = call.node().inputs.tensors.size();
+  const std::span<Buffer> outputs = call.buffers().subspan(inputs);
+  return !outputs.empty() &&
+         std::ranges::all_of(outputs, [](const Buffer& output) { return output.tensor.elements() == 0; });
+}
+
+}  // namespace
+
+bool run_operator(const OperatorRequest& request) {
+  const Project project(request.folder, request.flags.target());
+  std::vector<std::filesystem::path> host_sources = request.host_sources;
+  std::ranges::copy(project.host_sources(), std::back_inserter(host_sources));
+  load_host_code(request, host_sources, project.include_flags());
+  const ops::OpDef definition = definition_for_chip(request);
+  if (request.describe_only) {
+    fmt::print("{}", describe(definition));
+    return true;
+  }
+
+  OperatorCall call(definition, host::registered().functions[definition.op_type], request);
+  fmt::print("{} on {}: {} -> {}\n", definition.op_type, session::chip().name, call.summary(false), call.summary(true));
+  std::fflush(stdout);
+  if (has_only_empty_outputs(call) && !definition.core.launches_when_empty) {
+    fmt::print("every output is empty, so no kernel is launched\n");
+    upload_operands(call);
+    return deliver_results(call.buffers(), watch_writers(call.buffers()), request.tolerance);
+  }
+  call.tile();
+  const host::Node& node = call.node();
+  const KernelBuild build = plan_kernel(project, definition, call, request.kernel);
+  fmt::print("kernel: {} in {}{}\n", build.kernel, display_path(std::filesystem::absolute(build.file)),
+             build.auto_sync ? "" : ", without auto sync as CMakeLists.txt says");
+  fmt::print("tiling: {} blocks, key {}, {} bytes of workspace\n", node.blocks, node.tiling_key, workspace_bytes(node));
+  return launch_operator(request, load_and_print_tiling(request, build, node), call);
+}
+
+}  // namespace ascemu::op

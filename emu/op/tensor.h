@@ -1,0 +1,56 @@
+#pragma once
+
+#include "emu/op/numbers.h"
+
+namespace ascemu::op {
+
+using Dims = std::vector<int64_t>;
+
+struct Tensor {
+  const ElementType* type = nullptr;
+  Dims shape;
+  // Empty until something has written it.
+  std::string bytes;
+
+  int64_t elements() const;
+  // Refuses a tensor that is too large to run.
+  int64_t size_in_bytes() const;
+  // "float16[8,2048]".
+  std::string summary() const;
+  void fill(Number value);
+  // As .npy if the name ends so, and otherwise the bare bytes.
+  void save(const std::filesystem::path& file) const;
+};
+
+// A tensor as the command line gives it: SOURCE[:TYPE][:SHAPE][:LOW..HIGH][:FORMAT], those after SOURCE in any order.
+struct TensorText {
+  // `label` names the argument in messages.
+  TensorText(std::string label, const std::string& text);
+
+  std::string label;
+  std::string source;
+  const ElementType* type = nullptr;
+  std::optional<Dims> shape;
+  std::optional<std::pair<Number, Number>> range;
+  std::optional<ge::Format> format;
+};
+
+// One whose source is a file, a list of numbers, "random", "zeros" or "empty". A file is read at once, and an .npy
+// file settles the type and the shape.
+class TensorSource : public TensorText {
+ public:
+  TensorSource(std::string label, const std::string& text);
+
+  Tensor make(const ElementType& type_if_unstated, uint64_t seed) const;
+
+ private:
+  void adopt(NpyArray array);
+  void fill_from_npy(Tensor& tensor) const;
+  void fill_randomly(Tensor& tensor, uint64_t seed) const;
+  void fill_from_numbers(Tensor& tensor, const std::vector<Number>& numbers) const;
+
+  std::optional<NpyType> npy_type_;
+  std::optional<std::string> file_bytes_;
+};
+
+}  // namespace ascemu::op

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+
+#include "emu/core/observer.h"
+#include "emu/op/buffer.h"
+
+namespace ascemu::op {
+
+// Which line, on which core, last wrote each element of the buffers that it watches.
+class Writers final : public Observer {
+ public:
+  void watch(const Buffer& buffer);
+  // "written at add.cpp:31 by aiv3", or "never written".
+  std::string describe(const Buffer& buffer, int64_t element) const;
+
+  void launch_begin(const Machine& machine) override;
+  void after(const Step& step, const Core& core) override;
+
+ private:
+  struct Watched {
+    const void* address;
+    int64_t offset;
+    int64_t element_bytes;
+    // A site and a core's slot, counted from 1. Racing cores may store at once.
+    std::vector<std::atomic<uint32_t>> marks;
+  };
+
+  std::deque<Watched> watched_;
+  std::vector<CoreId> cores_;
+};
+
+}  // namespace ascemu::op
