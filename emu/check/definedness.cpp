@@ -1,5 +1,7 @@
 #include "emu/check/definedness.h"
 
+#include <tuple>
+
 #include "emu/check/race_text.h"
 #include "isa/insn/scalar.h"
 
@@ -115,13 +117,15 @@ void Definedness::apply(const Taint& taint) {
 
 void Definedness::report_scalar_read(const Access& access) {
   JunkOrigin origin;
-  for_each_junk(access.at.space, hull_of(access), [&origin](Span, const JunkOrigin& found) { origin = found; });
+  Span junk;
+  for_each_junk(access.at.space, hull_of(access), [&](Span bytes, const JunkOrigin& found) {
+    if (junk.begin == junk.end) std::tie(junk, origin) = std::pair(bytes, found);
+  });
   tally_.add(FindingKind::Uninitialized, step_->site, origin.site, [&] {
-    Finding finding{
-        .severity = Severity::Warning,
-        .message = "S reads uninitialised " + describe_bytes(access.at.space, hull_of(access), core_->machine()),
-        .parties = {party_of(*step_, *core_)},
-        .bytes = ByteRange{access.at.space, access.begin(), access.end()}};
+    Finding finding{.severity = Severity::Warning,
+                    .message = "S reads uninitialised " + describe_bytes(access.at.space, junk, core_->machine()),
+                    .parties = {party_of(*step_, *core_)},
+                    .bytes = ByteRange{access.at.space, junk.begin, junk.end}};
     explain_origin(origin, finding);
     return finding;
   });

@@ -2,13 +2,10 @@
 
 #include <cstring>
 
+#include "emu/core/scalar_access.h"
+
 namespace ascemu::check {
 namespace {
-
-const ScalarAccess* scalar_access_of(const Insn& insn) {
-  if (const auto* load = insn.as<ScalarLoad>()) return load;
-  return insn.as<ScalarStore>();
-}
 
 bool copies_zeros(const Step& step, const Core& core) {
   bool zeros = step.pipe == Pipe::MTE3;

@@ -12,6 +12,7 @@ Core::Core(Machine& machine, CoreId id)
     : machine_(&machine), id_(id), memory_(machine.chip().generation, id.kind, machine.gm().base()) {}
 
 void Core::join_launch(CoreSlot slot, uint32_t sub_block) {
+  memory_.note_gm_in_use(machine_->gm().bytes_in_use());
   slot_ = slot;
   sub_block_ = sub_block;
   in_block_ = changed_gm_ = false;

@@ -21,7 +21,12 @@ class Unit : public MemoryView {
   const Generation& generation() const { return *generation_; }
   std::span<const std::byte> payload() const { return payload_; }
 
+  // So much GM is in use that what is stored there will have left the host's caches before it is read.
+  bool gm_is_large() const { return gm_is_large_; }
+  void note_gm_in_use(int64_t bytes) { gm_is_large_ = bytes > int64_t{64} << 20; }
+
  protected:
+  bool gm_is_large_ = false;
   const Generation* generation_ = nullptr;
   std::span<const std::byte> payload_;
 };

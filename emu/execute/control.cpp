@@ -1,6 +1,6 @@
 // The scalar unit's instructions. Synchronisation and markers have no execution: the core acts on them itself.
 
-#include <cstring>
+#include <algorithm>
 
 #include "emu/core/define_shape.h"
 #include "isa/insn/marker.h"
@@ -13,7 +13,10 @@ namespace ascemu {
 static void execute(const ScalarLoad& /*load*/, Unit& /*unit*/) {}
 
 // Stores are written through; the checker reports what a write-back cache could lose.
-static void execute(const ScalarStore& store, Unit& unit) { std::memcpy(unit.at(store.at), &store.value, store.bytes); }
+static void execute(const ScalarStore& store, Unit& unit) {
+  const std::span values = store.count == 1 ? std::as_bytes(std::span(&store.value, 1)) : unit.payload();
+  std::copy_n(values.begin(), std::min<size_t>(values.size(), store.bytes * store.count), unit.at(store.at));
+}
 
 ASCEMU_DEFINE_SHAPE(ScalarLoad);
 ASCEMU_DEFINE_SHAPE(ScalarStore);

@@ -34,6 +34,16 @@ bool AutoSync::Unordered::conflicts_with(const Range& range) const {
 }
 
 void AutoSync::Unordered::add(const Range& range) {
+  // Most accesses continue or repeat a recent one that no set covers yet.
+  for (size_t i = ranges.size(); i-- > covered;) {
+    Range& other = ranges[i];
+    if (other.begin > range.end || range.begin > other.end || other.space != range.space ||
+        other.written != range.written)
+      continue;
+    other.begin = std::min(other.begin, range.begin);
+    other.end = std::max(other.end, range.end);
+    return;
+  }
   // Past this many, a range is widened to take the new one in, which errs towards more synchronisation.
   constexpr size_t kMostRanges = 24;
   const auto gap_to = [&](const Range& other) {
@@ -51,13 +61,15 @@ void AutoSync::Unordered::add(const Range& range) {
                      std::max(range.end, ranges[nearest].end)};
   std::copy(ranges.begin() + nearest + 1, ranges.end(), ranges.begin() + nearest);
   ranges.back() = merged;
-  for (size_t& count : published) count -= count > nearest ? 1 : 0;
+  for (uint8_t& count : published) count -= count > nearest ? 1 : 0;
+  covered -= covered > nearest ? 1 : 0;
 }
 
 void AutoSync::Unordered::forget(size_t count) {
   if (count == 0) return;
   ranges.erase(ranges.begin(), ranges.begin() + count);
-  for (size_t& covered : published) covered -= std::min(covered, count);
+  for (uint8_t& some : published) some -= std::min<size_t>(some, count);
+  covered -= std::min<size_t>(covered, count);
 }
 
 EnumSet<Pipe> AutoSync::conflicts_of(const Decoded& decoded) const {
@@ -84,7 +96,7 @@ void AutoSync::note_sync(const Insn& insn) {
   const auto forget_all = [](Unordered& unordered) { unordered.forget(unordered.ranges.size()); };
   if (const auto* set = insn.as<SetFlag>()) {
     Unordered& unordered = unordered_[set->from][set->to];
-    unordered.published[id_slot(*set)] = unordered.ranges.size();
+    unordered.covered = unordered.published[id_slot(*set)] = unordered.ranges.size();
   } else if (const auto* wait = insn.as<WaitFlag>()) {
     Unordered& unordered = unordered_[wait->from][wait->to];
     unordered.forget(unordered.published[id_slot(*wait)]);

@@ -28,7 +28,9 @@ class AutoSync {
   struct Unordered {
     std::vector<Range> ranges;
     // How many of them the last set of each event id covers.
-    std::array<size_t, kEventIds + 1> published{};
+    std::array<uint8_t, kEventIds + 1> published{};
+    // The most of those.
+    uint8_t covered = 0;
 
     void add(const Range& range);
     void forget(size_t count);

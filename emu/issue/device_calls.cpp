@@ -66,6 +66,8 @@ BlockState& this_block() { return running().block(); }
   return value;
 }
 
+void offer_element_run(uint32_t key, int64_t limit) { running().offer_run(key, limit); }
+
 bool peek(const Ref& from, void* to, size_t bytes) {
   return running().peek(from, {static_cast<std::byte*>(to), bytes});
 }

@@ -39,10 +39,12 @@ void Runner::start(Core& core, const KernelBody& body, Schedule schedule) {
               launch.blocks,     core_->sub_block(),  kind == CoreKind::AIV ? launch.vector_ratio : 1U,
               launch.cube_ratio, launch.vector_ratio, launch.dynamic_ub_bytes};
     auto_sync_.reset();
+    runs_.reset();
     polls_.reset();
     locals_.clear();
     core_->begin_block(block);
     body(kind);
+    close_runs();
     for (flush_pipes(); !core_->drained(); flush_pipes()) pause(State::Blocked);
     core_->end_block();
   }
@@ -81,6 +83,7 @@ void Runner::halt() {
 }
 
 void Runner::issue_at(const Insn& insn, SiteId site) {
+  if (runs_.any_open() && (budget_ <= 0 || !runs_.may_pass(insn))) close_runs();
   if (--budget_ < 0) {
     // Another core may be waiting for work that a lazy order has left in a queue.
     flush_pipes();
@@ -95,7 +98,30 @@ void Runner::issue_at(const Insn& insn, SiteId site) {
   dispatch(decoded_);
 }
 
+// A run needs a core on which nothing else can happen until it is closed.
+void Runner::offer_run(uint32_t key, int64_t limit) {
+  if (decoded_.touched.begin()->at.space != Space::UB || has_turn_ || !core_->drained()) return;
+  if (runs_.is_open(key)) close_runs();
+  runs_.offer(decoded_, key, limit, *core_, auto_sync_);
+}
+
+void Runner::close_runs() {
+  for (const auto& [access, stores, site] : runs_.close_all()) {
+    const std::byte* values = core_->memory().at(access.at);
+    const std::vector<std::byte> payload(values, values + access.bytes * access.count);
+    const ScalarLoad load{access};
+    ScalarStore store{access};
+    std::memcpy(&store.value, values, access.bytes);
+    Decoded decoded{stores ? Insn::of(store) : Insn::of(load), site};
+    if (stores && access.count > 1) decoded.insn.payload = payload;
+    if (!stores) polls_.note(XXH3_64bits(values, payload.size()));
+    core_->decode(decoded);
+    dispatch(decoded);
+  }
+}
+
 void Runner::insert_sync(EnumSet<Pipe> conflicts) {
+  if (runs_.any_open()) close_runs();
   const auto insert = [this](const auto& sync) {
     inserted_.insn = Insn::of(sync);
     inserted_.site = decoded_.site;

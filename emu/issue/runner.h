@@ -5,6 +5,7 @@
 #include "emu/core/core.h"
 #include "emu/issue/auto_sync.h"
 #include "emu/issue/block_locals.h"
+#include "emu/issue/element_runs.h"
 #include "emu/issue/fiber.h"
 #include "emu/issue/pipe_order.h"
 #include "emu/issue/poll_detector.h"
@@ -56,6 +57,7 @@ class Runner {
   void issue(const Insn& insn, const void* frame) { issue_at(insn, sites_.site_of(frame)); }
   // The stack from this call's frame upwards must hold all of the kernel's live registers.
   uint64_t load(const ScalarLoad& load);
+  void offer_run(uint32_t key, int64_t limit);
   bool peek(const Ref& from, std::span<std::byte> to);
   uint64_t read_clock();
   // From a signal handler.
@@ -66,6 +68,7 @@ class Runner {
 
   void run_blocks(const KernelBody& body);
   void issue_at(const Insn& insn, SiteId site);
+  void close_runs();
   void insert_sync(EnumSet<Pipe> conflicts);
   void dispatch(Decoded& decoded);
   void advance(Pipe pipe);
@@ -93,6 +96,7 @@ class Runner {
   PipeOrder order_;
   PollDetector polls_;
   AutoSync auto_sync_;
+  ElementRuns runs_{block_};
   BlockLocals locals_;
   Fiber fiber_;
   SiteCache sites_;

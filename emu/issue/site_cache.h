@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include "emu/report/sites.h"
 
@@ -19,9 +20,8 @@ class SiteCache {
   SiteId site_of(const void* frame) {
     uint64_t hash = 0;
     walk(frame, [&hash](uintptr_t address) { hash = (hash << 21 | hash >> 43) + address * 0x9e3779b97f4a7c15; });
-    Entry& entry = entries_[(hash ^ hash >> 32) % entries_.size()];
-    if (entry.hash != hash) entry = {hash, intern(frame, 0)};
-    return entry.site;
+    const Entry& entry = entry_for(hash);
+    return entry.hash == hash ? entry.site : add(hash, frame);
   }
 
   // With `innermost`, if not 0, as a further return address.
@@ -43,6 +43,22 @@ class SiteCache {
     SiteId site = 0;
   };
 
+  // Open addressing, in a table that is at most a quarter full.
+  Entry& entry_for(uint64_t hash) {
+    size_t slot = hash >> 32;
+    while (entries_[slot &= entries_.size() - 1].hash != hash && entries_[slot].hash != 0) ++slot;
+    return entries_[slot];
+  }
+
+  [[gnu::noinline]] SiteId add(uint64_t hash, const void* frame) {
+    if (++count_ * 4 > entries_.size()) {
+      for (const Entry& old : std::exchange(entries_, std::vector<Entry>(entries_.size() * 2))) {
+        if (old.hash != 0) entry_for(old.hash) = old;
+      }
+    }
+    return (entry_for(hash) = {hash, intern(frame, 0)}).site;
+  }
+
   template <class Visit>
   void walk(const void* start, Visit&& visit) const {
     constexpr int kDeepest = 128;
@@ -56,7 +72,8 @@ class SiteCache {
 
   SiteTable& table_;
   const FrameRecord* outermost_ = nullptr;
-  std::array<Entry, 1024> entries_{};
+  std::vector<Entry> entries_ = std::vector<Entry>(64);
+  size_t count_ = 0;
 };
 
 }  // namespace ascemu

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "emu/core/scalar_access.h"
 #include "emu/timing/vector_cost.h"
 #include "isa/insn/copy/nd2nz.h"
 #include "isa/insn/cube/mmad.h"
 #include "isa/insn/marker.h"
-#include "isa/insn/scalar.h"
 #include "isa/insn/sync.h"
 
 namespace ascemu {
@@ -77,13 +77,12 @@ double CostModel::scalar_cycles(const Step& step, std::vector<Access>& traffic) 
       std::replace(data_cache_.begin(), data_cache_.end(), flush.at.offset / kCacheLineBytes, int64_t{-1});
     return scalar.flush;
   }
-  const ScalarAccess* load = step.insn.as<ScalarLoad>();
-  const ScalarAccess* access = load != nullptr ? load : step.insn.as<ScalarStore>();
+  const ScalarAccess* access = scalar_access_of(step.insn);
   if (access == nullptr) return scalar.simple;
   if (access->at.space == Space::GM && (access->bypass_cache || !in_data_cache(access->at.offset))) {
     traffic.assign(step.touched.begin(), step.touched.end());
   }
-  return load != nullptr ? scalar.load : scalar.store;
+  return (step.insn.as<ScalarLoad>() != nullptr ? scalar.load : scalar.store) * access->count;
 }
 
 bool CostModel::in_data_cache(int64_t offset) {

@@ -2,6 +2,7 @@
 
 #include "isa/base/registers.h"
 #include "isa/chip/chip.h"
+#include "isa/insn/element_run.h"
 #include "isa/insn/scalar.h"
 #include "isa/insn/shape.h"
 
@@ -48,9 +49,11 @@ struct BlockState {
   bool printing_mid_line = false;
   TensorElements tensor_elements;
   void* l1_courier = nullptr;
+  ElementRun runs[kElementRuns];
 };
 
-BlockState& this_block();
+// A block never sees another's, so loops need to ask only once.
+[[gnu::const]] BlockState& this_block();
 
 // Host address of GM offset 0, and the size of the address range. A pointer into any on-chip memory is its bare
 // offset, as on the card; the scalar unit takes any address below kLocalPointerLimit for UB.
@@ -61,6 +64,8 @@ inline constexpr uint64_t kLocalPointerLimit = uint64_t{1} << 22;
 ASCEMU_ENTRY void issue_shape(const Shape& shape, const void* insn, const void* payload, size_t payload_bytes);
 // Issues the load and returns its bytes, zero-extended.
 ASCEMU_ENTRY uint64_t load_scalar(const ScalarLoad& load);
+// After a scalar access to a tensor that ends at `limit`: may open the ElementRun of the call with this key.
+void offer_element_run(uint32_t key, int64_t limit);
 // For printf and DumpTensor: copies bytes as they are once every pipe has run as far as it can. It is no instruction,
 // orders nothing and is not checked for races. Returns false if the range is outside memory.
 ASCEMU_ENTRY bool peek(const Ref& from, void* to, size_t bytes);

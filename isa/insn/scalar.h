@@ -5,12 +5,13 @@
 
 namespace ascemu {
 
-// The scalar unit reads or writes 1 to 8 bytes.
+// The scalar unit reads or writes 1 to 8 bytes; in UB, `count` such elements one after another.
 struct ScalarAccess {
   Ref at;
   uint8_t bytes = 4;
   // GM is reached through the core's write-back data cache unless the kernel asks otherwise.
   bool bypass_cache = false;
+  uint16_t count = 1;
 
   static Pipe pipe() { return Pipe::S; }
   void check(Rules& rules) const;
@@ -20,6 +21,7 @@ struct ScalarAccess {
     visit("at", self.at);
     visit("bytes", self.bytes);
     visit("bypass_cache", self.bypass_cache);
+    visit("count", self.count);
   }
 };
 
@@ -39,6 +41,7 @@ struct ScalarLoad : ScalarAccess {
 
 struct ScalarStore : ScalarAccess {
   static constexpr const char* kName = "store";
+  // Several elements come as the payload instead.
   uint64_t value = 0;
 
   void touch(Footprint& footprint) const;

@@ -42,6 +42,52 @@ inline void store_element(const Ref& base, int64_t index, const T& value) {
   }
 }
 
+// Tells one call in the kernel's source from another.
+struct CallPlace {
+#ifdef __clang__
+  constexpr CallPlace(uint32_t line = __builtin_LINE(), uint32_t column = __builtin_COLUMN())
+      : key((line << 12 | column) * 0x9e3779b1 >> 8) {}
+#endif
+  uint32_t key = 0;
+};
+
+// The same two for UB, where a call that walks up a tensor of `bytes` soon needs no more help from the emulator.
+template <class T>
+inline constexpr bool kWalkable = kDType<T> != DType::I4 && sizeof(T) <= sizeof(uint64_t);
+
+template <class T, bool kStores>
+constexpr uint32_t run_key(CallPlace place) {
+  return place.key | sizeof(T) << 24 | kStores << 28;
+}
+
+template <class T>
+inline T load_walking(const Ref& base, uint32_t bytes, int64_t index, CallPlace place) {
+  if constexpr (kWalkable<T>) {
+    const uint32_t key = run_key<T, false>(place);
+    if (const std::byte* element =
+            this_block().runs[key % kElementRuns].take(key, base.offset + index * sizeof(T), sizeof(T))) {
+      return *reinterpret_cast<const T*>(element);
+    }
+  }
+  const T value = load_element<T>(base, index);
+  if constexpr (kWalkable<T>) offer_element_run(run_key<T, false>(place), base.offset + bytes);
+  return value;
+}
+
+template <class T>
+inline void store_walking(const Ref& base, uint32_t bytes, int64_t index, const T& value, CallPlace place) {
+  if constexpr (kWalkable<T>) {
+    const uint32_t key = run_key<T, true>(place);
+    if (std::byte* element =
+            this_block().runs[key % kElementRuns].take(key, base.offset + index * sizeof(T), sizeof(T))) {
+      *reinterpret_cast<T*>(element) = value;
+      return;
+    }
+  }
+  store_element(base, index, value);
+  if constexpr (kWalkable<T>) offer_element_run(run_key<T, true>(place), base.offset + bytes);
+}
+
 // A real reference, since kernels bind it, take its address and deduce types from it.
 template <class T>
 inline T& element_reference(T* address) {
@@ -127,14 +173,14 @@ class LocalTensor {
     return LocalTensor<U>(view_);
   }
 
-  T GetValue(uint32_t index) const {
+  T GetValue(uint32_t index, ascemu::shim::CallPlace place = {}) const {
     if (on_other_core()) return T{};
-    return ascemu::shim::load_element<T>(view_.at, static_cast<int32_t>(index));
+    return ascemu::shim::load_walking<T>(view_.at, walkable_bytes(), static_cast<int32_t>(index), place);
   }
   template <class Value>
-  void SetValue(uint32_t index, Value value) const {
+  void SetValue(uint32_t index, Value value, ascemu::shim::CallPlace place = {}) const {
     if (on_other_core()) return;
-    ascemu::shim::store_element(view_.at, static_cast<int32_t>(index), static_cast<T>(value));
+    ascemu::shim::store_walking(view_.at, walkable_bytes(), static_cast<int32_t>(index), static_cast<T>(value), place);
   }
   T& operator()(uint32_t index) const {
     if constexpr (ascemu::shim::kNoVector) {
@@ -172,6 +218,9 @@ class LocalTensor {
 
  private:
   static uint32_t bytes_for(uint32_t elements) { return ascemu::shim::bytes_for<T>(elements); }
+  uint32_t walkable_bytes() const {
+    return view_.at.buffer_end != 0 ? view_.at.buffer_end - view_.at.offset : view_.bytes;
+  }
   bool on_other_core() const { return ascemu::shim::kNoVector && view_.at.space == ascemu::Space::UB; }
   ascemu::shim::Buffer& tagged_buffer() const {
     if (view_.buffer != nullptr) return *view_.buffer;

@@ -6,6 +6,7 @@
 #include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/copy/atomic.h"
+#include "emu/execute/copy/stream.h"
 #include "isa/insn/copy/nd2nz.h"
 
 namespace ascemu {
@@ -47,6 +48,8 @@ void execute(const BurstCopy& copy, Unit& unit) {
   for (uint32_t run = 0; run < runs; ++run) {
     if (copy.atomic.on()) {
       store_to_gm(copy.atomic, unit.at(copy.dst_of(run)), unit.at(copy.src_of(run)), bytes);
+    } else if (copy.dst.space == Space::GM && bytes >= 4_KiB && unit.gm_is_large()) {
+      copy_past_caches(unit.at(copy.dst_of(run)), unit.at(copy.src_of(run)), bytes);
     } else {
       std::memmove(unit.at(copy.dst_of(run)), unit.at(copy.src_of(run)), bytes);
     }

@@ -1,0 +1,67 @@
+#include "emu/issue/element_runs.h"
+
+#include <algorithm>
+
+#include "emu/core/scalar_access.h"
+
+namespace ascemu {
+
+void ElementRuns::reset() {
+  records_ = {};
+  open_.clear();
+}
+
+bool ElementRuns::may_pass(const Insn& insn) const {
+  const ScalarAccess* access = scalar_access_of(insn);
+  if (access == nullptr || access->at.space != Space::UB) return false;
+  const bool stores = insn.as<ScalarStore>() != nullptr;
+  return std::none_of(open_.begin(), open_.end(), [&](const Open& open) {
+    const int64_t begin = open.done.access.at.offset;
+    const bool meets = access->at.offset < reached_by(open) && begin < access->at.offset + access->bytes;
+    const ElementRun& run = block_.runs[open.slot];
+    return run.next >= run.end || (meets && begin != reached_by(open) && (stores || open.done.stores));
+  });
+}
+
+void ElementRuns::offer(const Decoded& last, uint32_t key, int64_t limit, Core& core, const AutoSync& auto_sync) {
+  constexpr int64_t kMostElements = 4096;
+  const Access& made = *last.touched.begin();
+  const uint32_t slot = key % kElementRuns;
+  ElementRun& run = block_.runs[slot];
+  Record& record = records_[slot];
+
+  record.in_a_row = run.next == ElementRun::position(key, made.begin()) ? record.in_a_row + 1 : 0;
+  run.next = ElementRun::position(key, made.end());
+  if (record.in_a_row < record.needed) return;
+
+  limit = std::min<int64_t>(limit, core.memory().size(Space::UB));
+  const int64_t bytes = std::min((limit - made.end()) / made.bytes, kMostElements) * made.bytes;
+  if (bytes <= 0) return;
+  rest_.touched.clear();
+  rest_.touched.add(made.use, "", made.at + made.bytes, bytes);
+  if (!auto_sync.conflicts_of(rest_).empty()) return;
+  run.end = run.next + bytes;
+  run.ub = core.memory().at(raw_ref(Space::UB, 0));
+  open_.push_back({slot, {{made.at + made.bytes, static_cast<uint8_t>(made.bytes)}, made.writes(), last.site}});
+}
+
+const std::vector<ElementRuns::Done>& ElementRuns::close_all() {
+  constexpr uint32_t kWorthwhile = 4;
+  constexpr uint32_t kMostNeeded = 256;
+  closed_.clear();
+  for (Open& open : open_) {
+    ScalarAccess& access = open.done.access;
+    access.count = (reached_by(open) - access.at.offset) / access.bytes;
+    block_.runs[open.slot].end = 0;
+    Record& record = records_[open.slot];
+    record = {0, access.count >= kWorthwhile ? 1 : std::min(2 * record.needed, kMostNeeded)};
+    if (access.count == 0) continue;
+    // Of two runs over the same bytes, the one in front reaches each byte first.
+    const auto behind = [&access](const Done& other) { return other.access.at.offset < access.at.offset; };
+    closed_.insert(std::ranges::find_if(closed_, behind), open.done);
+  }
+  open_.clear();
+  return closed_;
+}
+
+}  // namespace ascemu

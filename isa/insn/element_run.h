@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ascemu {
+
+// Lets one GetValue or SetValue in a loop walk through UB without calling the emulator. What it has done is issued as
+// one instruction, before anything that could tell the difference.
+struct ElementRun {
+  // The call's key in the high half and the offset that it would reach next in the low half.
+  uint64_t next = 0;
+  // The same for the first offset that it may not reach. 0 while the run is closed.
+  uint64_t end = 0;
+  std::byte* ub = nullptr;
+
+  static constexpr uint64_t position(uint32_t key, int64_t offset) { return (uint64_t{key} << 32) + offset; }
+  // Null unless the element continues the run.
+  std::byte* take(uint32_t key, int64_t offset, uint32_t bytes) {
+    if (position(key, offset) != next || next >= end) return nullptr;
+    next += bytes;
+    return ub + offset;
+  }
+};
+
+inline constexpr uint32_t kElementRuns = 16;
+
+}  // namespace ascemu
