@@ -10,7 +10,7 @@ target_link_libraries(ascemu PUBLIC fmt::fmt PRIVATE Boost::context hwy::hwy Thr
 target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 install(TARGETS ascemu LIBRARY DESTINATION lib)
 
-foreach(job check core execute issue report runtime support timing trace)
+foreach(job check core execute issue regs report runtime support timing trace)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${job}/*.cpp)
   if(sources)
     add_library(ascemu_${job} OBJECT ${sources})
@@ -20,7 +20,7 @@ foreach(job check core execute issue report runtime support timing trace)
 endforeach()
 
 # Its many small files share their headers.
-set_target_properties(ascemu_trace PROPERTIES UNITY_BUILD ON)
+set_target_properties(ascemu_regs ascemu_trace PROPERTIES UNITY_BUILD ON)
 
 # These include themselves once per instruction set: AVX-512, AVX2 or NEON, and portable code.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)

@@ -98,6 +98,16 @@ std::vector<float> product(const std::vector<T>& a, const std::vector<T>& b, siz
   return c;
 }
 
+inline std::vector<float> softmax(const std::vector<float>& x, size_t columns) {
+  std::vector<float> y(x.size());
+  for (size_t first = 0; first < x.size(); first += columns) {
+    double total = 0;
+    for (size_t i = first; i < first + columns; ++i) total += std::exp(x[i]);
+    for (size_t i = first; i < first + columns; ++i) y[i] = static_cast<float>(std::exp(x[i]) / total);
+  }
+  return y;
+}
+
 // Prints one line and returns the program's exit status. The tolerance is relative.
 template <class T>
 int verify(const char* name, const std::vector<T>& got, const std::vector<float>& expected, float tolerance = 0) {

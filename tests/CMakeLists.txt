@@ -45,5 +45,10 @@ target_link_libraries(compile_test PRIVATE ascemu_compile)
 add_dependencies(compile_test ascemu_cli)
 set_target_properties(compile_test PROPERTIES UNITY_BUILD ON)
 
+if(TARGET reg_3510_aiv_test)
+  target_sources(reg_3510_aiv_test PRIVATE lanes_aiv/reference.cpp)
+  set_target_properties(reg_3510_aiv_test PROPERTIES UNITY_BUILD ON)
+endif()
+
 add_subdirectory(bench)
 add_subdirectory(trace)

@@ -1,6 +1,7 @@
 #include "emu/check/checker.h"
 
 #include "emu/check/definedness.h"
+#include "emu/check/function_races.h"
 #include "emu/check/gm_races.h"
 #include "emu/check/local_races.h"
 #include "emu/check/state_check.h"
@@ -32,6 +33,7 @@ struct CoreChecks {
   BufferCheck buffers{tally};
   StateCheck state{tally};
   LocalRaces races{tally, flags, buffers};
+  FunctionRaces function_races{tally};
   Definedness definedness;
   std::unique_ptr<SyncUsage> usage;
 };
@@ -132,6 +134,7 @@ class Checker final : public Observer {
 
   static void before_work(CoreChecks& checks, const Step& step, const Core& core) {
     checks.races.check(step, core, checks.clocks);
+    if (step.function != nullptr) checks.function_races.check(step, core);
     checks.definedness.follow(step);
     for (const Access& access : step.touched) {
       if (access.at.space == Space::GM) {

@@ -15,18 +15,6 @@ void Definedness::begin_block(const Core& core) {
   }
 }
 
-template <class Visit>
-void Definedness::for_each_junk(Space space, Span bytes, Visit&& visit) const {
-  if (space == Space::GM) {
-    return gm_.for_each_run(bytes, [&visit](const GmJunk::Run& run) { visit(run.bytes, run.origin); });
-  }
-  const Memory& local = memories_[space];
-  local.junk.for_each_run(
-      std::max<int64_t>(bytes.begin, 0), std::min(bytes.end, local.junk.capacity()), [&](int64_t begin, int64_t end) {
-        visit(Span{begin, end}, local.origins.empty() ? JunkOrigin{} : local.origins[begin / kBlockBytes]);
-      });
-}
-
 bool Definedness::may_have_junk(const Access& access) const {
   if (access.at.space == Space::GM) return gm_.may_have_any(hull_of(access));
   return memories_[access.at.space].junk.any(access.begin(), access.end());
@@ -73,9 +61,10 @@ void Definedness::follow(const Step& step) {
       reads_junk = reads_junk || any_undefined(raw_ref(access.at.space, begin), end - begin);
     });
   }
+  if (step.function != nullptr && follow_function(*step.function, reads_junk)) return;
   if (reads_junk && step.insn.shape->flow != nullptr) step.insn.shape->flow(step.insn.data, *this);
   if (const auto* load = step.insn.as<ScalarLoad>(); reads_junk && load != nullptr && !load->bulk) {
-    report_scalar_read(*step.touched.begin());
+    report_read(load->at.space, hull_of(*step.touched.begin()), step.site);
   }
 
   for (const Access& access : step.touched) {
@@ -115,17 +104,19 @@ void Definedness::apply(const Taint& taint) {
             taint.origin);
 }
 
-void Definedness::report_scalar_read(const Access& access) {
+void Definedness::report_read(Space space, Span bytes, SiteId site) {
   JunkOrigin origin;
   Span junk;
-  for_each_junk(access.at.space, hull_of(access), [&](Span bytes, const JunkOrigin& found) {
-    if (junk.begin == junk.end) std::tie(junk, origin) = std::pair(bytes, found);
+  for_each_junk(space, bytes, [&](Span part, const JunkOrigin& found) {
+    if (junk.begin == junk.end) std::tie(junk, origin) = std::pair(part, found);
   });
-  tally_.add(FindingKind::Uninitialized, step_->site, origin.site, [&] {
-    Finding finding{.severity = Severity::Warning,
-                    .message = "S reads uninitialised " + describe_bytes(access.at.space, junk, core_->machine()),
-                    .parties = {party_of(*step_, *core_)},
-                    .bytes = ByteRange{access.at.space, junk.begin, junk.end}};
+  tally_.add(FindingKind::Uninitialized, site, origin.site, [&] {
+    Finding finding{
+        .severity = Severity::Warning,
+        .message = (step_->pipe == Pipe::S ? "S reads uninitialised " : "a scalar load reads uninitialised ") +
+                   describe_bytes(space, junk, core_->machine()),
+        .parties = {Mention{site, step_->pipe, step_->id.index}.on(*core_)},
+        .bytes = ByteRange{space, junk.begin, junk.end}};
     explain_origin(origin, finding);
     return finding;
   });

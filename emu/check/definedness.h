@@ -20,6 +20,8 @@ class Definedness final : private Flow {
   void follow(const Step& step);
 
  private:
+  class InFunction;
+
   struct Memory {
     ByteSet junk;
     // For each 32-byte block; empty until junk has been moved here.
@@ -43,7 +45,9 @@ class Definedness final : private Flow {
   void add_taint(const Taint& taint);
   void define(const Access& access);
   void apply(const Taint& taint);
-  void report_scalar_read(const Access& access);
+  void report_read(Space space, Span bytes, SiteId site);
+  // Returns false, having done nothing, if all that the function writes is defined.
+  bool follow_function(const FunctionRun& function, bool reads_junk);
 
   Tally& tally_;
   GmJunk& gm_;
@@ -52,5 +56,17 @@ class Definedness final : private Flow {
   EnumArray<Space, Memory> memories_;
   std::vector<Taint> taints_;
 };
+
+template <class Visit>
+void Definedness::for_each_junk(Space space, Span bytes, Visit&& visit) const {
+  if (space == Space::GM) {
+    return gm_.for_each_run(bytes, [&visit](const GmJunk::Run& run) { visit(run.bytes, run.origin); });
+  }
+  const Memory& local = memories_[space];
+  local.junk.for_each_run(
+      std::max<int64_t>(bytes.begin, 0), std::min(bytes.end, local.junk.capacity()), [&](int64_t begin, int64_t end) {
+        visit(Span{begin, end}, local.origins.empty() ? JunkOrigin{} : local.origins[begin / kBlockBytes]);
+      });
+}
 
 }  // namespace ascemu::check

@@ -21,6 +21,11 @@ void explain_origin(const JunkOrigin& origin, Finding& finding) {
     finding.message += fmt::format(", which come from bytes that the call at @{} leaves unspecified", at);
     finding.fix = fmt::format("give the call at @{} a padding value, or keep those bytes out of the result", at);
     party.label = "this call leaves bytes unspecified";
+  } else if (origin.kind == Kind::Register) {
+    finding.message += fmt::format(", which come from a register that nothing had written when @{} used it", at);
+    finding.fix =
+        fmt::format("give the register a value before @{}, as with Duplicate; none outlives its function", at);
+    party.label = "an uninitialised register is used here";
   } else {
     finding.message += fmt::format(", which come from {} bytes that nothing had written when @{} read them",
                                    name_of(origin.space), at);

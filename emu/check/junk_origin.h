@@ -15,6 +15,8 @@ struct JunkOrigin {
     Skipped,
     // The instruction at `site` leaves them unspecified.
     Unspecified,
+    // The instruction at `site` read lanes of a register that nothing had written.
+    Register,
   };
 
   SiteId site = 0;

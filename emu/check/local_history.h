@@ -38,7 +38,7 @@ class LocalHistory {
     if (std::find(users.begin(), users.end(), step.pipe) == users.end()) users.push_back(step.pipe);
     PipeHistory& history = histories_[access.at.space][step.pipe];
     (access.writes() ? history.writes : history.reads)
-        .add({access, step.id.index, step.site, orders_next}, last_sync_[step.pipe]);
+        .add({access, step.id.index, step.site_of(access), orders_next}, last_sync_[step.pipe]);
   }
 
   // The step may order what came before it on its pipe, or on all of them.

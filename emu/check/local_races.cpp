@@ -43,7 +43,7 @@ void LocalRaces::report(const Unordered& found, const Step& step, const Core& co
   const Access& access = *touched;
   const AccessHistory::Entry& entry = *conflict.entry;
   const RaceSide past{core, {entry.site, pipe, entry.index}, entry.access.use, entry.access.at.auto_sync};
-  const RaceSide present{core, Mention::of(step), access.use, access.at.auto_sync};
+  const RaceSide present{core, {step.site_of(access), step.pipe, step.id.index}, access.use, access.at.auto_sync};
   // The fix goes by program order, whichever of the two executed first.
   const bool in_order = entry.index < step.id.index;
   const Race race{in_order ? past : present, in_order ? present : past, access.at.space, conflict.bytes};

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "emu/core/machine.h"
+#include "emu/regs/function_run.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/scalar.h"
 
@@ -97,12 +98,15 @@ bool Core::advance(Pipe pipe) {
 bool Core::run(Step& step, Footprint& touched) {
   const Shape& shape = *step.insn.shape;
   if (shape.refine != nullptr && !refine(step, touched)) return false;
+  if (step.insn.as<VectorFunction>() != nullptr && !run_function(step, touched)) return false;
   step.causes = consume(step);
   for (Observer* observer : machine_->observers()) observer->before(step, *this);
   if (shape.execute != nullptr) {
     changed_gm_ = changed_gm_ || changes_gm(step);
     memory_.set_payload(step.insn.payload);
     shape.execute(step.insn.data, memory_);
+  } else if (step.function != nullptr) {
+    step.function->commit(touched, memory_);
   } else {
     apply_control(step);
   }

@@ -103,6 +103,8 @@ class Core {
   bool announce(Decoded& decoded, const Step& step);
   bool run(Step& step, Footprint& touched);
   bool refine(const Step& step, Footprint& touched);
+  // Leaves the run, which is not yet committed, in `step`.
+  bool run_function(Step& step, Footprint& touched);
   std::span<const StepId> consume(const Step& step);
   void apply_control(const Step& step);
   bool changes_gm(const Step& step) const;

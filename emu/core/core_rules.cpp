@@ -5,6 +5,7 @@
 #include "emu/core/bounds.h"
 #include "emu/core/core.h"
 #include "emu/core/machine.h"
+#include "emu/regs/function_run.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/rules.h"
 
@@ -141,6 +142,22 @@ bool Core::check_bounds(const Access* first, const Access* last, std::vector<Fin
     }
   }
   return false;
+}
+
+bool Core::run_function(Step& step, Footprint& touched) {
+  // No other core runs on this thread until the step is over.
+  thread_local FunctionRun function;
+  const bool passed = function.run(step.insn, memory_, touched);
+  for (const regs::Note& note : function.notes()) {
+    Step inside = step;
+    if (const SiteId site = function.site_of(note)) inside.site = site;
+    report(finding_of(note.violation), inside);
+  }
+  if (!passed) {
+    for (Observer* observer : machine_->observers()) observer->rejected(step, *this);
+  }
+  step.function = &function;
+  return passed;
 }
 
 bool Core::refine(const Step& step, Footprint& touched) {

@@ -14,15 +14,6 @@ uintptr_t ascemu::ascemu_gm_base = 0;
 namespace ascemu {
 namespace {
 
-Runner& running() {
-  Runner* runner = Runner::current();
-  if (runner == nullptr) {
-    std::fputs("ascemu: error: host code called a device function; launch its kernel with <<<...>>>\n", stderr);
-    std::abort();
-  }
-  return *runner;
-}
-
 // Nothing for an address in the kernel's stack or globals.
 std::optional<Ref> emulated(const void* pointer) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
@@ -52,27 +43,33 @@ void diagnose(FindingKind kind, Severity severity, const char* fix, const char* 
 
 }  // namespace
 
-BlockState& this_block() { return running().block(); }
+void Runner::refuse_host_call() {
+  std::fputs("ascemu: error: host code called a device function; launch its kernel with <<<...>>>\n", stderr);
+  std::abort();
+}
+
+BlockState& this_block() { return Runner::running().block(); }
 
 [[gnu::noinline]] void issue_shape(const Shape& shape, const void* insn, const void* payload, size_t payload_bytes) {
-  running().issue({&shape, insn, {static_cast<const std::byte*>(payload), payload_bytes}}, __builtin_frame_address(0));
+  Runner::running().issue({&shape, insn, {static_cast<const std::byte*>(payload), payload_bytes}},
+                          __builtin_frame_address(0));
 }
 
 [[gnu::noinline]] uint64_t load_scalar(const ScalarLoad& load) {
   // Saves every register on the stack, where the poll detector can see it.
   __builtin_unwind_init();
-  uint64_t value = running().load(load);
+  uint64_t value = Runner::running().load(load);
   asm volatile("" : "+r"(value));  // No tail call, which would restore them first.
   return value;
 }
 
-void offer_element_run(uint32_t key, int64_t limit) { running().offer_run(key, limit); }
+void offer_element_run(uint32_t key, int64_t limit) { Runner::running().offer_run(key, limit); }
 
 bool peek(const Ref& from, void* to, size_t bytes) {
-  return running().peek(from, {static_cast<std::byte*>(to), bytes});
+  return Runner::running().peek(from, {static_cast<std::byte*>(to), bytes});
 }
 
-uint64_t issued_instructions() { return running().read_clock(); }
+uint64_t issued_instructions() { return Runner::running().read_clock(); }
 
 namespace shim {
 
@@ -125,5 +122,5 @@ void ascemu_raw_fill(void* to, int value, uint64_t bytes) {
 }
 
 void* ascemu_block_local(const void* original, uint64_t bytes, uint64_t alignment) {
-  return ascemu::running().locals().copy_of(original, bytes, alignment);
+  return ascemu::Runner::running().locals().copy_of(original, bytes, alignment);
 }

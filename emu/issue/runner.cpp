@@ -24,7 +24,7 @@ void Runner::start(Core& core, const KernelBody& body, Schedule schedule) {
   core_ = &core;
   state_ = State::Runnable;
   crash_.reset();
-  clock_reads_ = 0;
+  clock_reads_ = function_depth_ = 0;
   order_ = PipeOrder(schedule, core.slot());
   fiber_.start([this, &body] { run_blocks(body); });
 }
@@ -82,6 +82,12 @@ void Runner::halt() {
   __builtin_unreachable();
 }
 
+void Runner::issue(const Insn& insn, const void* frame) {
+  const auto* store = insn.as<ScalarStore>();
+  if (store != nullptr && in_function(store->at)) return store_in_function(*store, frame);
+  issue_at(insn, sites_.site_of(frame));
+}
+
 void Runner::issue_at(const Insn& insn, SiteId site) {
   if (runs_.any_open() && (budget_ <= 0 || !runs_.may_pass(insn))) close_runs();
   if (--budget_ < 0) {
@@ -100,7 +106,7 @@ void Runner::issue_at(const Insn& insn, SiteId site) {
 
 // A run needs a core on which nothing else can happen until it is closed.
 void Runner::offer_run(uint32_t key, int64_t limit) {
-  if (decoded_.touched.begin()->at.space != Space::UB || has_turn_ || !core_->drained()) return;
+  if (function_depth_ > 0 || decoded_.touched.begin()->at.space != Space::UB || has_turn_ || !core_->drained()) return;
   if (runs_.is_open(key)) close_runs();
   runs_.offer(decoded_, key, limit, *core_, auto_sync_);
 }
@@ -183,6 +189,7 @@ void Runner::take_turn_for(const Footprint& touched) {
 
 [[gnu::noinline]] uint64_t Runner::load(const ScalarLoad& load) {
   const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
+  if (in_function(load.at)) return load_in_function(load, frame);
   const SiteId site = sites_.site_of(frame);
   issue_at(Insn::of(load), site);
   uint64_t value = 0;
@@ -205,7 +212,11 @@ bool Runner::peek(const Ref& from, std::span<std::byte> to) {
   const bool inside = from.space == Space::GM
                           ? core_->machine().gm().holds(from.offset, bytes)
                           : from.offset >= 0 && bytes >= 0 && bytes <= core_->memory().size(from.space) - from.offset;
-  if (inside) std::memcpy(to.data(), core_->memory().at(from), to.size());
+  if (inside && in_function(from)) {
+    peek_in_function(from.offset, to);
+  } else if (inside) {
+    std::memcpy(to.data(), core_->memory().at(from), to.size());
+  }
   return inside;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "emu/core/core.h"
 #include "emu/issue/auto_sync.h"
 #include "emu/issue/block_locals.h"
 #include "emu/issue/element_runs.h"
 #include "emu/issue/fiber.h"
+#include "emu/issue/function_recorder.h"
 #include "emu/issue/pipe_order.h"
 #include "emu/issue/poll_detector.h"
 #include "emu/issue/site_cache.h"
@@ -42,6 +44,11 @@ class Runner {
 
   // The runner whose kernel code this thread is in, if any.
   static Runner* current() { return current_; }
+  // The same, for a call that only device code may make.
+  static Runner& running() {
+    if (current_ == nullptr) refuse_host_call();
+    return *current_;
+  }
 
   // From the scheduler.
   void start(Core& core, const KernelBody& body, Schedule schedule);
@@ -54,12 +61,18 @@ class Runner {
   // From device code. `frame` is that of the function that device code called.
   BlockState& block() { return block_; }
   BlockLocals& locals() { return locals_; }
-  void issue(const Insn& insn, const void* frame) { issue_at(insn, sites_.site_of(frame)); }
+  void issue(const Insn& insn, const void* frame);
   // The stack from this call's frame upwards must hold all of the kernel's live registers.
   uint64_t load(const ScalarLoad& load);
   void offer_run(uint32_t key, int64_t limit);
   bool peek(const Ref& from, std::span<std::byte> to);
   uint64_t read_clock();
+  // See isa/insn/reg/function.h.
+  void begin_function(const void* frame);
+  void end_function();
+  void record(RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables, const void* frame);
+  void copy_register(const void* to, const void* from, bool is_mask, bool from_is_spent, const void* frame);
+  void peek_register(const void* variable, std::byte* to);
   // From a signal handler.
   [[noreturn]] void crash(const Crash& crash);
 
@@ -77,6 +90,18 @@ class Runner {
   void pause(State state);
   [[noreturn]] void halt();
   void report_crash(const Crash& crash);
+  [[noreturn]] static void refuse_host_call();
+
+  // Inside a vector function, the scalar accesses to UB are part of it.
+  bool in_function(const Ref& at) const {
+    return function_depth_ != 0 && at.space == Space::UB && static_cast<uint64_t>(at.offset) < kLocalPointerLimit;
+  }
+  uint64_t load_in_function(const ScalarLoad& load, const void* frame);
+  void store_in_function(const ScalarStore& store, const void* frame);
+  void peek_in_function(int64_t offset, std::span<std::byte> to);
+  VectorFunction function_header() const;
+  const FunctionRun& preview_function();
+  [[noreturn]] void refuse_record() const;
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Runner* current_;
 
@@ -100,6 +125,11 @@ class Runner {
   BlockLocals locals_;
   Fiber fiber_;
   SiteCache sites_;
+  uint32_t function_depth_ = 0;
+  SiteId function_site_ = 0;
+  bool previewing_ = false;
+  FunctionRecorder recorder_{sites_};
+  std::shared_ptr<FunctionRun> preview_;
 };
 
 }  // namespace ascemu

@@ -11,6 +11,12 @@ namespace ascemu {
 // Finds the site of the running kernel code by walking frame pointers, without touching the shared table twice.
 class SiteCache {
  public:
+  // The same on x86-64 and AArch64.
+  struct FrameRecord {
+    const FrameRecord* caller;
+    uintptr_t return_address;
+  };
+
   explicit SiteCache(SiteTable& table) : table_(table) {}
 
   // The walk ends below this frame.
@@ -33,11 +39,6 @@ class SiteCache {
   }
 
  private:
-  // The same on x86-64 and AArch64.
-  struct FrameRecord {
-    const FrameRecord* caller;
-    uintptr_t return_address;
-  };
   struct Entry {
     uint64_t hash = 0;
     SiteId site = 0;

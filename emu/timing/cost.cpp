@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "emu/core/scalar_access.h"
+#include "emu/timing/function_cost.h"
 #include "emu/timing/vector_cost.h"
 #include "isa/insn/copy/nd2nz.h"
 #include "isa/insn/cube/mmad.h"
@@ -58,9 +59,10 @@ WorkRecord CostModel::work(const Step& step, std::vector<Access>& traffic) {
     work.fills_l1 = work.fills_l1 || access.writes();
   }
   const auto* mmad = step.insn.as<MatMul>();
-  const double cycles = mmad != nullptr        ? mmad_cycles(*mmad, table_.cube)
-                        : step.pipe == Pipe::V ? vector_cycles(step, table_.vector)
-                                               : copy_cycles(step);
+  const double cycles = mmad != nullptr            ? mmad_cycles(*mmad, table_.cube)
+                        : step.function != nullptr ? function_cycles(*step.function, reg_timing_of(chip_.generation))
+                        : step.pipe == Pipe::V     ? vector_cycles(step, table_.vector)
+                                                   : copy_cycles(step);
   work.cycles = std::max(1.0, setup(step.pipe) + cycles);
   // The latency of GM comes from the simulation.
   work.latency = traffic.empty() ? table_.pipes[step.pipe].latency : 0;

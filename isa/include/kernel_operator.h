@@ -20,6 +20,7 @@
 #include "isa/shim/frame/tensor_operators.h"
 #include "isa/shim/frame/tpipe.h"
 #include "isa/shim/op/tiling_key.h"
+#include "isa/shim/reg/api.h"
 #include "isa/shim/reorder/interpolate.h"
 #include "isa/shim/reorder/reduce_all.h"
 #include "isa/shim/reorder/sort.h"

@@ -57,7 +57,7 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define __cube__ ASCEMU_MARK("ascemu.type", KERNEL_TYPE_AIC_ONLY)
 #define __vector__ ASCEMU_MARK("ascemu.type", KERNEL_TYPE_AIV_ONLY)
 #define __mix__(cube, vector) ASCEMU_MARK("ascemu.type", ::ascemu::shim::mixed_kernel_type(cube, vector))
-#define __simd_vf__ __aicore__
+#define __simd_vf__ __aicore__ ASCEMU_MARK("ascemu.vector_function")
 #define __simd_callee__ __aicore__
 #define __forceinline__ inline __attribute__((always_inline))
 // Launches never overlap, so every scheduling mode behaves alike.

@@ -13,6 +13,7 @@ enum class RoundMode : uint8_t {
   CAST_TRUNC,
   CAST_ODD,
   CAST_HYBRID,
+  UNKNOWN = 0xff,
 };
 
 }  // namespace AscendC

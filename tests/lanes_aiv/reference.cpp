@@ -177,8 +177,8 @@ uint64_t reference_lane(const LaneWise& insn, uint64_t src0, uint64_t src1, uint
     case Index:
       return is_float(to) ? result(static_cast<double>(scalar + position))
                           : (insn.scalar + position) & low_bits(bits_of(to));
+    default: return 0;
   }
-  return 0;
 }
 
 }  // namespace ascemu::test

@@ -1,7 +1,9 @@
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "emu/compile/plugin/passes.h"
 #include "isa/chip/chip.h"
@@ -139,6 +141,30 @@ void link_code(Unit& unit, llvm::GlobalValue& value, CoreKind kind) {
   }
 }
 
+// Kernels also call a __simd_vf__ function directly, without asc_vf_call. On an AIC it does nothing.
+void bracket_vector_function(llvm::Function& function, CoreKind kind) {
+  llvm::Module& module = *function.getParent();
+  llvm::BasicBlock& entry = function.getEntryBlock();
+  llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+  if (llvm::DISubprogram* scope = function.getSubprogram()) {
+    builder.SetCurrentDebugLocation(llvm::DILocation::get(module.getContext(), scope->getLine(), 0, scope));
+  }
+  if (kind == CoreKind::AIC) {
+    builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", &function, &entry));
+    llvm::Type* result = function.getReturnType();
+    result->isVoidTy() ? builder.CreateRetVoid() : builder.CreateRet(llvm::Constant::getNullValue(result));
+    llvm::EliminateUnreachableBlocks(function);
+    return;
+  }
+  builder.CreateCall(module.getOrInsertFunction("ascemu_function_begin", builder.getVoidTy(), builder.getPtrTy()),
+                     module.getOrInsertGlobal("_ZN6ascemu7ShapeOfINS_14VectorFunctionEE5valueE", builder.getInt8Ty()));
+  for (llvm::BasicBlock& block : function) {
+    if (!llvm::isa<llvm::ReturnInst>(block.getTerminator())) continue;
+    builder.SetInsertPoint(&block, block.getTerminator()->getIterator());
+    builder.CreateCall(module.getOrInsertFunction("ascemu_function_end", builder.getVoidTy()));
+  }
+}
+
 void copy_per_block(llvm::IntrinsicInst& access) {
   auto* variable = llvm::cast<llvm::GlobalVariable>(access.getArgOperand(0));
   const llvm::DataLayout& layout = access.getDataLayout();
@@ -162,6 +188,9 @@ void keep_device_code(Unit& unit, CoreKind kind) {
   unit.module.setModuleInlineAsm("");
   unit.share_file_variables();
   for (llvm::GlobalVariable& variable : unit.module.globals()) link_variable(variable, kind);
+  for (const auto& [function, marks] : unit.marked) {
+    if (marks.vector_function && !function->isDeclaration()) bracket_vector_function(*function, kind);
+  }
   for (const auto& [function, marks] : unit.marked) {
     if (marks.kernel && !function->isDeclaration()) describe_kernel(unit, *function, marks, kind);
   }

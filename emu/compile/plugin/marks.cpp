@@ -20,6 +20,7 @@ MarkedFunctions take_marks(llvm::Module& module) {
     marks.kernel |= text == "kernel";
     marks.device |= text == "device";
     marks.host |= text == "host";
+    marks.vector_function |= text == "vector_function";
     if (text == "type") {
       const auto* arguments = llvm::cast<llvm::GlobalVariable>(note->getOperand(kArguments));
       marks.type = arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();

@@ -12,6 +12,7 @@ struct Marks {
   bool kernel = false;
   bool device = false;
   bool host = false;
+  bool vector_function = false;
   // A KernelMetaType.
   std::optional<uint64_t> type;
 };

@@ -17,4 +17,7 @@ inline constexpr Ref kGatherMaskCount = raw_ref(Space::SPR, 32);
 // Four uint16_t, one for each list.
 inline constexpr Ref kMergeSortCounts = raw_ref(Space::SPR, 40);
 
+// AR, which counts the bytes that Squeeze has kept; 8 bytes.
+inline constexpr Ref kAddress = raw_ref(Space::SPR, 248);
+
 }  // namespace ascemu::spr

@@ -10,6 +10,7 @@
 
 #include "isa/base/small_float.h"
 #include "isa/insn/marker.h"
+#include "isa/insn/reg/function.h"
 #include "isa/insn/rules.h"
 #include "isa/shim/diagnose.h"
 #include "isa/shim/frame/events.h"
@@ -164,6 +165,16 @@ void fail_assertion(CoreKind core, const char* condition, const char* file, int 
   text = format_text("Assertion `%s' failed.%s%s", condition, text.empty() ? "" : " ", text.c_str());
   print_text(core, format_text("[ASSERT] %s:%d: %s\n", file, line, text.c_str()));
   fail(FindingKind::BadOperand, "", "%s", text.c_str());
+}
+
+void print_register(const void* variable, DType type, uint32_t label, uint32_t elements) {
+  elements = std::min(elements, kVectorBytes * 8 / bits_of(type));
+  DumpedElements dumped{type, std::vector<uint8_t>(kVectorBytes), elements};
+  peek_register(variable, dumped.bytes.data());
+  uint64_t next = 0;
+  print_text(CoreKind::AIV, format_text("DumpTensor: desc=%u, addr=0x0, data_type=%s, position=REG, dump_size=%u\n",
+                                        label, dumped_type_name(type).c_str(), elements) +
+                                dumped.nest(&elements, 1, ", ", next) + "\n");
 }
 
 void print_tensor(CoreKind core, const Ref& at, DType type, uint32_t label, uint32_t elements,

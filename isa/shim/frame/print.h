@@ -31,4 +31,6 @@ ASCEMU_ENTRY int print_formatted(CoreKind core, const PrintRequest& request);
 ASCEMU_ENTRY void print_tensor(CoreKind core, const Ref& at, DType type, uint32_t label, uint32_t elements,
                                const AscendC::ShapeInfo* shape);
 
+ASCEMU_ENTRY void print_register(const void* variable, DType type, uint32_t label, uint32_t elements);
+
 }  // namespace ascemu::shim

@@ -1,0 +1,136 @@
+// The part of a Runner that records and issues vector functions, and the calls that device code makes for them.
+
+#include <bit>
+#include <cstring>
+
+#include "emu/issue/runner.h"
+#include "emu/regs/function_run.h"
+#include "isa/shim/diagnose.h"
+
+namespace ascemu {
+namespace {
+
+DType scalar_type(uint32_t bytes) { return bytes == 1 ? DType::U8 : bytes == 2 ? DType::U16 : DType::U32; }
+
+// A scalar access in pieces that a step can hold: visit(offset within it, code).
+template <class Visit>
+void for_each_piece(RegOp op, uint32_t bytes, Visit&& visit) {
+  for (uint32_t done = 0; done < bytes;) {
+    const uint32_t piece = std::min(std::bit_floor(bytes - done), 4U);
+    visit(done, RegCode{op, scalar_type(piece), scalar_type(piece)});
+    done += piece;
+  }
+}
+
+}  // namespace
+
+void Runner::begin_function(const void* frame) {
+  if (function_depth_++ > 0) return;
+  if (runs_.any_open()) close_runs();
+  function_site_ = sites_.site_of(frame);
+  previewing_ = false;
+  recorder_.clear();
+}
+
+VectorFunction Runner::function_header() const {
+  const Registers& registers = core_->registers();
+  return {static_cast<uint32_t>(recorder_.records().size()), registers[Register::MaskLow],
+          registers[Register::MaskHigh], registers[Register::Ctrl]};
+}
+
+void Runner::end_function() {
+  if (--function_depth_ > 0 || recorder_.empty()) return;
+  const VectorFunction function = function_header();
+  issue_at({&ShapeOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
+}
+
+void Runner::refuse_record() const {
+  if (function_depth_ == 0) {
+    shim::fail(FindingKind::BadOperand, "move it into a __simd_vf__ function or a __VEC_SCOPE__ block",
+               "this register instruction is outside any vector function");
+  }
+  shim::fail(FindingKind::Unsupported, "check its loops for an end, or split it",
+             "a vector function may have at most %u register instructions and %u registers", kMostRegRecords,
+             kMostRegisters - kFirstRegister);
+}
+
+[[gnu::always_inline]] inline void Runner::record(RegCode code, uint64_t scalar,
+                                                  const EnumArray<RegRole, const void*>& variables, const void* frame) {
+  const auto* own = static_cast<const SiteCache::FrameRecord*>(frame);
+  // Code that was built without frame pointers leaves anything in their place.
+  const bool has_caller = own->caller > own && own->caller < sites_.outermost();
+  const FunctionRecorder::Call call{std::bit_cast<uint64_t>(code), scalar >> 32, own->return_address,
+                                    has_caller ? own->caller->return_address : 0, variables};
+  if (function_depth_ == 0 || !recorder_.add(call, static_cast<uint32_t>(scalar), frame)) refuse_record();
+}
+
+// The function so far, run on UB as it is once V has reached the function.
+const FunctionRun& Runner::preview_function() {
+  if (!std::exchange(previewing_, true)) {
+    while (!core_->queue(Pipe::V).empty()) {
+      const std::optional<Pipe> next = order_.forced(*core_);
+      next ? advance(*next) : pause(State::Blocked);
+    }
+    if (preview_ == nullptr) preview_ = std::make_shared<FunctionRun>();
+    preview_->start(function_header(), core_->memory());
+  }
+  if (!preview_->run_to({recorder_.records(), recorder_.steps()}, recorder_.records().size())) {
+    // It will fault in the same place.
+    function_depth_ = 1;
+    end_function();
+    halt();
+  }
+  return *preview_;
+}
+
+uint64_t Runner::load_in_function(const ScalarLoad& load, const void* frame) {
+  for_each_piece(RegOp::LoadScalar, load.bytes, [&](uint32_t done, RegCode code) {
+    record(code, static_cast<uint32_t>(load.at.offset + done), {}, frame);
+  });
+  uint64_t value = 0;
+  preview_function().engine().memory.read(load.at.offset, reinterpret_cast<std::byte*>(&value), load.bytes);
+  return value;
+}
+
+void Runner::store_in_function(const ScalarStore& store, const void* frame) {
+  for_each_piece(RegOp::StoreScalar, store.bytes, [&](uint32_t done, RegCode code) {
+    record(code, store.value >> 8 * done << 32 | static_cast<uint32_t>(store.at.offset + done), {}, frame);
+  });
+}
+
+void Runner::peek_in_function(int64_t offset, std::span<std::byte> to) {
+  preview_function().engine().memory.read(offset, to.data(), to.size());
+}
+
+void Runner::copy_register(const void* to, const void* from, bool is_mask, bool from_is_spent, const void* frame) {
+  if (function_depth_ == 0 || to == from || (from_is_spent && recorder_.redirect_last(from, to))) return;
+  record({is_mask ? RegOp::MaskMove : RegOp::Move}, 0, {{to, nullptr, from}}, frame);
+}
+
+void Runner::peek_register(const void* variable, std::byte* to) {
+  if (function_depth_ == 0) refuse_record();
+  const RegId id = recorder_.register_of(variable);
+  const regs::Engine& engine = preview_function().engine();
+  std::memcpy(to, engine.value(id < engine.registers.size() ? id : kNoRegister), kVectorBytes);
+}
+
+[[gnu::noinline]] void record_register_op(RegCode code, uint64_t scalar, const void* dst, const void* a, const void* b,
+                                          const void* mask, const void* dst1, const void* c) {
+  Runner::running().record(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0));
+}
+
+[[gnu::noinline]] void record_register_copy(const void* to, const void* from, bool is_mask, bool from_is_spent) {
+  Runner::running().copy_register(to, from, is_mask, from_is_spent, __builtin_frame_address(0));
+}
+
+void peek_register(const void* variable, void* to) {
+  Runner::running().peek_register(variable, static_cast<std::byte*>(to));
+}
+
+}  // namespace ascemu
+
+[[gnu::noinline]] void ascemu_function_begin(const ascemu::Shape* /*shape*/) {
+  ascemu::Runner::running().begin_function(__builtin_frame_address(0));
+}
+
+void ascemu_function_end() { ascemu::Runner::running().end_function(); }
