@@ -10,6 +10,8 @@ project(ascemu VERSION 0.1.0 LANGUAGES CXX)
 
 option(ASCEMU_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
+set(ASCEMU_SANITIZE "" CACHE STRING "Sanitizers to build with, as for Clang's -fsanitize")
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -31,12 +33,36 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -ffp-c
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_link_options(-fuse-ld=lld)
 include_directories(${PROJECT_SOURCE_DIR})
+if(ASCEMU_SANITIZE)
+  # The poll detector looks for a loop's variables on the real stack.
+  add_compile_options(-fsanitize=${ASCEMU_SANITIZE} -fno-sanitize-recover=all -fsanitize-address-use-after-return=never
+                      -Wno-unused-command-line-argument)
+  add_compile_definitions(ASCEMU_SANITIZE="${ASCEMU_SANITIZE}")
+  add_link_options(-fsanitize=${ASCEMU_SANITIZE})
+endif()
 
 add_subdirectory(isa)
 add_subdirectory(emu)
 add_subdirectory(emu/compile)
 add_subdirectory(emu/op)
 add_subdirectory(ui)
+
+# All that a user runs. Under FetchContent, find_package(ASC) finds it here and makes targets wait for it.
+add_custom_target(ascemu_product)
+add_dependencies(ascemu_product ascemu_cli)
+if(TARGET ascemu_gui)
+  add_dependencies(ascemu_product ascemu_gui)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES LICENSE README.md DESTINATION share/doc/ascemu)
+  install(DIRECTORY docs DESTINATION share/doc/ascemu)
+  include(ui/deb.cmake)
+else()
+  set(ASC_DIR ${PROJECT_BINARY_DIR}/lib/cmake/ASC CACHE PATH "Where find_package(ASC) looks" FORCE)
+  add_library(ascemu_built INTERFACE)
+  add_dependencies(ascemu_built ascemu_product)
+endif()
+
 if(ASCEMU_TESTS)
   enable_testing()
   add_subdirectory(tests)

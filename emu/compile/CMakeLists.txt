@@ -2,7 +2,7 @@ find_program(ASCEMU_LLVM_CONFIG llvm-config-19 REQUIRED)
 execute_process(COMMAND ${ASCEMU_LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_headers
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 # libgcc 12 cannot convert to bfloat16.
-execute_process(COMMAND ${ASCEMU_CLANG} --rtlib=compiler-rt -print-libgcc-file-name OUTPUT_VARIABLE ASCEMU_BUILTINS
+execute_process(COMMAND ${ASCEMU_CLANG} --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu --rtlib=compiler-rt -print-libgcc-file-name OUTPUT_VARIABLE ASCEMU_BUILTINS
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
 # The vendor's libraries that users link by name. The emulator's one library stands for them all.
@@ -17,7 +17,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascemu DESTINATION lib)
 file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
 add_library(ascemu_plugin MODULE ${sources})
 target_include_directories(ascemu_plugin SYSTEM PRIVATE ${llvm_headers})
-target_compile_options(ascemu_plugin PRIVATE -O1 -g0 -fno-exceptions)
+target_compile_options(ascemu_plugin PRIVATE -O1 -g0 -fno-exceptions -fno-sanitize=all)
+target_link_options(ascemu_plugin PRIVATE -fno-sanitize=all)
 set_target_properties(ascemu_plugin PROPERTIES UNITY_BUILD ON CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
 install(TARGETS ascemu_plugin LIBRARY DESTINATION lib)
 

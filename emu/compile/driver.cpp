@@ -70,6 +70,9 @@ Words link_command(const Invocation& invocation, const Words& inputs) {
   const Toolchain& tools = toolchain();
   Words command = {tools.clang, "-fuse-ld=lld", "-Wno-unused-command-line-argument", "-pthread"};
   append(command, invocation.flags);
+#ifdef ASCEMU_SANITIZE
+  command.emplace_back("-fsanitize=" ASCEMU_SANITIZE);
+#endif
   command.emplace_back(invocation.product == Product::SharedLibrary ? "-shared" : "-pie");
   // Our library comes before any of a real toolkit, and our stand-ins for the vendor's after the user's own folders.
   const fs::path folder = tools.library.parent_path();

@@ -124,6 +124,8 @@ class InvocationParser {
       throw std::invalid_argument(fmt::format("ascemu does not take {}", word_));
     } else if (const auto file = value_of("-o")) {
       result_.output = *file;
+    } else if (const auto database = value_of("--compile-commands")) {
+      result_.editor_database = *database;
     } else if (const auto language = value_of("-x")) {
       language_ = language_named(*language);
     } else {

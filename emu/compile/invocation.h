@@ -48,6 +48,9 @@ struct Invocation {
   std::vector<std::filesystem::path> header_folders;
   Words forced_headers;
 
+  // A compile_commands.json to which the sources are added, or empty.
+  std::filesystem::path editor_database;
+
   struct {
     bool wanted = false;
     std::filesystem::path file;

@@ -8,6 +8,7 @@
 #include <list>
 
 #include "emu/compile/depfile.h"
+#include "emu/compile/editor_database.h"
 #include "emu/compile/plugin/summary.h"
 #include "emu/compile/source_set.h"
 #include "emu/compile/toolchain.h"
@@ -53,6 +54,8 @@ class FileBuild {
       parts.emplace_back(value != nullptr ? value : "");
     }
     key_ = digest(parts);
+    if (!invocation.editor_database.empty())
+      record_for_editors(invocation.editor_database, source.word, editor_command());
   }
 
   const std::string& key() const { return key_; }
@@ -76,6 +79,20 @@ class FileBuild {
     append(command, {"-E", source_.word, "-o", scratch / "text"});
     run_tool(command);
     return read_file(scratch / "text");
+  }
+
+  // Device code is read as its first device pass reads it.
+  Words editor_command() const {
+    Words words = common_flags();
+    std::erase(words, "-fcolor-diagnostics");
+    if (is_asc()) {
+      append(words, {"-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "--no-cuda-version-check",
+                     "--cuda-path=/nonexistent", "-Xclang", "-fcuda-allow-variadic-functions",
+                     fmt::format("-D__NPU_ARCH__={}", invocation_.target().npu_arch), likely_passes()[1]->core_macro});
+      std::ranges::replace(words, "isa/shim/keywords.h", "isa/shim/editor.h");
+    }
+    append(words, {"-c", source_.word});
+    return words;
   }
 
  private:

@@ -3,6 +3,8 @@
 #include <boost/context/fiber.hpp>
 #include <new>
 
+#include "emu/issue/stack_switches.h"
+
 namespace ascemu {
 namespace {
 
@@ -23,6 +25,7 @@ struct BorrowedStack {
 struct Fiber::Contexts {
   context::fiber inside;
   context::fiber outside;
+  StackSwitches switches;
 };
 
 Fiber::Fiber() : stack_(kGuardBytes + kStackBytes), contexts_(std::make_unique<Contexts>()) {
@@ -35,20 +38,31 @@ void Fiber::abandon() { new (&contexts_->inside) context::fiber(); }
 
 void Fiber::start(std::function<void()> body) {
   abandon();
+  contexts_->switches.start({stack_.data() + kGuardBytes, kStackBytes});
   BorrowedStack borrowed;
   borrowed.stack.size = kStackBytes;
   borrowed.stack.sp = stack_.data() + stack_.size();
   contexts_->inside =
       context::fiber(std::allocator_arg, borrowed, [this, body = std::move(body)](context::fiber&& outside) {
         contexts_->outside = std::move(outside);
+        contexts_->switches.entered();
         body();
+        contexts_->switches.leaving();
         return std::move(contexts_->outside);
       });
 }
 
-void Fiber::resume() { contexts_->inside = std::move(contexts_->inside).resume(); }
+void Fiber::resume() {
+  contexts_->switches.entering();
+  contexts_->inside = std::move(contexts_->inside).resume();
+  contexts_->switches.left();
+}
 
-void Fiber::pause() { contexts_->outside = std::move(contexts_->outside).resume(); }
+void Fiber::pause() {
+  contexts_->switches.leaving();
+  contexts_->outside = std::move(contexts_->outside).resume();
+  contexts_->switches.entered();
+}
 
 bool Fiber::guards(const void* address) const {
   return address >= stack_.data() && address < stack_.data() + kGuardBytes;

@@ -23,7 +23,7 @@ class PollDetector {
     }
     const uint64_t lap = history_;
     history_ = since_anchor_ = 0;
-    const bool probing = laps_++ % kProbeEvery < 3 && lap == last_lap_;
+    const bool probing = laps_++ % kProbeEvery < 4 && lap == last_lap_;
     last_lap_ = lap;
     const uint64_t state = probing ? hash_state() : 0;
     const bool same = probing && state == last_state_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "emu/core/machine.h"
 #include "isa/insn/marker.h"
@@ -25,6 +26,7 @@ void Runner::start(Core& core, const KernelBody& body, Schedule schedule) {
   state_ = State::Runnable;
   crash_.reset();
   clock_reads_ = function_depth_ = 0;
+  ub_hash_ = 0;
   order_ = PipeOrder(schedule, core.slot());
   fiber_.start([this, &body] { run_blocks(body); });
 }
@@ -198,7 +200,13 @@ void Runner::take_turn_for(const Footprint& touched) {
   const auto hash_state = [&] {
     return locals_.hash(XXH3_64bits(frame, static_cast<const std::byte*>(sites_.outermost()) - frame));
   };
-  if (polls_.spinning(PollDetector::mix(PollDetector::mix(site, load.at.offset), value), hash_state)) {
+  // A loop that iterates on vectors until they converge makes its progress in UB alone.
+  const auto ub_is_still = [this] {
+    const LocalMemory& memory = core_->memory();
+    const uint64_t hash = XXH3_64bits(memory.at(raw_ref(Space::UB, 0)), memory.size(Space::UB));
+    return std::exchange(ub_hash_, hash) == hash;
+  };
+  if (polls_.spinning(PollDetector::mix(PollDetector::mix(site, load.at.offset), value), hash_state) && ub_is_still()) {
     issue_at(Insn::of(Polling{}), site);
     flush_pipes();
     pause(State::Polling);

@@ -120,6 +120,7 @@ class Runner {
   Decoded inserted_;
   PipeOrder order_;
   PollDetector polls_;
+  uint64_t ub_hash_ = 0;
   AutoSync auto_sync_;
   ElementRuns runs_{block_};
   BlockLocals locals_;

@@ -73,6 +73,7 @@ LaunchEnd Scheduler::run_rounds() {
     }
     const uint64_t epoch = machine_.gm_epoch();
     machine_.end_round();
+    after_round_();
 
     if (count_in(Runner::State::Faulted) != 0) return LaunchEnd::Fault;
     if (interrupted_) return LaunchEnd::Interrupted;

@@ -26,6 +26,9 @@ class Scheduler {
   // `body` is called once per core and block.
   LaunchEnd launch(LaunchInfo info, const std::function<void(CoreKind)>& body);
 
+  // Called between the rounds of every launch.
+  void after_each_round(std::function<void()> action) { after_round_ = std::move(action); }
+
   // Ends the running launch after its current round. Safe in a signal handler.
   void interrupt() { interrupted_ = true; }
 
@@ -37,6 +40,7 @@ class Scheduler {
   Schedule schedule_;
   WorkerPool pool_;
   std::vector<std::unique_ptr<Runner>> runners_;
+  std::function<void()> after_round_ = [] {};
   std::atomic<bool> interrupted_ = false;
 };
 

@@ -14,6 +14,7 @@
 #include "emu/issue/crash_handler.h"
 #include "emu/issue/scheduler.h"
 #include "emu/runtime/host_faults.h"
+#include "emu/runtime/progress.h"
 #include "emu/runtime/recording.h"
 #include "emu/runtime/reporter.h"
 #include "emu/support/exit_status.h"
@@ -33,6 +34,7 @@ struct Session {
   Reporter reporter{options, findings, sites};
   std::unique_ptr<Observer> checker = make_checker(findings, {.redundant_sync = options.profile});
   std::unique_ptr<Profiler> profiler = options.profile ? std::make_unique<Profiler>(machine, sites) : nullptr;
+  ProgressLine progress;
   std::recursive_mutex mutex;
   // A child of fork inherits the exit handler, but the run is not its to report.
   pid_t owner = getpid();
@@ -96,7 +98,11 @@ Session* open_session() {
   try {
     auto* session = new Session;
     ascemu_gm_base = reinterpret_cast<uintptr_t>(session->machine.gm().base());
-    session->machine.print_to([](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); });
+    session->machine.print_to([session](std::string_view text) {
+      session->progress.erase();
+      std::fwrite(text.data(), 1, text.size(), stdout);
+    });
+    session->scheduler.after_each_round([session] { session->progress.update(session->machine); });
     if (session->options.check) session->machine.observe(*session->checker);
     watch_for_the_end();
     return session;
@@ -189,9 +195,11 @@ void launch(LaunchInfo info, const std::function<void(CoreKind)>& body) {
     fail(FindingKind::BadOperand, refusal, "correct the configuration in <<<...>>>");
   }
   session.reporter.launches().push_back({info.kernel, info.blocks});
+  session.progress.begin_launch();
   session.launching = true;
   const LaunchEnd end = session.scheduler.launch(std::move(info), body);
   session.launching = false;
+  session.progress.erase();
   if (session.stop_signal != 0) alarm(0);
   session.reporter.launches().back().instructions = session.machine.executed();
   if (session.profiler) session.reporter.launches().back().estimated_us = session.profiler->describe_launch();

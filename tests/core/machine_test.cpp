@@ -5,6 +5,7 @@
 
 #include "emu/core/core.h"
 #include "emu/report/sites.h"
+#include "isa/insn/vector/lanewise.h"
 #include "tests/support/findings.h"
 #include "tests/support/probe.h"
 #include "tests/support/rig.h"
@@ -152,6 +153,29 @@ TEST(Polling, ALoopThatRereadsItsBoundIsNoPoll) {
   EXPECT_EQ(laps, 20000);
 }
 
+TEST(Polling, ALoopWhoseOnlyProgressIsInUbIsNoPoll) {
+  Rig rig;
+  const LaunchEnd end = rig.run(CoreKind::AIV, [&] {
+    const Ref count = raw_ref(Space::UB, 0), done = raw_ref(Space::UB, 32);
+    const auto on_vector = [](LaneOp op, const Ref& dst, const Ref& src, uint32_t scalar) {
+      issue(LaneWise{.op = op,
+                     .dst_type = DType::I32,
+                     .src_type = DType::I32,
+                     .mask = LaneMask::counted(1),
+                     .dst = {dst},
+                     .src0 = {src},
+                     .scalar = scalar});
+    };
+    put(count, 0);
+    do {
+      on_vector(LaneOp::Adds, count, count, 1);
+      on_vector(LaneOp::ShiftRight, done, count, 9);
+    } while (get(done) == 0);
+    EXPECT_EQ(get(count), 512);
+  });
+  EXPECT_EQ(end, LaunchEnd::Completed);
+}
+
 TEST(Deadlock, APollThatNobodyAnswersIsOne) {
   Rig rig;
   const Ref word = Rig::gm_ref(rig.gm(std::vector<uint32_t>{0}));
@@ -237,7 +261,8 @@ TEST(Crashes, EndInAFindingAtTheirLine) {
 
 TEST(Shapes, HaveUniqueNamesAndFieldsThatCoverTheirText) {
   for (const Shape* shape : all_shapes()) EXPECT_EQ(find_shape(shape->name), shape) << shape->name;
-  EXPECT_EQ(disassemble(Insn::of(ScalarStore{{ub(64), 2}, 7})), "store at=UB+0x40 bytes=2 bypass_cache=false value=7");
+  EXPECT_EQ(disassemble(Insn::of(ScalarStore{{ub(64), 2}, 7})),
+            "store at=UB+0x40 bytes=2 bypass_cache=false count=1 value=7");
 }
 
 }  // namespace

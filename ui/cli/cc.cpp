@@ -23,6 +23,8 @@ Usage: ascemu cc [FLAGS] FILE...
   --cce-auto-sync=off  Insert no flags or barriers between the accesses to a tensor
   -O0 ... -O3          Optimisation (default: -O2)
   -g                   Full debug information; source lines are always kept
+  --compile-commands=FILE
+                       Add the sources to this compile_commands.json, for clangd and clang-tidy
 
 -D, -I, -L, -l and other flags go to Clang. The executable runs by itself, and reads the options of
 `ascemu run` from the variable ASCEMU_OPTIONS.

@@ -30,6 +30,9 @@ void print_overview(FILE* to) {
   fmt::print(to, "ascemu runs Ascend C kernels on an ordinary CPU, and finds their races and memory faults.\n\n");
   fmt::print(to, "Usage: ascemu COMMAND [ARGUMENTS]\n\nCommands:\n");
   for (const Subcommand& command : kSubcommands) fmt::print(to, "  {:<9}{}\n", command.name, command.summary);
+  fmt::print(to, "\nChips, for --soc:");
+  for (const Chip& chip : kChips) fmt::print(to, "{} {}", &chip == kChips ? "" : ",", chip.name);
+  fmt::print(to, "\n");
   fmt::print(to, R"(
 Examples:
   ascemu run add.asc

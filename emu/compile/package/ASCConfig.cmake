@@ -13,4 +13,9 @@ include_directories(SYSTEM ${ASCEMU_HEADERS})
 # Names such as tiling_api are files here, not targets, so that they cannot collide with a project's own.
 link_directories("${ASCEMU_PREFIX}/lib/ascemu" "${ASCEMU_PREFIX}/lib")
 
+# Under FetchContent, the compiler has to be built before it is used.
+if(TARGET ascemu_built)
+  link_libraries(ascemu_built)
+endif()
+
 include("${CMAKE_CURRENT_LIST_DIR}/AscendCLibrary.cmake")

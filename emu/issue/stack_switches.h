@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#ifdef ASCEMU_SANITIZE
+#include <sanitizer/asan_interface.h>
+#include <sanitizer/tsan_interface.h>
+#define ASCEMU_SANITIZES(what) __has_feature(what##_sanitizer)
+#else
+#define ASCEMU_SANITIZES(what) 0
+#endif
+
+namespace ascemu {
+
+// Tells a sanitizer, if the build has one, how control passes between a fiber and the thread that resumes it.
+class StackSwitches {
+ public:
+#if ASCEMU_SANITIZES(address)
+  void start(std::span<std::byte> stack) {
+    stack_ = stack;
+    // An abandoned body leaves its frames poisoned.
+    __asan_unpoison_memory_region(stack.data(), stack.size());
+  }
+  void entering() { __sanitizer_start_switch_fiber(nullptr, stack_.data(), stack_.size()); }
+  void entered() { __sanitizer_finish_switch_fiber(nullptr, &outer_stack_, &outer_bytes_); }
+  void leaving() { __sanitizer_start_switch_fiber(nullptr, outer_stack_, outer_bytes_); }
+  static void left() { __sanitizer_finish_switch_fiber(nullptr, nullptr, nullptr); }
+
+ private:
+  std::span<std::byte> stack_;
+  const void* outer_stack_ = nullptr;
+  size_t outer_bytes_ = 0;
+#elif ASCEMU_SANITIZES(thread)
+  ~StackSwitches() {
+    if (inside_ != nullptr) __tsan_destroy_fiber(inside_);
+  }
+  void start(std::span<std::byte> /*stack*/) {
+    if (inside_ != nullptr) __tsan_destroy_fiber(inside_);
+    inside_ = __tsan_create_fiber(0);
+  }
+  // Inlined, since a function would be entered on one stack and left on the other.
+  [[gnu::always_inline]] void entering() {
+    outside_ = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(inside_, 0);
+  }
+  static void entered() {}
+  [[gnu::always_inline]] void leaving() { __tsan_switch_to_fiber(outside_, 0); }
+  static void left() {}
+
+ private:
+  void* inside_ = nullptr;
+  void* outside_ = nullptr;
+#else
+  void start(std::span<std::byte> /*stack*/) {}
+  void entering() {}
+  void entered() {}
+  void leaving() {}
+  void left() {}
+#endif
+};
+
+}  // namespace ascemu

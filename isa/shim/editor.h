@@ -1,0 +1,16 @@
+#pragma once
+
+// Lets clangd and clang-tidy read Ascend C. They parse it as CUDA, the one language in which Clang knows <<<...>>>.
+
+#pragma clang system_header
+// Its operators must keep the declarations that Clang gives them.
+#include <new>
+#pragma clang force_cuda_host_device begin
+
+#include "isa/shim/keywords.h"
+
+#undef __global__
+#define __global__ __attribute__((global))
+
+// Clang checks a launch's configuration against this.
+int cudaConfigureCall(int64_t blocks, ascemu::shim::DynamicUbBytes dynamic_ub = 0, void* stream = nullptr);
