@@ -4,6 +4,8 @@
 #include "emu/check/function_races.h"
 #include "emu/check/gm_races.h"
 #include "emu/check/local_races.h"
+#include "emu/check/mutex_check.h"
+#include "emu/check/peer_races.h"
 #include "emu/check/state_check.h"
 #include "emu/check/sync_usage.h"
 
@@ -32,8 +34,10 @@ struct CoreChecks {
   FlagCheck flags{tally};
   BufferCheck buffers{tally};
   StateCheck state{tally};
+  MutexCheck mutexes{tally};
   LocalRaces races{tally, flags, buffers};
   FunctionRaces function_races{tally};
+  PeerRaces peer_races{tally, flags, races.history()};
   Definedness definedness;
   std::unique_ptr<SyncUsage> usage;
 };
@@ -57,6 +61,13 @@ class Checker final : public Observer {
       views.push_back({core, &checks.gm, &checks.flags});
     }
     gm_races_.begin_launch(machine, std::move(views));
+    shared_memory_ = machine.groups_share_memory();
+    if (!shared_memory_) return;
+    for (const Core* core : machine.cores()) {
+      forget_memory(*core);
+      of(*core).peer_races.clear();
+    }
+    for (const Core* core : machine.cores()) link_peers(*core, machine);
   }
 
   void block_begin(const Core& core) override {
@@ -66,8 +77,9 @@ class Checker final : public Observer {
     checks.flags.begin_block();
     checks.buffers.begin_block();
     checks.state.begin_block();
-    checks.races.begin_block();
-    checks.definedness.begin_block(core);
+    checks.mutexes.begin_block();
+    // Another core of the group may have written here already.
+    if (!shared_memory_ || core.block() >= core.machine().groups()) forget_memory(core);
     if (checks.usage) checks.usage->begin_block();
   }
 
@@ -77,6 +89,7 @@ class Checker final : public Observer {
     checks.buffers.issued(step, core);
     if (step.touched.empty()) {
       checks.flags.issued(step, core);
+      checks.mutexes.issued(step, core);
       checks.state.issued(step, core);
     }
     if (checks.usage) checks.usage->issued(step);
@@ -96,12 +109,14 @@ class Checker final : public Observer {
     if (step.insn.shape->marker) return;
     checks.clocks.execute(step, core);
     if (checks.usage) checks.usage->execute(step, core);
+    if (shared_memory_) checks.peer_races.check(step, core, checks.clocks.of(step.pipe));
     step.touched.empty() ? before_control(checks, step, core) : before_work(checks, step, core);
   }
 
   void block_end(const Core& core) override {
     CoreChecks& checks = of(core);
     checks.flags.end_block(core);
+    checks.mutexes.end_block(core);
     checks.buffers.end_block(core);
     checks.state.end_block(core);
   }
@@ -122,6 +137,25 @@ class Checker final : public Observer {
 
  private:
   CoreChecks& of(const Core& core) { return *by_slot_[core.slot()]; }
+
+  void forget_memory(const Core& core) {
+    of(core).races.begin_block();
+    of(core).definedness.begin_block(core);
+  }
+
+  void link_peers(const Core& visitor, const Machine& machine) {
+    for (const Space peer : {Space::AIV0_UB, Space::AIV1_UB, Space::AIC_L1}) {
+      const Core* owner = machine.owner_of(peer, visitor);
+      if (owner == nullptr || owner == &visitor || owner->id().kind == visitor.id().kind) continue;
+      of(visitor).definedness.link(peer, of(*owner).definedness);
+      of(visitor).peer_races.link(peer, *owner, home_of(peer), of(*owner).peer_races);
+      of(*owner).peer_races.link(home_of(peer), visitor, peer, of(visitor).peer_races);
+      // Both AIVs can write L1.
+      const Core* sibling = machine.owner_of(ub_of_aiv(1 - visitor.sub_block()), *owner);
+      if (peer == Space::AIC_L1 && sibling != nullptr)
+        of(visitor).peer_races.link(peer, *sibling, peer, of(*sibling).peer_races);
+    }
+  }
 
   static void before_control(CoreChecks& checks, const Step& step, const Core& core) {
     checks.races.note_sync(step);
@@ -151,6 +185,7 @@ class Checker final : public Observer {
   GmRaces gm_races_;
   std::map<const Core*, CoreChecks> by_core_;
   std::vector<CoreChecks*> by_slot_;
+  bool shared_memory_ = false;
 };
 
 }  // namespace

@@ -88,13 +88,18 @@ void Definedness::follow(const Step& step) {
 
 void Definedness::define(const Access& access) {
   if (access.at.space == Space::GM) return gm_.define(access);
+  if (is_peer(access.at.space)) {
+    Access at_home = access;
+    at_home.at.space = home_of(access.at.space);
+    return owners_[access.at.space]->define(at_home);
+  }
   ByteSet& junk = memories_[access.at.space].junk;
   if (may_have_junk(access)) access.for_each_run([&junk](int64_t begin, int64_t end) { junk.erase(begin, end); });
 }
 
 void Definedness::apply(const Taint& taint) {
   if (taint.space == Space::GM) return gm_.insert({taint.bytes, taint.origin, step_->site, core_->id(), step_->pipe});
-  Memory& local = memories_[taint.space];
+  Memory& local = (is_peer(taint.space) ? owners_[taint.space] : this)->memories_[home_of(taint.space)];
   const int64_t begin = std::max<int64_t>(taint.bytes.begin, 0);
   const int64_t end = std::min(taint.bytes.end, local.junk.capacity());
   if (begin >= end) return;

@@ -16,6 +16,8 @@ class Definedness final : private Flow {
 
   // What another block or launch left on the chip is junk to this one.
   void begin_block(const Core& core);
+  // Writes to `peer` go to the memory of this other core.
+  void link(Space peer, Definedness& owner) { owners_[peer] = &owner; }
   // Before the instruction executes.
   void follow(const Step& step);
 
@@ -54,6 +56,7 @@ class Definedness final : private Flow {
   const Core* core_ = nullptr;
   const Step* step_ = nullptr;
   EnumArray<Space, Memory> memories_;
+  EnumArray<Space, Definedness*> owners_;
   std::vector<Taint> taints_;
 };
 

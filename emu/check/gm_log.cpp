@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "emu/core/scalar_access.h"
+#include "isa/insn/copy/scalar_atomic.h"
 
 namespace ascemu::check {
 namespace {
@@ -54,6 +55,8 @@ void GmLog::log(const Access& access, const Step& step, const Core& core) {
   const ScalarAccess* scalar = scalar_access_of(step.insn);
   const bool fresh = scalar != nullptr && (scalar->bypass_cache || cache_.access(made));
   const Viewpoint view{core.slot(), block_start_, *made.clock};
+  // The kernel acts on the old value, so a lock or a ticket counter orders its holders.
+  if (step.insn.as<ScalarAtomic>() != nullptr) clocks_.receive(Pipe::S, polls_.scalar_read(made, view, true));
   if (access.writes()) {
     made.zeros = access.use == Use::Write && copies_zeros(step, core);
     polls_.note_write();

@@ -14,6 +14,7 @@ class LocalRaces {
       : tally_(tally), flags_(flags), buffers_(buffers) {}
 
   void begin_block() { history_.clear(); }
+  const LocalHistory& history() const { return history_; }
   void note_sync(const Step& step) { history_.note_sync(step); }
   void check(const Step& step, const Core& core, const PipeClocks& clocks);
 

@@ -1,5 +1,7 @@
 #include "emu/check/pipe_clocks.h"
 
+#include <utility>
+
 #include "emu/core/cross_signals.h"
 #include "isa/insn/scalar.h"
 
@@ -15,6 +17,7 @@ void PipeClocks::begin_block(const Core& core) {
     pipe.from_issue.clear();
   }
   flags_ = {};
+  mutexes_ = {};
   unit_flips_.clear();
 }
 
@@ -80,6 +83,13 @@ void PipeClocks::synchronise(const Step& step, const Core& core) {
       scalar.join(of(pipe));
       scalar.local.done[pipe] = step.id.index;
     }
+  } else if (const auto* get = insn.as<GetMutex>()) {
+    const Released& released = mutexes_[get->id];
+    if (get->blocking) changed(step.pipe).join(released.last_pipe == step.pipe ? released.by_others : released.all);
+  } else if (const auto* release = insn.as<ReleaseMutex>()) {
+    Released& released = mutexes_[release->id];
+    if (std::exchange(released.last_pipe, step.pipe) != step.pipe) released.by_others = released.all;
+    released.all.join(after_completion(step));
   } else if (const auto* signal = insn.as<CrossSet>()) {
     signals_.send(step.id, after_completion(step).exported(slot_), meeting_of(*signal, core).receivers.size());
   } else if (insn.as<CrossWait>() != nullptr) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 
@@ -36,6 +37,14 @@ class PipeClocks {
     std::deque<std::pair<uint64_t, Clock>> from_issue;
   };
 
+  // What the releases of a mutex have published.
+  struct Released {
+    Clock all;
+    // Without the last sections of `last_pipe`, which the mutex does not order against that pipe's next.
+    Clock by_others;
+    Pipe last_pipe = Pipe::S;
+  };
+
   void inherit_at_issue(const Step& step);
   void synchronise(const Step& step, const Core& core);
   void follow_unit_flags(const Step& step);
@@ -47,6 +56,7 @@ class PipeClocks {
   uint64_t scalar_version_ = 0;
   EnumArray<Pipe, PipeState> pipes_;
   FlagArray<std::vector<Clock>> flags_;
+  std::array<Released, kMutexIds> mutexes_;
   std::map<uint64_t, Clock> unit_flips_;
 };
 

@@ -38,12 +38,21 @@ std::string fix_across_cores(const Race& race) {
       from == Pipe::S && race.earlier.use != Use::Read
           ? "; a scalar store needs DataCacheCleanAndInvalid and DataSyncBarrier before the flag"
           : "";
+  const bool same_kind = race.earlier.core.id().kind == race.later.core.id().kind;
+  if (race.space != Space::GM && same_kind)
+    return "give each AIV its own part of L1: add GetSubBlockIdx() to the offset";
+  if (race.space != Space::GM) {
+    return fmt::format(
+        "add CrossCoreSetFlag<2, PIPE_{}>(id) after @1 and CrossCoreWaitFlag<2, PIPE_{}>(id) before @0{}",
+        name_of(from == Pipe::S ? Pipe::V : from), name_of(race.later.where.pipe),
+        race.earlier.use == Use::Read ? "; in a loop, also set it once before the first turn" : "");
+  }
   if (race.earlier.where.site == race.later.where.site) {
     return "give each block bytes of its own: check the offset and the length at @0";
   }
   const char* direction =
       race.earlier.use == Use::Read ? "; swap the two lines if @1 is meant to read the new bytes" : "";
-  if (race.earlier.core.id().kind != race.later.core.id().kind) {
+  if (!same_kind) {
     return fmt::format(
         "add CrossCoreSetFlag<2, PIPE_{}>(id) after @1 and CrossCoreWaitFlag(id) before @0, or "
         "SyncAll<false>() between them if the cores are in different groups{}",

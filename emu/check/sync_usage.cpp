@@ -10,6 +10,7 @@ void SyncUsage::begin_block() {
   }
   for (auto& queue : from_issue_) queue.clear();
   flags_ = {};
+  mutexes_ = {};
   history_.clear();
   awaiting_work_.clear();
 }
@@ -119,6 +120,16 @@ void SyncUsage::synchronise(const Step& step, const Core& core) {
     }
     for (Knowledge& knowledge : completed) knowledge.index = step.id.index;
     learn(Pipe::S, completed, step.site);
+  } else if (const auto* get = insn.as<GetMutex>()) {
+    Known known = mutexes_[get->id];
+    known[step.pipe] = {};
+    if (get->blocking) learn(step.pipe, known, 0);
+  } else if (const auto* release = insn.as<ReleaseMutex>()) {
+    Known known = known_by(step.pipe);
+    known[step.pipe] = completed[step.pipe];
+    for (const Pipe pipe : kAll<Pipe>) {
+      if (known[pipe].index > mutexes_[release->id][pipe].index) mutexes_[release->id][pipe] = known[pipe];
+    }
   } else if (insn.as<CrossSet>() != nullptr) {
     credit_all(step.pipe);
   }

@@ -55,6 +55,7 @@ class SyncUsage {
   EnumArray<Pipe, EnumArray<Pipe, std::deque<Knowledge>>> knowledge_;
   EnumArray<Pipe, std::deque<Known>> from_issue_;
   FlagArray<std::vector<std::pair<SiteId, Known>>> flags_;
+  std::array<Known, kMutexIds> mutexes_;
   LocalHistory history_;
   std::set<SiteId> awaiting_work_;
   BySite usages_;

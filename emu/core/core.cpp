@@ -4,6 +4,7 @@
 
 #include "emu/core/machine.h"
 #include "emu/regs/function_run.h"
+#include "isa/insn/copy/scalar_atomic.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/scalar.h"
 
@@ -158,6 +159,8 @@ bool Core::changes_gm(const Step& step) const {
   if (const auto* store = step.insn.as<ScalarStore>()) {
     return store->at.space == Space::GM && std::memcmp(memory_.at(store->at), &store->value, store->bytes) != 0;
   }
+  if (const auto* atomic = step.insn.as<ScalarAtomic>())
+    return atomic->updated(atomic->held(memory_)) != atomic->held(memory_);
   for (const Access& access : step.touched) {
     if (access.at.space == Space::GM && access.writes()) return true;
   }

@@ -7,6 +7,7 @@
 #include "emu/timing/function_cost.h"
 #include "emu/timing/vector_cost.h"
 #include "isa/insn/copy/nd2nz.h"
+#include "isa/insn/copy/scalar_atomic.h"
 #include "isa/insn/cube/mmad.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/sync.h"
@@ -18,6 +19,8 @@ Action action_of(const Insn& insn) {
   if (insn.shape->marker) return Action::Marker;
   if (insn.as<SetFlag>() != nullptr || insn.as<CrossSet>() != nullptr) return Action::Signal;
   if (insn.as<WaitFlag>() != nullptr || insn.as<CrossWait>() != nullptr) return Action::Wait;
+  if (insn.as<ReleaseMutex>() != nullptr) return Action::Signal;
+  if (insn.as<GetMutex>() != nullptr) return Action::Wait;
   if (insn.as<Barrier>() != nullptr) return Action::Drain;
   return insn.as<BarrierAll>() != nullptr ? Action::DrainAll : Action::Work;
 }
@@ -80,6 +83,7 @@ double CostModel::scalar_cycles(const Step& step, std::vector<Access>& traffic) 
     return scalar.flush;
   }
   const ScalarAccess* access = scalar_access_of(step.insn);
+  if (access == nullptr) access = step.insn.as<ScalarAtomic>();
   if (access == nullptr) return scalar.simple;
   if (access->at.space == Space::GM && (access->bypass_cache || !in_data_cache(access->at.offset))) {
     traffic.assign(step.touched.begin(), step.touched.end());

@@ -58,6 +58,8 @@ void Timer::after(const Step& step, const Core& core) {
   WorkRecord work = notes.costs.work(step, notes.traffic);
 
   notes.causes.assign(step.causes.begin(), step.causes.end());
+  // A release does not hold up its pipe.
+  if (step.insn.as<ReleaseMutex>() != nullptr) notes.causes.clear();
   notes.unit_flags.note(step, work, notes.causes);
   notes_->gm_flags.note(step, work, notes.causes);
   work.causes = notes.causes.size();

@@ -13,7 +13,8 @@ ASCEMU_ENUM(Register,
             AtomicOp, AtomicType, PadValue,
             LoadLoopSizes, LoadLoop1, LoadLoop2, StoreLoopSizes, StoreLoop1, StoreLoop2, NzPara, ChannelPara,
             NdPara, QuantPre, ReluAlpha, FixpipeConfig,
-            FeatureMap, RightFeatureMap, LoadPadding, LoadRepeat, LoadBoundary)
+            FeatureMap, RightFeatureMap, LoadPadding, LoadRepeat, LoadBoundary,
+            Aipp0, Aipp1, Aipp2, Aipp3, Aipp4, Aipp5, Aipp6, Aipp7, Aipp8, Aipp9)
 // clang-format on
 
 ASCEMU_ENUM(MaskMode, Bits, Count)

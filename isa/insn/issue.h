@@ -50,6 +50,7 @@ struct BlockState {
   TensorElements tensor_elements;
   void* l1_courier = nullptr;
   ElementRun runs[kElementRuns];
+  uint32_t taken_mutexes = 0;
 };
 
 // A block never sees another's, so loops need to ask only once.

@@ -5,6 +5,7 @@
 #include "isa/shim/keywords.h"
 #include "isa/shim/lower.h"
 #include "isa/shim/position.h"
+#include "isa/shim/typed_ref.h"
 
 #ifndef K_MAX_SHAPE_DIM
 #define K_MAX_SHAPE_DIM 8
@@ -93,6 +94,11 @@ template <class T>
 inline T& element_reference(T* address) {
   if constexpr (kAutoSync) this_block().tensor_elements.note(address);
   return *address;
+}
+
+template <template <class> class Tensor, class T>
+inline TypedRef typed_ref(const Tensor<T>& tensor) {
+  return {tensor.ref(), kDType<T>};
 }
 
 // What a LocalTensor is, whatever its element type.

@@ -158,8 +158,13 @@ bool Mutant::apply_fix(const Finding& race) {
   } else if (std::regex_search(race.fix, parts, kBarrier)) {
     insert(parts[1] == "ALL" ? Insn::of(BarrierAll{}) : Insn::of(Barrier{pipe_named(parts[1])}), later, false);
   } else if (std::regex_search(race.fix, parts, kSignal)) {
-    insert(Insn::of(CrossSet{CrossMode::CubeAndVectors, pipe_named(parts[1]), kUnusedCrossId}), race.parties[1].site,
-           true);
+    const CrossSet signal{CrossMode::CubeAndVectors, pipe_named(parts[1]), kUnusedCrossId};
+    insert(Insn::of(signal), race.parties[1].site, true);
+    const bool primed = race.fix.ends_with("before the first turn");
+    for (auto& [issuer, ops] : programs_) {
+      if (primed && std::get<CoreKind>(issuer) == race.parties[1].core->kind)
+        ops.insert(ops.begin(), op_of(Insn::of(signal), 0));
+    }
     insert(Insn::of(CrossWait{Pipe::S, kUnusedCrossId}), later, false);
   }
   return !parts.empty();

@@ -7,7 +7,9 @@
 #include "emu/execute/convert.h"
 #include "emu/execute/copy/atomic.h"
 #include "emu/execute/copy/stream.h"
+#include "isa/insn/copy/grid.h"
 #include "isa/insn/copy/nd2nz.h"
+#include "isa/insn/copy/scalar_atomic.h"
 
 namespace ascemu {
 namespace {
@@ -38,6 +40,18 @@ void cut_rows_into_blocks(const Nd2NzCopy& copy, std::byte* dst, const std::byte
   }
 }
 
+void copy_piecemeal(const Nd2NzCopy& copy, Unit& unit) {
+  for (int64_t matrix = 0; matrix < copy.matrices; ++matrix) {
+    if (copy.short_row_bytes != 0) std::memset(unit.at(copy.dst_of(matrix, 0)), 0, copy.short_matrix_bytes());
+    for (int64_t row = 0; copy.short_row_bytes == 0 && row < copy.rows; ++row) {
+      std::memset(unit.at(copy.dst_of(matrix, row) + (copy.columns() - 1) * copy.dst_column_pitch()), 0, kBlockBytes);
+    }
+  }
+  copy.for_each_piece([&unit](const Ref& to, const Ref& from, int64_t bytes) {
+    bytes == 2 ? std::memcpy(unit.at(to), unit.at(from), 2) : std::memcpy(unit.at(to), unit.at(from), bytes);
+  });
+}
+
 }  // namespace
 
 void execute(const BurstCopy& copy, Unit& unit) {
@@ -58,6 +72,11 @@ void execute(const BurstCopy& copy, Unit& unit) {
 
 void execute(const PaddedCopy& copy, Unit& unit) {
   if (copy.empty()) return;
+  if (copy.compact) {
+    execute(copy.side_by_side(), unit);
+    return repeat_element(unit.at(copy.dst + copy.compact_bytes()), copy.compact_tail_bytes(), &copy.pad_value,
+                          copy.element_bytes);
+  }
   const int64_t tail_bytes = copy.tail_bytes();
   const size_t fill_bytes = copy.padded() ? copy.element_bytes : std::min<size_t>(copy.element_bytes, copy.bytes);
   for (uint32_t burst = 0; burst < copy.count; ++burst) {
@@ -71,6 +90,7 @@ void execute(const PaddedCopy& copy, Unit& unit) {
 
 void execute(const Nd2NzCopy& copy, Unit& unit) {
   if (copy.empty()) return;
+  if (copy.transposed_bytes != 0 || copy.short_row_bytes != 0) return copy_piecemeal(copy, unit);
   constexpr int64_t kBand = 4;
   for (int64_t matrix = 0; matrix < copy.matrices; ++matrix) {
     int64_t row = 0;
@@ -86,10 +106,25 @@ void execute(const Nd2NzCopy& copy, Unit& unit) {
 void execute(const WideningCopy& copy, Unit& unit) {
   if (copy.empty()) return;
   for (uint32_t burst = 0; burst < copy.count; ++burst) {
-    widen(DType::F16, unit.at(copy.src_of(burst)), unit.at<float>(copy.dst_of(burst)), copy.bytes / 2);
+    widen(copy.type, unit.at(copy.src_of(burst)), unit.at<float>(copy.dst_of(burst)), copy.bytes / 2);
   }
 }
 
+void execute(const GridCopy& copy, Unit& unit) {
+  copy.for_each_run([&](const Ref& to, const Ref* from, int64_t bytes) {
+    std::memcpy(unit.at(to), from != nullptr ? static_cast<const void*>(unit.at(*from)) : &copy.pad_value, bytes);
+  });
+}
+
+void execute(const ScalarAtomic& atomic, Unit& unit) {
+  const uint64_t old = atomic.held(unit);
+  const uint64_t updated = atomic.updated(old);
+  std::memcpy(unit.at(atomic.at), &updated, atomic.bytes);
+  std::memcpy(unit.at(ScalarAtomic::kOldValue), &old, atomic.bytes);
+}
+
+ASCEMU_DEFINE_SHAPE(ScalarAtomic);
+ASCEMU_DEFINE_SHAPE(GridCopy);
 ASCEMU_DEFINE_SHAPE(BurstCopy);
 ASCEMU_DEFINE_SHAPE(PaddedCopy);
 ASCEMU_DEFINE_SHAPE(Nd2NzCopy);

@@ -9,6 +9,7 @@
 #include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/copy/atomic.h"
+#include "emu/execute/cube/quant_word.h"
 
 namespace ascemu {
 namespace {
@@ -26,15 +27,15 @@ struct StripScales {
   float least[kStripColumns];
   bool any_shift;
 
-  void set(uint32_t column, uint64_t parameter, const FixpipeCopy& copy) {
-    positive[column] = copy.scaling == Scaling::None ? 1 : fixpipe_factor(static_cast<uint32_t>(parameter));
+  void set(uint32_t column, QuantWord word, const FixpipeCopy& copy) {
+    positive[column] = copy.scaling == Scaling::None ? 1 : fixpipe_factor(word.factor_bits());
     const bool leaky = copy.activation == Activation::LeakyRelu;
     negative[column] = leaky ? fixpipe_factor(std::bit_cast<uint32_t>(copy.leak)) : positive[column];
-    const bool shifted = (parameter >> 36 & 1) != 0 && copy.src_type == DType::I32;
-    shift[column] = shifted ? static_cast<int32_t>(parameter >> 32 & 0xf) + 1 : 0;
+    const bool shifted = word.shifts_first() && copy.src_type == DType::I32;
+    shift[column] = shifted ? word.shift() : 0;
     any_shift |= shifted;
-    offset[column] = static_cast<float>((static_cast<int32_t>(parameter >> 37 & 0x1ff) ^ 0x100) - 0x100);
-    least[column] = (parameter >> 46 & 1) != 0 ? INT8_MIN : 0;
+    offset[column] = static_cast<float>(word.offset());
+    least[column] = static_cast<float>(word.least());
   }
 };
 
@@ -50,7 +51,7 @@ class RowConverter {
       if (copy.scaling == Scaling::PerColumn) {
         std::memcpy(&parameter, unit.at(copy.parameters + column * sizeof parameter), sizeof parameter);
       }
-      scales_[column / kStripColumns].set(column % kStripColumns, parameter, copy);
+      scales_[column / kStripColumns].set(column % kStripColumns, {parameter}, copy);
     }
   }
 
@@ -67,6 +68,7 @@ class RowConverter {
     auto* results = reinterpret_cast<std::byte*>(results_.data());
     if (is_float(copy_.dst_type)) {
       narrow(copy_.dst_type, sums_.data()->values, results, copy_.columns(), copy_.saturate);
+      if (copy_.hybrid || copy_.keeps_nan) round_again(results);
     } else {
       for (uint32_t i = 0; i < strips_; ++i) quantise(sums_[i], scales_[i], results + i * kStripColumns);
     }
@@ -102,6 +104,17 @@ class RowConverter {
     strip = local;
   }
 
+  void round_again(std::byte* results) const {
+    for (uint32_t i = 0; i < copy_.columns(); ++i) {
+      const float value = sums_[i / kStripColumns].values[i % kStripColumns];
+      if (copy_.hybrid && copy_.dst_type == DType::HiF8) {
+        results[i] = static_cast<std::byte>(round_hybrid(DType::F32, std::bit_cast<uint32_t>(value), copy_.saturate));
+      } else if (copy_.keeps_nan && copy_.dst_type == DType::F8E4M3 && std::isnan(value)) {
+        results[i] = static_cast<std::byte>(round_to_float(copy_.dst_type, value));
+      }
+    }
+  }
+
   // Rounds to nine bits, adds the offset, and saturates to eight.
   static void quantise(const Strip& strip, const StripScales& scales, std::byte* to) {
     constexpr float kNoFraction = 0x1.8p23F;
@@ -127,11 +140,12 @@ class RowConverter {
 
 void execute(const FixpipeCopy& copy, Unit& unit) {
   if (copy.empty()) return;
+  if (copy.split != ResultSplit::None) return execute(copy.half(0), unit), execute(copy.half(1), unit);
   RowConverter converter(copy, unit);
   const uint32_t size = bytes_of(copy.dst_type);
   const uint32_t row_bytes = copy.columns() * size;
   const uint32_t group_bytes = copy.group_columns() * size;
-  const int64_t group_stride = int64_t{copy.dst_stride} * kBlockBytes;
+  const int64_t group_stride = int64_t{copy.dst_stride} * (copy.layout == ResultLayout::Dn ? size : kBlockBytes);
   for (uint32_t matrix = 0; matrix < copy.matrices; ++matrix) {
     for (uint32_t row = 0; row < copy.m; ++row) {
       const std::byte* results = converter.convert(unit.at(copy.source(matrix, row, 0)));

@@ -12,16 +12,26 @@ namespace ascemu {
 
 void execute(const FractalLoad& load, Unit& unit) {
   const uint32_t fractals = load.fractals_per_repeat();
-  for (uint32_t step = 0; step < load.repeat; ++step) {
-    const std::byte* from = unit.at(load.source(step));
-    std::byte* to = unit.at(load.target(step));
-    if (load.transpose) {
-      transpose_square(load.type, from, to, load.square_stride_bytes(), fractals);
-    } else {
-      std::memcpy(to, from, kFractalBytes);
+  alignas(64) std::byte square[4 * kFractalBytes];
+  for (uint32_t band = 0; band < load.bands; ++band) {
+    for (uint32_t step = 0; step < load.repeat; ++step) {
+      const std::byte* from = unit.at(load.source(band, step));
+      std::byte* to = unit.at(load.target(band, step));
+      if (fractals > 1 && load.src_square_stride != 1) {
+        for (uint32_t i = 0; i < fractals; ++i) {
+          std::memcpy(square + i * kFractalBytes, from + i * load.src_square_stride_bytes(), kFractalBytes);
+        }
+        from = square;
+      }
+      if (load.transpose) {
+        transpose_square(load.type, from, to, load.square_stride_bytes(), fractals);
+      } else {
+        std::memcpy(to, from, kFractalBytes);
+      }
     }
   }
 }
+
 ASCEMU_DEFINE_SHAPE(FractalLoad);
 
 void execute(const SparseLoad& load, Unit& unit) {
@@ -40,12 +50,14 @@ ASCEMU_DEFINE_SHAPE(MatrixFill);
 
 void execute(const Img2Col& load, Unit& unit) {
   if (load.empty()) return;
-  // The window is first gathered in Zz order, where the fractals of each square are adjacent.
-  const uint32_t square = load.transpose ? kFractalRows / line_elements(load.type) : 1;
-  const uint32_t column_tiles = round_up(load.column_tiles(), square);
-  const Fractals window = Fractals::packed({}, FractalOrder::Zz, load.row_tiles(), column_tiles);
+  // The window is first gathered in an order in which the fractals of each square are adjacent.
+  const uint32_t wide = load.transpose && bits_of(load.type) == 32 ? 2 : 1;
+  const uint32_t tall = load.transpose && bits_of(load.type) == 8 ? 2 : 1;
+  const uint32_t row_tiles = round_up(load.row_tiles(), tall);
+  const uint32_t column_tiles = round_up(load.column_tiles(), wide);
+  const Fractals window = Fractals::packed({}, tall > 1 ? FractalOrder::Nz : FractalOrder::Zz, row_tiles, column_tiles);
   thread_local std::vector<uint32_t> words;
-  words.assign(size_t{load.row_tiles()} * column_tiles * kFractalBytes / sizeof(uint32_t), load.padding);
+  words.assign(size_t{row_tiles} * column_tiles * kFractalBytes / sizeof(uint32_t), load.padding);
   auto* gathered = reinterpret_cast<std::byte*>(words.data());
   load.for_each_run([&](const Img2Col::Run& run) {
     const std::byte* pixel = unit.at(run.from);
@@ -57,12 +69,13 @@ void execute(const Img2Col& load, Unit& unit) {
 
   const Fractals target = load.target();
   const uint32_t depth_tiles = load.depth_tiles();
-  for (uint32_t line = 0; line < load.line_tiles(); ++line) {
-    for (uint32_t depth = 0; depth < depth_tiles; depth += square) {
+  for (uint32_t line = 0; line < load.line_tiles(); line += tall) {
+    for (uint32_t depth = 0; depth < depth_tiles; depth += wide) {
       std::byte* to = unit.at(target.tile(line, depth));
       if (load.transpose) {
-        transpose_square(load.type, gathered + window.tile(depth / square, line * square).offset, to,
-                         target.depth_stride, std::min(square, depth_tiles - depth));
+        transpose_square(load.type, gathered + window.tile(depth * tall / wide, line * wide / tall).offset, to,
+                         tall > 1 ? target.line_stride : target.depth_stride,
+                         tall > 1 ? tall : std::min(wide, depth_tiles - depth));
       } else {
         std::memcpy(to, gathered + window.tile(line, depth).offset, kFractalBytes);
       }

@@ -10,8 +10,10 @@
 #include <vector>
 
 #include "emu/core/define_shape.h"
+#include "emu/execute/convert.h"
 #include "emu/execute/cube/multiply.h"
 #include "emu/execute/cube/transpose.h"
+#include "isa/base/small_float.h"
 
 namespace ascemu {
 namespace {
@@ -28,13 +30,15 @@ uint32_t round_to_hf32(uint32_t bits, uint32_t fraction_bits, Hf32Rounding round
 }
 
 // Presents an operand as whole fractals of a type that `accumulate` knows: padding is zero, 4-bit integers have become
-// 8-bit ones, and HF32 inputs are rounded.
+// 8-bit ones, small floats have become floats and been scaled, and HF32 inputs are rounded.
 class MmadOperand {
  public:
-  MmadOperand(const MatMul& mmad, const Unit& unit, const Fractals& fractals, uint32_t lines)
-      : mmad_(mmad), unit_(unit), fractals_(fractals), lines_(lines) {}
+  MmadOperand(const MatMul& mmad, const Unit& unit, const Fractals& fractals, uint32_t lines, DType stored)
+      : mmad_(mmad), unit_(unit), fractals_(fractals), lines_(lines), stored_(stored) {}
 
-  static DType type_of(const MatMul& mmad) { return mmad.type == DType::I4 ? DType::I8 : mmad.type; }
+  DType type() const {
+    return stored_ == DType::I4 ? DType::I8 : kSmallFloats.contains(stored_) ? DType::F32 : stored_;
+  }
 
   // Valid until the next call.
   const std::byte* fractal(uint32_t line_tile, uint32_t depth_tile) {
@@ -47,6 +51,7 @@ class MmadOperand {
 
   const std::byte* rewrite(uint32_t line_tile, uint32_t depth_tile) {
     const uint32_t lines = std::min(kFractalRows, lines_ - line_tile * kFractalRows);
+    if (kSmallFloats.contains(stored_)) return decode_floats(line_tile * kFractalRows, lines, depth_tile);
     const uint32_t bytes = std::min(kBlockBytes, mmad_.k * bytes_of(mmad_.type) - depth_tile * kBlockBytes);
     if (mmad_.type == DType::I4) {
       const int64_t half_line = depth_tile % 2 * kBlockBytes / 2;
@@ -72,6 +77,24 @@ class MmadOperand {
     return buffer_.bytes;
   }
 
+  const std::byte* decode_floats(uint32_t first_line, uint32_t lines, uint32_t depth_tile) {
+    constexpr uint32_t kWidth = line_elements(DType::F32);
+    const uint32_t first = depth_tile * kWidth;
+    const uint32_t count = std::min(kWidth, mmad_.k - first);
+    const uint32_t bits = bits_of(stored_);
+    const float* values = small_float_values(stored_);
+    const float* scales = small_float_values(DType::F8E8M0);
+    buffer_ = {};
+    auto* to = reinterpret_cast<float*>(buffer_.bytes);
+    for (uint32_t line = first_line; line < first_line + lines; ++line, to += kWidth) {
+      const auto* from = reinterpret_cast<const uint8_t*>(unit_.at(fractals_.byte(line, first * bits / 8)));
+      const float scale =
+          mmad_.scaled ? scales[std::to_integer<uint8_t>(*unit_.at(mmad_.scale_of(fractals_.at, line, first)))] : 1;
+      for (uint32_t i = 0; i < count; ++i) to[i] = values[from[i * bits / 8] >> (i * bits % 8)] * scale;
+    }
+    return buffer_.bytes;
+  }
+
   void round_buffer() {
     const uint32_t fraction_bits = cube_of(unit_.generation()).hf32_fraction_bits;
     for (uint32_t& bits : std::span(reinterpret_cast<uint32_t*>(buffer_.bytes), kFractalBytes / sizeof(float))) {
@@ -84,7 +107,8 @@ class MmadOperand {
   const Unit& unit_;
   Fractals fractals_;
   uint32_t lines_;
-  uint32_t plain_depth_tiles_ = mmad_.type == DType::I4 || rounded() ? 0 : mmad_.left_depth() / kBlockBytes;
+  DType stored_;
+  uint32_t plain_depth_tiles_ = type() != stored_ || rounded() ? 0 : mmad_.left_depth() / kBlockBytes;
 };
 
 // Spreads one strip of sparse weights over the whole of k, in the layout of Product::right. Of each two weights, the
@@ -131,37 +155,45 @@ uint32_t* mmad_scratch(size_t words) {
 void execute(const MatMul& mmad, Unit& unit) {
   if (mmad.empty()) return;
   start_sums(mmad, unit);
-  const DType type = MmadOperand::type_of(mmad);
+  MmadOperand a(mmad, unit, mmad.left(), mmad.m, mmad.type);
+  MmadOperand b(mmad, unit, mmad.right(), mmad.n, mmad.right_type());
+  const DType type = a.type() == DType::U8 ? DType::I8 : a.type();
+  const size_t sum_count = mmad.result_bytes() / mmad.sum_bytes();
+  const int64_t strip_bytes = mmad.strip_bytes() / mmad.sum_bytes() * kSumBytes;
+  std::byte* sums = unit.at(mmad.c);
+  std::vector<FractalBuffer> wide_sums(mmad.half_sums ? sum_count * kSumBytes / kFractalBytes : 0);
+  if (mmad.half_sums) {
+    widen(DType::F16, sums, reinterpret_cast<float*>(wide_sums.data()), sum_count);
+    sums = wide_sums.data()->bytes;
+  }
   const uint32_t depth_tiles = ceil_div(uint32_t{mmad.k}, line_elements(type));
   const size_t tile = tile_words(type) * kFractalRows;
   const size_t band = tile * depth_tiles;
   uint32_t* const left = mmad_scratch((mmad.row_tiles() + kProductStrips) * band);
   uint32_t* const right = left + mmad.row_tiles() * band;
 
-  MmadOperand a(mmad, unit, mmad.left(), mmad.m);
   for (uint32_t line = 0; line < mmad.row_tiles(); ++line) {
     for (uint32_t depth = 0; depth < depth_tiles; ++depth) {
-      widen_fractal(type, a.fractal(line, depth), left + line * band + depth * tile);
+      widen_fractal(a.type(), a.fractal(line, depth), left + line * band + depth * tile);
     }
   }
 
-  MmadOperand b(mmad, unit, mmad.right(), mmad.n);
   const auto widen_strip = [&](uint32_t strip, uint32_t* to) {
     if (mmad.sparse) return expand_sparse_strip(mmad, unit, strip, {to, band});
     FractalBuffer transposed;
     for (uint32_t depth = 0; depth < depth_tiles; ++depth) {
       transpose_tile(kBlockBytes / tile_words(type), b.fractal(strip, depth), transposed.bytes);
-      widen_fractal(type, transposed.bytes, to + depth * tile);
+      widen_fractal(b.type(), transposed.bytes, to + depth * tile);
     }
   };
   for (uint32_t first = 0; first < mmad.strips(); first += kProductStrips) {
     const uint32_t strips = std::min(kProductStrips, mmad.strips() - first);
     for (uint32_t i = 0; i < strips; ++i) widen_strip(first + i, right + i * band);
-    accumulate({type, left, right, unit.at(mmad.sum_at(0, first * kStripColumns)), mmad.strip_bytes(),
-                round_up(uint32_t{mmad.m}, kProductRows), strips, depth_tiles});
+    accumulate({type, left, right, sums + first * strip_bytes, strip_bytes, round_up(uint32_t{mmad.m}, kProductRows),
+                strips, depth_tiles});
   }
-  if (mmad.saturate && is_float(type))
-    saturate_sums(std::span(unit.at<float>(mmad.c), mmad.result_bytes() / kSumBytes));
+  if (mmad.saturate && is_float(type)) saturate_sums(std::span(reinterpret_cast<float*>(sums), sum_count));
+  if (mmad.half_sums) narrow(DType::F16, reinterpret_cast<float*>(sums), unit.at(mmad.c), sum_count, mmad.saturate);
 }
 ASCEMU_DEFINE_SHAPE(MatMul);
 

@@ -160,7 +160,10 @@ HWY_EXPORT(widen_any_fractal);
 HWY_EXPORT(accumulate_product);
 
 void widen_fractal(DType type, const std::byte* from, uint32_t* to) {
-  HWY_DYNAMIC_DISPATCH(widen_any_fractal)(type, from, to);
+  if (type != DType::U8) return HWY_DYNAMIC_DISPATCH(widen_any_fractal)(type, from, to);
+  for (uint32_t i = 0; i < kFractalBytes / 2; ++i) {
+    to[i] = std::to_integer<uint32_t>(from[2 * i]) | std::to_integer<uint32_t>(from[2 * i + 1]) << 16;
+  }
 }
 
 void accumulate(const Product& product) { HWY_DYNAMIC_DISPATCH(accumulate_product)(product); }

@@ -14,10 +14,10 @@ constexpr int64_t kMaxBurstBytes = (1 << 21) - 1;
 
 Dim burst_dim(const Bursts& bursts, uint64_t pitch) { return {bursts.count, static_cast<int64_t>(pitch)}; }
 
-void check_burst_pitch(Rules& rules, const char* name, const Ref& first, uint64_t pitch) {
+void check_burst_pitch(Rules& rules, const char* name, const Ref& first, uint64_t pitch, uint32_t bytes) {
   rules.range(name, static_cast<int64_t>(pitch), 0, int64_t{1} << 40);
   const uint32_t alignment = rules.generation().alignment[first.space];
-  if (pitch % alignment != 0) {
+  if (pitch % alignment != 0 && !(pitch == bytes && kCopyTables[rules.generation().arch].flexible_copies)) {
     Rules::fail(FindingKind::Misaligned,
                 format_text("%s is %" PRIu64 " bytes, but each burst in %s must start at a multiple of %u", name, pitch,
                             name_of(first.space), alignment),
@@ -48,15 +48,18 @@ Pipe Bursts::pipe() const {
   switch (dst.space) {
     case Space::GM: return Pipe::MTE3;
     case Space::FB: return Pipe::FIX;
-    default: return src.space == Space::UB ? Pipe::V : Pipe::MTE1;
+    default: return src.space != Space::UB ? Pipe::MTE1 : dst.space == Space::UB ? Pipe::V : Pipe::MTE3;
   }
 }
 
 void Bursts::check(Rules& rules) const {
   if (!kCopyTables[rules.generation().arch].targets[src.space].contains(dst.space)) {
-    Rules::fail(FindingKind::BadOperand,
-                format_text("there is no such copy from %s to %s on %s", name_of(src.space), name_of(dst.space),
-                            rules.generation().name),
+    const bool elsewhere = std::any_of(kCopyTables.begin(), kCopyTables.end(), [this](const CopyTable& it) {
+      return it.targets[src.space].contains(dst.space);
+    });
+    Rules::fail(elsewhere ? FindingKind::Unsupported : FindingKind::BadOperand,
+                format_text("there is no such copy from %s to %s on %s", name_of(src.space),
+                            name_of(home_of(dst.space)), rules.generation().name),
                 "check the position of each tensor");
   }
   if (empty()) return;
@@ -65,15 +68,20 @@ void Bursts::check(Rules& rules) const {
   rules.range("blockCount", count, 0, kMaxBursts);
   rules.range("the length of a burst in bytes", bytes, 0, kMaxBurstBytes);
   if (count == 1) return;
-  check_burst_pitch(rules, "the pitch of dst", dst, dst_pitch);
-  check_burst_pitch(rules, "the pitch of src", src, src_pitch);
+  check_burst_pitch(rules, "the pitch of dst", dst, dst_pitch, bytes);
+  check_burst_pitch(rules, "the pitch of src", src, src_pitch, bytes);
 }
 
 const char* BurstCopy::mnemonic() const {
-  switch (dst.space) {
+  switch (home_of(dst.space)) {
     case Space::GM: return src.space == Space::UB ? "copy_ubuf_to_gm" : "copy_cbuf_to_gm";
-    case Space::UB: return src.space == Space::UB ? "copy_ubuf_to_ubuf" : "copy_gm_to_ubuf";
-    case Space::L1: return "copy_gm_to_cbuf";
+    case Space::UB:
+      return src.space == Space::UB   ? "copy_ubuf_to_ubuf"
+             : src.space == Space::L1 ? "copy_cbuf_to_ubuf"
+                                      : "copy_gm_to_ubuf";
+    case Space::L1: return src.space == Space::UB ? "copy_ubuf_to_cbuf" : "copy_gm_to_cbuf";
+    case Space::L0A_MX: return "load_cbuf_to_ca_mx";
+    case Space::L0B_MX: return "load_cbuf_to_cb_mx";
     case Space::BT: return "copy_cbuf_to_bt";
     case Space::FB: return "copy_cbuf_to_fbuf";
     default: return kName;
@@ -103,7 +111,12 @@ void BurstCopy::flow(Flow& flow) const {
 void PaddedCopy::check(Rules& rules) const {
   Bursts::check(rules);
   if (empty()) return;
-  rules.operand("dst", dst, {Space::UB});
+  const CopyTable& table = kCopyTables[rules.generation().arch];
+  if (!table.padded_targets.contains(dst.space) || (compact && !table.flexible_copies)) {
+    Rules::fail(FindingKind::Unsupported, format_text("%s has no %sDataCopyPad into %s", rules.generation().name,
+                                                      compact ? "compact " : "", name_of(dst.space)));
+  }
+  if (count > 1 && !compact) check_burst_pitch(rules, "the pitch of dst", dst, dst_pitch, 0);
   rules.operand("src", src, {Space::GM});
   rules.range("the element size", element_bytes, 1, sizeof pad_value);
   rules.range("leftPadding in bytes", left_bytes, 0, kBlockBytes);
@@ -112,6 +125,12 @@ void PaddedCopy::check(Rules& rules) const {
 
 void PaddedCopy::touch(Footprint& footprint) const {
   if (empty()) return footprint.add(Use::Skipped, "dst", dst, bytes);
+  if (compact) {
+    side_by_side().touch(footprint);
+    const Ref tail = dst + compact_bytes();
+    return pad_known ? footprint.add(Use::Write, "dst", tail, compact_tail_bytes())
+                     : footprint.add_junk("dst", tail, compact_tail_bytes());
+  }
   touch_burst_source(footprint, *this);
   const Dim rows = burst_dim(*this, dst_pitch);
   if (pad_known || !padded()) return footprint.add(Use::Write, "dst", dst, row_bytes(), {rows});
@@ -122,6 +141,7 @@ void PaddedCopy::touch(Footprint& footprint) const {
 
 void PaddedCopy::flow(Flow& flow) const {
   if (empty()) return;
+  if (compact) return side_by_side().flow(flow);
   for (uint32_t burst = 0; burst < count; ++burst) {
     flow.copy(dst_of(burst) + left_bytes, src_of(burst), bytes);
     if (!padded() && tail_bytes() != 0) {
@@ -134,6 +154,7 @@ void WideningCopy::check(Rules& rules) const {
   Bursts::check(rules);
   if (empty()) return;
   rules.operand("dst", dst, {Space::BT});
+  rules.type("a narrow bias", type, kCopyTables[rules.generation().arch].narrow_biases);
   rules.range("the odd bytes of a burst", bytes % 2, 0, 0);
 }
 

@@ -50,8 +50,8 @@ struct BurstCopy : Bursts {
   }
 };
 
-// GM to UB, with each run placed between padding and filled up to whole blocks. A run that has no padding is filled
-// with its own first element, any other with the padding value.
+// GM to UB or L1, with each run placed between padding and filled up to whole blocks. A run that has no padding is
+// filled with its own first element, any other with the padding value.
 struct PaddedCopy : Bursts {
   static constexpr const char* kName = "copy_gm_to_ubuf_align";
   uint8_t element_bytes = 1;
@@ -61,7 +61,14 @@ struct PaddedCopy : Bursts {
   // False if the kernel never chose a padding value.
   bool pad_known = false;
 
+  // The runs lie side by side, and only the last is filled up, with the padding value.
+  bool compact = false;
+
   bool padded() const { return left_bytes != 0 || right_bytes != 0; }
+  int64_t compact_bytes() const { return int64_t{count} * bytes; }
+  int64_t compact_tail_bytes() const { return round_up(compact_bytes(), kBlockBytes) - compact_bytes(); }
+  // The same runs, with nothing filled.
+  BurstCopy side_by_side() const { return {{dst, src, count, bytes, bytes, src_pitch}}; }
   int64_t row_bytes() const { return round_up(int64_t{left_bytes} + bytes + right_bytes, kBlockBytes); }
   int64_t tail_bytes() const { return row_bytes() - left_bytes - bytes; }
 
@@ -77,16 +84,25 @@ struct PaddedCopy : Bursts {
     visit("right_bytes", self.right_bytes);
     visit("pad_value", self.pad_value);
     visit("pad_known", self.pad_known);
+    visit("compact", self.compact);
   }
 };
 
-// Halves in L1 become floats in the bias table.
+// 16-bit floats in L1 become floats in the bias table.
 struct WideningCopy : Bursts {
   static constexpr const char* kName = "copy_cbuf_to_bt_f162f32";
+
+  DType type = DType::F16;
 
   void check(Rules& rules) const;
   void touch(Footprint& footprint) const;
   void flow(Flow& flow) const;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    Bursts::fields(self, visit);
+    visit("type", self.type);
+  }
 };
 
 }  // namespace ascemu

@@ -5,8 +5,10 @@
 
 namespace ascemu {
 
-// Nd: plain rows. Nz: strips of 16 columns, or of 32 for 8-bit results. SplitNz: strips of 8 floats.
-ASCEMU_ENUM(ResultLayout, Nd, Nz, SplitNz)
+// Nd: plain rows. Nz: strips of 16 columns, or of 32 for 8-bit results. SplitNz: strips of 8 floats. Dn: plain columns.
+ASCEMU_ENUM(ResultLayout, Nd, Nz, SplitNz, Dn)
+// The first half of the rows, or of the columns, goes to the UB of AIV 0, and the second to that of AIV 1.
+ASCEMU_ENUM(ResultSplit, None, Rows, Columns)
 // Where the 64-bit quantisation parameter of a column comes from.
 ASCEMU_ENUM(Scaling, None, Scalar, PerColumn)
 ASCEMU_ENUM(Activation, None, Relu, LeakyRelu)
@@ -25,12 +27,12 @@ struct FixpipeCopy {
   uint16_t n = 0;
   // Rows between the strips of src.
   uint16_t src_stride = 0;
-  // Nd: elements between rows. Otherwise 32-byte blocks between strips.
+  // Nd and Dn: elements between rows, or columns. Otherwise 32-byte blocks between strips.
   uint32_t dst_stride = 0;
   uint16_t matrices = 1;
-  // In fractals of L0C, and in elements.
-  uint16_t src_matrix_stride = 0;
-  uint16_t dst_matrix_stride = 0;
+  // In rows of a strip, and in elements.
+  uint32_t src_matrix_rows = 0;
+  uint32_t dst_matrix_stride = 0;
   Scaling scaling = Scaling::None;
   uint64_t parameter = 0;
   Activation activation = Activation::None;
@@ -39,6 +41,18 @@ struct FixpipeCopy {
   AtomicMode atomic{};
   // Waits for, and flips, the blocks that `unit_blocks` gives.
   UnitFlag unit_flag = UnitFlag::Off;
+  // Dn only: every so many rows of src are taken.
+  uint16_t src_row_step = 1;
+  ResultSplit split = ResultSplit::None;
+  // hifloat8_t is rounded as CAST_HYBRID does.
+  bool hybrid = false;
+  // A saturated fp8 result keeps NaN.
+  bool keeps_nan = false;
+
+  // What a split copy sends to one AIV.
+  FixpipeCopy half(uint32_t sub_block) const;
+  bool plain() const { return layout == ResultLayout::Nd || layout == ResultLayout::Dn; }
+  int64_t src_row_bytes() const { return int64_t{layout == ResultLayout::Dn ? src_row_step : 1} * kStripRowBytes; }
 
   bool empty() const { return m == 0 || n == 0 || matrices == 0; }
   // n, rounded up to what the layout moves.
@@ -70,7 +84,7 @@ struct FixpipeCopy {
     visit("src_stride", self.src_stride);
     visit("dst_stride", self.dst_stride);
     visit("matrices", self.matrices);
-    visit("src_matrix_stride", self.src_matrix_stride);
+    visit("src_matrix_rows", self.src_matrix_rows);
     visit("dst_matrix_stride", self.dst_matrix_stride);
     visit("scaling", self.scaling);
     visit("parameter", self.parameter);
@@ -79,6 +93,10 @@ struct FixpipeCopy {
     visit("saturate", self.saturate);
     visit("atomic", self.atomic);
     visit("unit_flag", self.unit_flag);
+    visit("src_row_step", self.src_row_step);
+    visit("split", self.split);
+    visit("hybrid", self.hybrid);
+    visit("keeps_nan", self.keeps_nan);
   }
 };
 

@@ -19,6 +19,14 @@ inline constexpr uint32_t kUnitBlockBytes = 512;
 inline constexpr uint32_t kBytesPerIndexByte = 4;
 constexpr Ref sparse_index_of(const Ref& weights) { return raw_ref(Space::IDX, weights.offset / kBytesPerIndexByte); }
 
+// MX scales lie beside L0A and L0B, at a sixteenth of their matrix's address. A block holds two scales of 16 lines.
+inline constexpr uint32_t kElementsPerScale = 32;
+inline constexpr uint32_t kElementsPerScaleBlock = 2 * kElementsPerScale;
+
+constexpr Ref scales_of(const Ref& matrix) {
+  return raw_ref(matrix.space == Space::L0B ? Space::L0B_MX : Space::L0A_MX, matrix.offset / 16);
+}
+
 // The elements in one line of a fractal: C0.
 constexpr uint32_t line_elements(DType type) { return kBlockBytes * 8 / bits_of(type); }
 

@@ -19,7 +19,7 @@ struct TapColumns {
 };
 
 bool takes_every_pixel(const FilterAxis& axis) {
-  return axis.taps == 1 && axis.stride == 1 && axis.pad_before == 0 && axis.pad_after == 0;
+  return axis.taps == 1 && axis.stride == 1 && axis.pad_before == 0 && axis.pad_after == 0 && axis.phase == 0;
 }
 
 void wrap_at_boundary(const Img2Col& load, Img2Col::Run run, Img2Col::RunVisitor& visit) {
@@ -55,8 +55,8 @@ void visit_rows(const Img2Col& load, const TapColumns& tap, int64_t first, int64
   };
   if (takes_every_pixel(height) && takes_every_pixel(width)) return emit(first, first, end - first);
 
-  const int64_t top = tap.tap / width.taps * height.dilation - height.pad_before;
-  const int64_t left = tap.tap % width.taps * width.dilation - width.pad_before;
+  const int64_t top = tap.tap / width.taps * height.dilation - height.pad_before + height.phase;
+  const int64_t left = tap.tap % width.taps * width.dilation - width.pad_before + width.phase;
   const int64_t first_inside = ceil_div(std::max<int64_t>(-left, 0), width.stride);
   const int64_t end_inside = std::min(across, ceil_div(std::max<int64_t>(width.size - left, 0), width.stride));
   for (int64_t line = first / across; line * across < end; ++line) {
@@ -78,7 +78,7 @@ void check_filter_axis(Rules& rules, const FilterAxis& axis, const char* stride_
 }  // namespace
 
 int64_t FilterAxis::positions() const {
-  const int64_t slack = int64_t{size} + pad_before + pad_after - ((taps - 1) * dilation + 1);
+  const int64_t slack = int64_t{size} + pad_before + pad_after - phase - ((taps - 1) * dilation + 1);
   return slack < 0 ? 0 : slack / stride + 1;
 }
 
@@ -99,8 +99,12 @@ uint32_t Img2Col::depth_tiles() const {
 
 Fractals Img2Col::target() const {
   // Transposed 32-bit lines are padded to 16 elements, which Mmad knows as kDirectionAlign.
-  const uint32_t padded_depth = transpose ? row_tiles() * kFractalRows / line_elements(type) : column_tiles();
-  return Fractals::packed(dst, dst.space == Space::L0A ? left_order : FractalOrder::Nz, line_tiles(), padded_depth);
+  const uint32_t padded_depth = transpose ? ceil_div(row_tiles() * kFractalRows, line_elements(type)) : column_tiles();
+  Fractals fractals =
+      Fractals::packed(dst, dst.space == Space::L0B ? FractalOrder::Nz : left_order, line_tiles(), padded_depth);
+  if (dst_line_stride != 0) fractals.line_stride = int64_t{dst_line_stride} * kFractalBytes;
+  if (dst_depth_stride != 0) fractals.depth_stride = int64_t{dst_depth_stride} * kFractalBytes;
+  return fractals;
 }
 
 void Img2Col::visit_runs(RunVisitor& visit) const {
@@ -114,7 +118,7 @@ void Img2Col::visit_runs(RunVisitor& visit) const {
   const uint32_t window_bytes = ceil_div(columns.extent * bits, 8);
 
   for (uint32_t step = 0; step < columns.repeat; ++step) {
-    const int64_t begin = columns.start * bits / 8 + int64_t{step} * columns.repeat_stride * kBlockBytes;
+    const int64_t begin = int64_t{columns.start} * bits / 8 + int64_t{step} * columns.repeat_stride * kBlockBytes;
     const int64_t end = std::min(begin + window_bytes, narrow_begin + taps * narrow_bytes);
     for (int64_t at = begin; at < end;) {
       const int64_t plane = std::min(at / (taps * kBlockBytes), whole_planes);
@@ -136,7 +140,9 @@ void Img2Col::visit_runs(RunVisitor& visit) const {
 void Img2Col::check(Rules& rules) const {
   const CubeTable& cube = cube_of(rules.generation());
   rules.operand("src", src, {Space::L1});
-  rules.operand("dst", dst, {Space::L0A, Space::L0B});
+  rules.operand("dst", dst,
+                EnumSet<Space>{Space::L0A, Space::L0B} | (cube.img2col[Space::UB].empty() ? Space::L0A : Space::UB));
+  rules.range("the number of channels", channels, 0, 1 << 20);
   rules.type("the feature map", type, cube.img2col[dst.space]);
   if (transpose) rules.type("a transposed feature map", type, cube.transposing_img2col);
   if (empty()) return;

@@ -12,6 +12,8 @@ struct FilterAxis {
   uint16_t taps = 1;
   uint8_t stride = 1;
   uint8_t dilation = 1;
+  // The first place is this far into the padded map.
+  uint8_t phase = 0;
 
   // How many places the filter takes.
   int64_t positions() const;
@@ -24,12 +26,13 @@ struct FilterAxis {
     visit("taps", self.taps);
     visit("stride", self.stride);
     visit("dilation", self.dilation);
+    visit("phase", self.phase);
   }
 };
 
 // The rows or the columns that a load takes from the unfolded matrix.
 struct MatrixWindow {
-  uint16_t start = 0;
+  uint32_t start = 0;
   uint16_t extent = 0;
   // Repeats are laid one after another, each padded to whole fractals. Their stride is in fractals.
   uint8_t repeat = 1;
@@ -54,7 +57,7 @@ struct Img2Col {
   FractalOrder left_order = FractalOrder::Zz;
   // Rows of the window run along k. Loads to L0B always do.
   bool transpose = false;
-  uint16_t channels = 0;
+  uint32_t channels = 0;
   FilterAxis height{};
   FilterAxis width{};
   MatrixWindow rows{};
@@ -62,6 +65,9 @@ struct Img2Col {
   uint32_t padding = 0;
   // Reads wrap round to the start of L1 here, unless it is 0.
   uint32_t boundary = 0;
+  // In fractals of dst: from one line of fractals to the next, and along k. With 0, they are packed.
+  uint16_t dst_line_stride = 0;
+  uint16_t dst_depth_stride = 0;
 
   // `count` pixels, `stride` bytes apart in L1, give `bytes` each to consecutive rows of the window.
   struct Run {
@@ -116,6 +122,8 @@ struct Img2Col {
     visit("columns", self.columns);
     visit("padding", self.padding);
     visit("boundary", self.boundary);
+    visit("dst_line_stride", self.dst_line_stride);
+    visit("dst_depth_stride", self.dst_depth_stride);
   }
 
  private:

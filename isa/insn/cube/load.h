@@ -5,7 +5,7 @@
 namespace ascemu {
 
 // Moves fractals from GM or L1 towards the cube. Each repeat moves one fractal or, when transposing, one square of
-// adjacent fractals: 16 x 16 elements of 16 or 32 bits, 32 x 32 of 8 bits, or 64 x 64 of 4 bits.
+// fractals: 16 x 16 elements of 16 or 32 bits, 32 x 32 of 8 bits, or 64 x 64 of 4 bits. Each band does all the repeats.
 struct FractalLoad {
   static constexpr const char* kName = "load_2d";
   Ref dst;
@@ -13,18 +13,26 @@ struct FractalLoad {
   DType type = DType::F16;
   bool transpose = false;
   uint8_t repeat = 0;
-  // In fractals, or squares when transposing.
+  // Strides are in fractals: between repeats, between the fractals of one square, and between bands.
   int32_t src_stride = 0;
-  // In fractals: between repeats, and between the fractals of one square.
   uint32_t dst_stride = 1;
   uint32_t dst_square_stride = 1;
+  int32_t src_square_stride = 1;
+  uint8_t bands = 1;
+  int32_t src_band_stride = 0;
+  uint32_t dst_band_stride = 0;
 
   uint32_t square_side() const { return bits_of(type) >= 16 ? kFractalRows : line_elements(type); }
   uint32_t fractals_per_repeat() const {
     return transpose ? square_side() * square_side() * bits_of(type) / 8 / kFractalBytes : 1;
   }
-  Ref source(uint32_t step) const { return src + int64_t{src_stride} * step * fractals_per_repeat() * kFractalBytes; }
-  Ref target(uint32_t step) const { return dst + int64_t{dst_stride} * step * kFractalBytes; }
+  Ref source(int64_t band, int64_t step) const {
+    return src + (band * src_band_stride + step * src_stride) * kFractalBytes;
+  }
+  Ref target(int64_t band, int64_t step) const {
+    return dst + (band * dst_band_stride + step * dst_stride) * kFractalBytes;
+  }
+  int64_t src_square_stride_bytes() const { return int64_t{src_square_stride} * kFractalBytes; }
   int64_t square_stride_bytes() const { return int64_t{dst_square_stride} * kFractalBytes; }
 
   Pipe pipe() const { return src.space == Space::GM ? Pipe::MTE2 : Pipe::MTE1; }
@@ -43,6 +51,10 @@ struct FractalLoad {
     visit("src_stride", self.src_stride);
     visit("dst_stride", self.dst_stride);
     visit("dst_square_stride", self.dst_square_stride);
+    visit("src_square_stride", self.src_square_stride);
+    visit("bands", self.bands);
+    visit("src_band_stride", self.src_band_stride);
+    visit("dst_band_stride", self.dst_band_stride);
   }
 };
 

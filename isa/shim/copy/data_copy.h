@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/shim/copy/detour.h"
+#include "isa/shim/cube/sums_lowering.h"
 #include "isa/shim/tensor.h"
 
 namespace ascemu::shim {
@@ -28,7 +29,8 @@ inline void check_whole_elements(uint32_t bytes, uint32_t element_bytes) {
 
 template <class Value>
 inline void copy_pad_in(const Ref& dst, const Ref& src, const AscendC::DataCopyExtParams& params,
-                        uint32_t element_bytes, const AscendC::DataCopyPadExtParams<Value>& padding) {
+                        uint32_t element_bytes, const AscendC::DataCopyPadExtParams<Value>& padding,
+                        bool compact = false) {
   check_whole_elements(params.blockLen, element_bytes);
   const uint64_t bits = to_bits(padding.paddingValue);
   if (padding.isPad) set_pad_value(bits);
@@ -36,7 +38,7 @@ inline void copy_pad_in(const Ref& dst, const Ref& src, const AscendC::DataCopyE
   if (kOnVector && pads && element_bytes == sizeof bits && bits >> 32 != static_cast<uint32_t>(bits)) {
     warn(FindingKind::BadOperand, "pad with 0", "DataCopyPad repeats the low 32 bits of a 64-bit paddingValue");
   }
-  load_padded(dst, src, params, element_bytes, padding.leftPadding, padding.rightPadding);
+  load_padded(dst, src, params, element_bytes, padding.leftPadding, padding.rightPadding, compact);
 }
 
 constexpr AscendC::DataCopyExtParams widen_params(const AscendC::DataCopyParams& params) {
@@ -77,15 +79,15 @@ inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const
   using namespace ascemu::shim;
   if constexpr (std::is_same_v<T, U>) {
     route_bursts(block_bursts(dst.ref(), src.ref(), params));
-  } else if constexpr (std::is_same_v<T, float> && std::is_same_v<U, half>) {
-    copy_widened(dst.ref(), src.ref(), params);
+  } else if constexpr (std::is_same_v<T, float> && (std::is_same_v<U, half> || std::is_same_v<U, bfloat16_t>)) {
+    copy_widened(dst.ref(), src.ref(), params, kDType<U>);
   } else if (copy_runs_here(dst.ref(), src.ref())) {
-    fail(ascemu::FindingKind::Unsupported, "", "DataCopy cannot turn %s into %s; its one conversion is a half bias",
+    fail(ascemu::FindingKind::Unsupported, "", "DataCopy cannot turn %s into %s; it only widens a bias",
          spelling_of(kDType<U>), spelling_of(kDType<T>));
   }
 }
 
-// The enhanced parameters act only on paths that this chip lacks.
+// The enhanced parameters act only between L0C and UB, on dav-2002.
 template <class T>
 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
                      const DataCopyEnhancedParams&) {
@@ -100,14 +102,31 @@ inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, cons
 
 template <class T, class U>
 inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params,
-                     const DataCopyEnhancedParams&) {
+                     const DataCopyEnhancedParams& enhanced) {
+  using namespace ascemu::shim;
+  if (kIs2002 && (dst.ref().space == ascemu::Space::L0C || src.ref().space == ascemu::Space::L0C)) {
+    return move_sums(typed_ref(dst), typed_ref(src), params, enhanced);
+  }
   DataCopy(dst, src, params);
 }
 
-template <class T>
+template <class T, bool kSmallC0 = false>
 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
-  using namespace ascemu::shim;
-  route_nd2nz(nd2nz_copy(dst.ref(), src.ref(), params, sizeof(T)));
+  ascemu::Nd2NzCopy copy = ascemu::shim::nd2nz_copy(dst.ref(), src.ref(), params, sizeof(T));
+  if (kSmallC0) copy.short_row_bytes = 4 * sizeof(T);
+  ascemu::shim::route_nd2nz(copy);
+}
+
+// Params is deduced, so that a braced list always means Nd2NzParams.
+template <class T, bool kSmallC0 = false, class Params,
+          std::enable_if_t<std::is_same_v<Params, Dn2NzParams>, bool> = true>
+ASCEMU_ONLY_3510 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params) {
+  const Nd2NzParams layout(params.dnNum, params.nValue, params.dValue, params.srcDnMatrixStride, params.srcDValue,
+                           params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride);
+  ascemu::Nd2NzCopy copy = ascemu::shim::nd2nz_copy(dst.ref(), src.ref(), layout, sizeof(T));
+  copy.transposed_bytes = sizeof(T);
+  if (kSmallC0) copy.short_row_bytes = 4 * sizeof(T);
+  ascemu::shim::route_nd2nz(copy);
 }
 
 template <class T>
@@ -118,29 +137,33 @@ inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const
   route_nd2nz_from_ub({{}, src.ref(), 1, bytes, bytes, bytes}, load);
 }
 
-template <class T>
-inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                        const DataCopyPadExtParams<T>& padding) {
-  ascemu::shim::copy_pad_in(dst.ref(), src.ref(), params, sizeof(T), padding);
+template <class T, PaddingMode kMode = PaddingMode::Normal>
+ASCEMU_NOT_2002 inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                                        const DataCopyExtParams& params, const DataCopyPadExtParams<T>& padding) {
+  ascemu::shim::copy_pad_in(dst.ref(), src.ref(), params, sizeof(T), padding, kMode == PaddingMode::Compact);
 }
 
-template <class T>
-inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
-                        const DataCopyPadParams& padding) {
+template <class T, PaddingMode kMode = PaddingMode::Normal>
+ASCEMU_NOT_2002 inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                                        const DataCopyParams& params, const DataCopyPadParams& padding) {
   using namespace ascemu::shim;
-  copy_pad_in(dst.ref(), src.ref(), widen_params(params), sizeof(T), padding);
+  copy_pad_in(dst.ref(), src.ref(), widen_params(params), sizeof(T), padding, kMode == PaddingMode::Compact);
 }
 
-template <class T>
-inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params) {
+template <class T, PaddingMode kMode = PaddingMode::Normal>
+ASCEMU_NOT_2002 inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                                        const DataCopyExtParams& params) {
   using namespace ascemu::shim;
   check_whole_elements(params.blockLen, sizeof(T));
-  if (kOnVector) copy_bursts(unpadded_bursts(dst.ref(), src.ref(), params));
+  static_assert(kMode == PaddingMode::Normal || kIs3510 || !kOnDevice,
+                "PaddingMode::Compact exists only on dav-3510 (950PR)");
+  if (kOnVector) copy_bursts(unpadded_bursts(dst.ref(), src.ref(), params, kMode == PaddingMode::Compact));
 }
 
-template <class T>
-inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
-  DataCopyPad(dst, src, ascemu::shim::widen_params(params));
+template <class T, PaddingMode kMode = PaddingMode::Normal>
+ASCEMU_NOT_2002 inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                                        const DataCopyParams& params) {
+  DataCopyPad<T, kMode>(dst, src, ascemu::shim::widen_params(params));
 }
 
 template <class T>
@@ -156,9 +179,17 @@ inline void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, co
   DataCopyPad(dst, src, ascemu::shim::widen_params(params), layout);
 }
 
-template <class T, uint8_t kSubBlock = 0, class Length>
-inline void DataCopyL1ToUB(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/, const Length& /*length*/) {
-  static_assert(ascemu::shim::kHostOnly<T>, "this chip has no path from L1 to UB: go through GM");
+template <class T, uint8_t kSubBlock = 0>
+ASCEMU_ONLY_3510 inline void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  using namespace ascemu::shim;
+  copy_count(copy_target(dst.ref(), src.ref(), kSubBlock), src.ref(), bytes_for<T>(count));
+}
+
+template <class T, uint8_t kSubBlock = 0>
+ASCEMU_ONLY_3510 inline void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                            const DataCopyParams& params) {
+  using namespace ascemu::shim;
+  copy_bursts(block_bursts(copy_target(dst.ref(), src.ref(), kSubBlock), src.ref(), params));
 }
 
 template <class T, TPosition kPosition = TPosition::MAX>

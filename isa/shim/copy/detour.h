@@ -2,7 +2,7 @@
 
 #include "isa/shim/copy/lower.h"
 
-// A vector core cannot write L1. It stores the data to GM and asks its cube core to load it from there.
+// A vector core of dav-2201 cannot write L1. It stores the data to GM and asks its cube core to load it from there.
 
 namespace ascemu::shim {
 
@@ -21,6 +21,15 @@ class L1Courier {
 
 inline L1Courier* find_courier() { return kOnVector ? static_cast<L1Courier*>(this_block().l1_courier) : nullptr; }
 
+// dav-3510 has a path too, but its library takes the detour unless it is told otherwise.
+inline bool writes_l1_directly() {
+#if defined(ENABLE_CV_COMM_VIA_SSBUF) && ENABLE_CV_COMM_VIA_SSBUF
+  return !kIs2201;
+#else
+  return kTarget.unified() || (kIs3510 && find_courier() == nullptr);
+#endif
+}
+
 // Stores to the staging area in place of `store.dst`, and returns where that is.
 inline Ref stage_for_l1(Bursts store) {
   if (find_courier() == nullptr) {
@@ -36,7 +45,8 @@ inline Ref stage_for_l1(Bursts store) {
 
 // Like copy_bursts, with the paths that only the library offers.
 inline void route_bursts(Bursts bursts) {
-  if (!kOnVector || bursts.dst.space != Space::L1) return copy_bursts(bursts);
+  if (kOnCube || bursts.dst.space != Space::L1 || (bursts.src.space == Space::UB && writes_l1_directly()))
+    return copy_bursts(bursts);
   if (bursts.src.space == Space::UB) {
     bursts.src = stage_for_l1({{}, bursts.src, bursts.count, bursts.bytes, bursts.bytes, bursts.src_pitch});
     bursts.src_pitch = bursts.bytes;
@@ -45,7 +55,7 @@ inline void route_bursts(Bursts bursts) {
 }
 
 inline void route_nd2nz(const Nd2NzCopy& load) {
-  L1Courier* courier = load.dst.space == Space::L1 ? find_courier() : nullptr;
+  L1Courier* courier = load.dst.space == Space::L1 && !kOnCube ? find_courier() : nullptr;
   if (courier != nullptr) return courier->request(load);
   copy_nd2nz(load);
 }
@@ -56,6 +66,16 @@ inline void route_nd2nz_from_ub(const Bursts& store, Nd2NzCopy load) {
   if (load.matrices != 1 || load.dst.space != Space::L1) {
     fail(FindingKind::BadOperand, "", "an ND to NZ copy from UB takes one matrix to L1, not %u to %s", load.matrices,
          name_of(load.dst.space));
+  }
+  const bool as_it_lies = store.count == 1 || store.dst_pitch == store.src_pitch;
+  if (writes_l1_directly() && (as_it_lies || store.dst_pitch == static_cast<uint64_t>(load.src_row_pitch))) {
+    if (!as_it_lies) load.src_row_pitch = static_cast<int64_t>(store.src_pitch);
+    load.src = store.src;
+    load.dst = copy_target(load.dst, load.src);
+    // The library reads the rows with the vector unit.
+    order_pipes(Pipe::V, Pipe::MTE3);
+    issue(load);
+    return order_pipes(Pipe::MTE3, Pipe::V);
   }
   load.src = stage_for_l1(store);
   route_nd2nz(load);

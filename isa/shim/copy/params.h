@@ -25,13 +25,14 @@ struct DataCopyParams {
 
 struct DataCopyExtParams {
   constexpr DataCopyExtParams() = default;
-  constexpr DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src_gap, uint32_t dst_gap, uint32_t reserved)
+  constexpr DataCopyExtParams(uint16_t count, uint32_t length, int64_t src_gap, int64_t dst_gap, uint32_t reserved)
       : blockCount(count), blockLen(length), srcStride(src_gap), dstStride(dst_gap), rsv(reserved) {}
 
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;
-  uint32_t srcStride = 0;
-  uint32_t dstStride = 0;
+  // Only dav-3510 keeps more than 32 unsigned bits of these.
+  int64_t srcStride = 0;
+  int64_t dstStride = 0;
   uint32_t rsv = 0;
 };
 
@@ -86,8 +87,8 @@ struct DataCopyEnhancedParams {
 
 struct Nd2NzParams {
   constexpr Nd2NzParams() = default;
-  constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t src_matrix, uint16_t src_row,
-                        uint16_t dst_column, uint16_t dst_row, uint16_t dst_matrix)
+  constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint32_t columns, uint64_t src_matrix, uint64_t src_row,
+                        uint16_t dst_column, uint16_t dst_row, uint32_t dst_matrix)
       : ndNum(matrices),
         nValue(rows),
         dValue(columns),
@@ -99,12 +100,56 @@ struct Nd2NzParams {
 
   uint16_t ndNum = 0;
   uint16_t nValue = 0;
-  uint16_t dValue = 0;
-  uint16_t srcNdMatrixStride = 0;
-  uint16_t srcDValue = 0;
+  // Only dav-3510 keeps more than 16 bits of any field.
+  uint32_t dValue = 0;
+  uint64_t srcNdMatrixStride = 0;
+  uint64_t srcDValue = 0;
   uint16_t dstNzC0Stride = 0;
   uint16_t dstNzNStride = 0;
-  uint16_t dstNzMatrixStride = 0;
+  uint32_t dstNzMatrixStride = 0;
+};
+
+struct Dn2NzParams {
+  uint16_t dnNum = 0;
+  uint16_t nValue = 0;
+  uint32_t dValue = 0;
+  uint64_t srcDnMatrixStride = 0;
+  uint64_t srcDValue = 0;
+  uint16_t dstNzC0Stride = 0;
+  uint16_t dstNzNStride = 0;
+  uint32_t dstNzMatrixStride = 0;
+
+  constexpr Dn2NzParams() = default;
+  constexpr Dn2NzParams(uint16_t matrices, uint16_t rows, uint32_t columns, uint64_t src_matrix, uint64_t src_column,
+                        uint16_t dst_column, uint16_t dst_row, uint32_t dst_matrix)
+      : dnNum(matrices),
+        nValue(rows),
+        dValue(columns),
+        srcDnMatrixStride(src_matrix),
+        srcDValue(src_column),
+        dstNzC0Stride(dst_column),
+        dstNzNStride(dst_row),
+        dstNzMatrixStride(dst_matrix) {}
+};
+
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+
+struct LoopModeParams {
+  constexpr LoopModeParams() = default;
+  constexpr LoopModeParams(uint32_t size1, uint32_t size2, uint64_t src1, uint64_t dst1, uint64_t src2, uint64_t dst2)
+      : loop1Size(size1),
+        loop2Size(size2),
+        loop1SrcStride(src1),
+        loop1DstStride(dst1),
+        loop2SrcStride(src2),
+        loop2DstStride(dst2) {}
+
+  uint32_t loop1Size = 0;
+  uint32_t loop2Size = 0;
+  uint64_t loop1SrcStride = 0;
+  uint64_t loop1DstStride = 0;
+  uint64_t loop2SrcStride = 0;
+  uint64_t loop2DstStride = 0;
 };
 
 struct Nz2NdParamsFull {

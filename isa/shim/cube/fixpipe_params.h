@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
-// With the hardware's numbers. Those after QF322B8_PRE are named so that kernels compile, and are refused when used.
+// With the hardware's numbers. Those that no chip here has are named so that kernels compile, and are refused when
+// used.
 enum QuantMode_t {
   NoQuant = 0,
   F322F16 = 1,
@@ -127,6 +129,8 @@ struct QuantParams {
 
 struct Nz2NdParams {
   Nz2NdParams() = default;
+  Nz2NdParams(uint16_t ndNum, uint16_t srcNdStride, uint32_t dstNdStride)
+      : ndNum(ndNum), srcNdStride(srcNdStride), dstNdStride(dstNdStride) {}
   Nz2NdParams(bool nz2ndEn, uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride, uint16_t originalNSize)
       : nz2ndEn(nz2ndEn),
         ndNum(ndNum),
@@ -137,8 +141,61 @@ struct Nz2NdParams {
   bool nz2ndEn = false;
   uint16_t ndNum = 1;
   uint16_t srcNdStride = 0;
-  uint16_t dstNdStride = 0;
+  uint32_t dstNdStride = 0;
   uint16_t originalNSize = 0;
+};
+
+struct Nz2DnParams {
+  Nz2DnParams() = default;
+  Nz2DnParams(uint16_t dnNum, uint16_t srcNzMatrixStride, uint32_t dstDnMatrixStride, uint16_t srcNzC0Stride)
+      : dnNum(dnNum),
+        srcNzMatrixStride(srcNzMatrixStride),
+        dstDnMatrixStride(dstDnMatrixStride),
+        srcNzC0Stride(srcNzC0Stride) {}
+
+  uint16_t dnNum = 1;
+  uint16_t srcNzMatrixStride = 0;
+  uint32_t dstDnMatrixStride = 0;
+  uint16_t srcNzC0Stride = 0;
+};
+
+enum class ReluMode { NO_RELU, NORMAL_RELU, SCALAR_RELU, VECTOR_RELU };
+enum class ClipReluMode { NOCLIP_RELU, CLIP_RELU };
+
+template <CO2Layout format>
+struct TransformParams {
+  using PARAMS = std::conditional_t<format == CO2Layout::NZ, uint8_t,
+                                    std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>;
+};
+
+// dstStride is in elements for every layout.
+template <CO2Layout format = CO2Layout::ROW_MAJOR>
+struct FixpipeParamsArch3510 {
+  FixpipeParamsArch3510() = default;
+  FixpipeParamsArch3510(uint16_t nSize, uint16_t mSize, uint16_t srcStride, uint32_t dstStride)
+      : nSize(nSize), mSize(mSize), srcStride(srcStride), dstStride(dstStride) {}
+
+  ReluMode preReluMode = ReluMode::NO_RELU;
+  ClipReluMode preClipReluMode = ClipReluMode::NOCLIP_RELU;
+  uint64_t reluScalar = 0;
+  uint64_t vectorRelu = 0;
+  uint16_t nSize = 0;
+  uint16_t mSize = 0;
+  uint16_t srcStride = 0;
+  uint32_t dstStride = 0;
+  QuantMode_t quantPre = NoQuant;
+  uint64_t deqScalar = 0;
+  bool reluEn = false;
+  uint8_t unitFlag = 0;
+  uint8_t dualDstCtl = 0;
+  bool subBlockId = false;
+  typename TransformParams<format>::PARAMS params{};
+  bool isChannelSplit = false;
+};
+
+template <CO2Layout format = CO2Layout::ROW_MAJOR>
+struct FixpipeParamsC310 : FixpipeParamsArch3510<format> {
+  using FixpipeParamsArch3510<format>::FixpipeParamsArch3510;
 };
 
 // The old form. A burst is one strip of 16 columns, measured in 32-byte blocks of the source, and the strides are gaps:

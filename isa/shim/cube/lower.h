@@ -16,7 +16,9 @@ constexpr UnitFlag unit_flag_of(uint8_t code) {
   return (code & 1) == 0 ? UnitFlag::Keep : UnitFlag::Flip;
 }
 
-inline bool cube_saturates() { return (get_register(Register::Ctrl) & kCtrlKeepInfNan) == 0; }
+inline bool cube_saturates() {
+  return kTarget.always_saturates || (get_register(Register::Ctrl) & kCtrlKeepInfNan) == 0;
+}
 
 // The low bits of `bits` that make one element, repeated to fill 32.
 constexpr uint32_t fill_pattern(DType type, uint64_t bits) {

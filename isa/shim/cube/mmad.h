@@ -16,27 +16,47 @@ inline void set_cube_control(uint64_t bit, bool on) {
   set_register(Register::Ctrl, (get_register(Register::Ctrl) & ~bit) | (on ? bit : 0));
 }
 
-// The one input type of an Mmad whose operands are `Left` and `Right`.
+// The types of an Mmad, as MatMul holds them.
+struct MmadTypes {
+  constexpr MmadTypes(DType left, bool mixed = false, bool half_sums = false)
+      : left(left), mixed(mixed), half_sums(half_sums) {}
+
+  DType left;
+  bool mixed;
+  bool half_sums;
+  bool scaled = false;
+};
+
 template <class Result, class Left, class Right>
-constexpr DType mmad_type() {
-  constexpr DType kType = kDType<Left>;
+constexpr MmadTypes mmad_type(bool scaled = false) {
+  constexpr DType kLeft = kDType<Left>, kRight = kDType<Right>, kSum = kDType<Result>;
+  static_assert(kHostOnly<Left> || kRight == kLeft || kRight == sibling_of(kLeft),
+                "Mmad takes two matrices of one type, two kinds of fp8 or of fp4, or uint8_t and int8_t");
   static_assert(
-      kHostOnly<Left> || (kType == kDType<Right> && kDType<Result> == (is_float(kType) ? DType::F32 : DType::I32)),
-      "Mmad takes two matrices of one type, and gives float, or int32_t for integers");
-  return kType;
+      kHostOnly<Left> || kSum == (is_float(kLeft) ? DType::F32 : DType::I32) || (kSum == DType::F16 && kLeft == kSum),
+      "Mmad gives float, or int32_t for integers");
+  MmadTypes types(kLeft, kLeft != kRight, kSum == DType::F16);
+  types.scaled = scaled;
+  return types;
 }
 
-inline void multiply(const Ref& c, const Ref& a, const Ref& b, const Ref& bias, DType type,
+inline void multiply(const Ref& c, const Ref& a, const Ref& b, const Ref& bias, MmadTypes types,
                      const AscendC::MmadParams& params, bool sparse = false) {
+  const uint64_t control = get_register(Register::Ctrl);
+  const bool as_hifloat8 =
+      types.left == DType::F8E4M3 && !types.mixed && !types.scaled && (control & kCtrlFp8AsHiFloat8) != 0;
+  const DType type = as_hifloat8 ? DType::HiF8 : types.left;
   MatMul mmad{c, a, b, {}, type, params.m, params.n, params.k};
+  mmad.mixed = types.mixed;
+  mmad.scaled = types.scaled;
+  mmad.half_sums = types.half_sums;
   if (!params.cmatrixInitVal) mmad.start = params.cmatrixSource ? MmadStart::Bias : MmadStart::Result;
   if (mmad.start == MmadStart::Bias) mmad.bias = bias;
   mmad.unit_flag = unit_flag_of(params.unitFlag);
   mmad.left_order = cube_of(kTarget).left_order;
-  mmad.gemv = params.m == 1 && !sparse;
+  mmad.gemv = params.m == 1 && !sparse && !(kIs3510 && params.disableGemv);
   mmad.pad_k_to_16 = params.kDirectionAlign;
   mmad.sparse = sparse;
-  const uint64_t control = get_register(Register::Ctrl);
   if (type == DType::F32 && (control & kCtrlHf32) != 0) {
     mmad.hf32 = (control & kCtrlHf32TiesAway) != 0 ? Hf32Rounding::TiesAway : Hf32Rounding::TiesToEven;
   }
@@ -64,6 +84,21 @@ inline void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const Loca
   MmadParams biased = params;
   biased.cmatrixSource = bias.ref().space != ascemu::Space::L0C;
   ascemu::shim::multiply(dst.ref(), fm.ref(), filter.ref(), bias.ref(), ascemu::shim::mmad_type<T, U, S>(), biased);
+}
+
+template <class T, class U, class S>
+ASCEMU_ONLY_3510 inline void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                                    const MmadParams& params) {
+  ascemu::shim::multiply(dst.ref(), fm.ref(), filter.ref(), ascemu::raw_ref(ascemu::Space::BT, 0),
+                         ascemu::shim::mmad_type<T, U, S>(true), params);
+}
+
+template <class T, class U, class S, class V>
+ASCEMU_ONLY_3510 inline void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                                    const LocalTensor<V>& bias, const MmadParams& params) {
+  MmadParams biased = params;
+  biased.cmatrixSource = true;
+  ascemu::shim::multiply(dst.ref(), fm.ref(), filter.ref(), bias.ref(), ascemu::shim::mmad_type<T, U, S>(true), biased);
 }
 
 template <class T = int32_t, class U = int8_t>

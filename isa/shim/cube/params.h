@@ -31,6 +31,17 @@ struct LoadData2DParams {
 using LoadData2dParams = LoadData2DParams;
 
 struct LoadData2DParamsV2 {
+  LoadData2DParamsV2() = default;
+  LoadData2DParamsV2(uint32_t mStartPosition, uint32_t kStartPosition, uint16_t mStep, uint16_t kStep,
+                     int32_t srcStride, uint16_t dstStride, bool ifTranspose, uint8_t sid = 0)
+      : mStartPosition(mStartPosition),
+        kStartPosition(kStartPosition),
+        mStep(mStep),
+        kStep(kStep),
+        srcStride(srcStride),
+        dstStride(dstStride),
+        ifTranspose(ifTranspose),
+        sid(sid) {}
   uint32_t mStartPosition = 0;
   uint32_t kStartPosition = 0;
   uint16_t mStep = 0;
@@ -58,6 +69,77 @@ struct LoadData2dTransposeParams {
   uint16_t dstGap = 0;
   uint16_t dstFracGap = 0;
   uint8_t addrMode = 0;
+};
+
+struct LoadData2dTransposeParamsV2 : LoadData2dTransposeParams {
+  LoadData2dTransposeParamsV2() = default;
+  LoadData2dTransposeParamsV2(uint16_t startIndex, uint8_t repeatTimes, uint16_t srcStride, uint16_t dstGap,
+                              uint16_t dstFracGap, uint16_t srcFracGap, uint8_t addrMode = 0)
+      : LoadData2dTransposeParams(startIndex, repeatTimes, srcStride, dstGap, dstFracGap, addrMode),
+        srcFracGap(srcFracGap) {}
+
+  uint16_t srcFracGap = 0;
+};
+
+struct LoadData2DMxParams {
+  LoadData2DMxParams() = default;
+  LoadData2DMxParams(uint16_t xStartPosition, uint16_t yStartPosition, uint8_t xStep, uint8_t yStep, uint16_t srcStride,
+                     uint16_t dstStride)
+      : xStartPosition(xStartPosition),
+        yStartPosition(yStartPosition),
+        xStep(xStep),
+        yStep(yStep),
+        srcStride(srcStride),
+        dstStride(dstStride) {}
+
+  uint16_t xStartPosition = 0;
+  uint16_t yStartPosition = 0;
+  uint8_t xStep = 0;
+  uint8_t yStep = 0;
+  uint16_t srcStride = 0;
+  uint16_t dstStride = 0;
+};
+
+template <class T>
+struct LoadData3DParamsV1 {
+  LoadData3DParamsV1() = default;
+  LoadData3DParamsV1(const uint8_t pads[PAD_SIZE], uint16_t l1H, uint16_t l1W, uint16_t c1Index, uint8_t fetchFilterW,
+                     uint8_t fetchFilterH, int16_t leftTopW, int16_t leftTopH, uint8_t strideW, uint8_t strideH,
+                     uint8_t filterW, uint8_t filterH, uint8_t dilationFilterW, uint8_t dilationFilterH,
+                     uint8_t jumpStride, uint8_t repeatMode, uint8_t repeatTime, uint8_t cSize, T padValue)
+      : padList{pads[0], pads[1], pads[2], pads[3]},
+        l1H(l1H),
+        l1W(l1W),
+        c1Index(c1Index),
+        fetchFilterW(fetchFilterW),
+        fetchFilterH(fetchFilterH),
+        leftTopW(leftTopW),
+        leftTopH(leftTopH),
+        strideW(strideW),
+        strideH(strideH),
+        filterW(filterW),
+        filterH(filterH),
+        dilationFilterW(dilationFilterW),
+        dilationFilterH(dilationFilterH),
+        jumpStride(jumpStride),
+        repeatMode(repeatMode),
+        repeatTime(repeatTime),
+        cSize(cSize),
+        padValue(padValue) {}
+
+  uint8_t padList[PAD_SIZE] = {};
+  uint16_t l1H = 0, l1W = 0;
+  uint16_t c1Index = 0;
+  uint8_t fetchFilterW = 0, fetchFilterH = 0;
+  int16_t leftTopW = 0, leftTopH = 0;
+  uint8_t strideW = 0, strideH = 0;
+  uint8_t filterW = 0, filterH = 0;
+  uint8_t dilationFilterW = 0, dilationFilterH = 0;
+  uint8_t jumpStride = 0;
+  uint8_t repeatMode = 0;
+  uint8_t repeatTime = 0;
+  uint8_t cSize = 0;
+  T padValue{};
 };
 
 template <class T>
@@ -156,6 +238,14 @@ struct LoadDataRepeatParam {
       : repeatStride(repeatStride), repeatTime(repeatTime), repeatMode(repeatMode) {}
 };
 
+struct LoadDataRepeatParamWithStride : LoadDataRepeatParam {
+  LoadDataRepeatParamWithStride() = default;
+  LoadDataRepeatParamWithStride(uint16_t repeatStride, uint8_t repeatTime, uint8_t repeatMode, uint16_t dstStride)
+      : LoadDataRepeatParam(repeatStride, repeatTime, repeatMode), dstStride(dstStride) {}
+
+  uint16_t dstStride = 0;
+};
+
 template <class T>
 struct InitConstValueParams {
   InitConstValueParams() = default;
@@ -196,6 +286,7 @@ struct MmadParams {
   bool kDirectionAlign = false;
   bool cmatrixSource = false;
   bool cmatrixInitVal = true;
+  bool disableGemv = false;
 };
 
 }  // namespace AscendC

@@ -15,6 +15,10 @@ constexpr int32_t kCubeFlagCount = 3;
 // PopStackBuffer leaves room for one message to the AIC.
 constexpr uint32_t kMessageBytes = 64;
 
+int32_t cube_flag_count(CoreKind core) {
+  return core == CoreKind::AIC && !this_block().chip->generation.unified() ? kCubeFlagCount : 0;
+}
+
 bool has_space(CoreKind core, Space space) { return space != Space::GM && core_table(core).spaces.contains(space); }
 
 void require_fit(CoreKind core, Space space, uint64_t end, uint64_t limit) {
@@ -34,10 +38,35 @@ void Buffer::mark(QueueOp op, DType type, bool refused) const {
 void Buffer::await_free() {
   if (!free_pending) return;
   free_pending = false;
+  if (mutex >= 0) return pass_mutex(free_route.to, true);
   wait_event(core, free_route, free_id, SyncAuthor::Library);
   // A TBufPool may outlive its TPipe.
   auto* pipe = static_cast<PipeState*>(this_block().tpipe);
   if (pipe != nullptr && !keeps_ids) pipe->events().give_back(free_route, free_id);
+}
+
+void Buffer::pass_mutex(Pipe pipe, bool blocking) const {
+  if (!core_table(core).pipes.contains(pipe)) return;
+  const MutexCall call{pipe, static_cast<uint32_t>(mutex), blocking, SyncAuthor::Library};
+  issue(GetMutex{call});
+  issue(ReleaseMutex{call});
+}
+
+uint8_t take_mutex_id() {
+  uint32_t& taken = this_block().taken_mutexes;
+  const uint32_t id = __builtin_ctz(~taken);
+  if (id >= kFreeMutexIds) {
+    fail(FindingKind::FlagMisuse, "give ids back with ReleaseMutexID, or use fewer queue buffers: each has a mutex",
+         "all %u mutex ids are in use", kFreeMutexIds);
+  }
+  taken |= 1U << id;
+  return id;
+}
+
+void give_back_mutex_id(uint32_t id) {
+  if (id < kFreeMutexIds) return static_cast<void>(this_block().taken_mutexes &= ~(1U << id));
+  warn(FindingKind::FlagMisuse, "release the id that AllocMutexID returned",
+       "mutex id %u is outside 0 to %u, so nothing is released", id, kFreeMutexIds - 1);
 }
 
 void define_buffer(CoreKind core, const DefineBuffer& buffer) {
@@ -63,6 +92,7 @@ void BufferTable::clear() {
   for (Buffer* buffer = slots_; buffer != slots_ + size_; ++buffer) {
     if (buffer->owner == BufferOwner::Queue) buffer->mark(QueueOp::Forget, DType::U8);
     buffer->await_free();
+    if (buffer->mutex >= 0) give_back_mutex_id(buffer->mutex);
   }
   size_ = 0;
 }
@@ -127,7 +157,7 @@ void PipeState::open() {
   open_ = true;
   forget_allocations();
   reserve_cube_flags();
-  for (int32_t id = 0; id < kCubeFlagCount; ++id) set_event(core_, kCubeFlagRoute, id, SyncAuthor::Library);
+  for (int32_t id = 0; id < cube_flag_count(core_); ++id) set_event(core_, kCubeFlagRoute, id, SyncAuthor::Library);
 }
 
 void PipeState::reset() {
@@ -139,7 +169,7 @@ bool PipeState::close() {
   forget_allocations();
   if (!open_) return false;
   open_ = false;
-  for (int32_t id = 0; id < kCubeFlagCount; ++id) wait_event(core_, kCubeFlagRoute, id, SyncAuthor::Library);
+  for (int32_t id = 0; id < cube_flag_count(core_); ++id) wait_event(core_, kCubeFlagRoute, id, SyncAuthor::Library);
   return true;
 }
 
@@ -150,8 +180,7 @@ void PipeState::forget_allocations() {
 }
 
 void PipeState::reserve_cube_flags() {
-  if (core_ != CoreKind::AIC) return;
-  for (int32_t id = 0; id < kCubeFlagCount; ++id) events_.reserve(kCubeFlagRoute);
+  for (int32_t id = 0; id < cube_flag_count(core_); ++id) events_.reserve(kCubeFlagRoute);
 }
 
 uint32_t PipeState::carve(Space space, uint64_t bytes) {

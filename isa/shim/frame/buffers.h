@@ -31,10 +31,18 @@ struct Buffer {
   // The producer and consumer of its queue.
   Route route;
   Buffer* next_in_queue = nullptr;
+  // Negative in a queue that uses flags.
+  int8_t mutex = -1;
 
   void mark(QueueOp op, DType type, bool refused = false) const;
   void await_free();
+  // An empty section of its mutex. A blocking one waits for the earlier sections; either signals when the pipe is done.
+  void pass_mutex(Pipe pipe, bool blocking) const;
 };
+
+// The mutex ids of a block, shared by its queues and the kernel's own calls.
+ASCEMU_ENTRY uint8_t take_mutex_id();
+ASCEMU_ENTRY void give_back_mutex_id(uint32_t id);
 
 // Tells the checker that a range is now a buffer. Fails if it does not fit in its memory.
 ASCEMU_ENTRY void define_buffer(CoreKind core, const DefineBuffer& buffer);

@@ -47,7 +47,9 @@ inline void fill_global(const AscendC::GlobalTensor<uint8_t>& dst, uint64_t byte
   order_pipes(Pipe::V, Pipe::MTE3);
   for (uint64_t done = 0; done < bytes; done += chunk) {
     const uint32_t piece = AscendC::Std::min(bytes - done, chunk);
-    AscendC::DataCopyPad(dst[done], words.ReinterpretCast<uint8_t>(), AscendC::DataCopyExtParams{1, piece, 0, 0, 0});
+    const Ref to = dst[done].ref();
+    // dav-2002 stores whole blocks only.
+    kIs2002 ? copy_count(to, words.ref(), piece) : copy_bursts({to, words.ref(), 1, piece, piece, piece});
   }
   order_pipes(Pipe::MTE3, Pipe::MTE3);
 }

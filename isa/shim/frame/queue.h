@@ -34,6 +34,7 @@ constexpr AscendC::TPosition queue_source(AscendC::TPosition position) {
     case TPosition::B2:
     case TPosition::C2PIPE2GM: return TPosition::B1;
     case TPosition::C2: return TPosition::C1;
+    case TPosition::CO2: return kTarget.unified() ? position : TPosition::GM;
     case TPosition::VECOUT:
     case TPosition::VECCALC:
     case TPosition::CO1: return position;
@@ -43,10 +44,15 @@ constexpr AscendC::TPosition queue_source(AscendC::TPosition position) {
 
 constexpr AscendC::TPosition queue_destination(AscendC::TPosition position) {
   using AscendC::TPosition;
-  return position == TPosition::VECOUT ? TPosition::GM : position == TPosition::CO1 ? TPosition::CO2 : position;
+  return position == TPosition::VECOUT || position == TPosition::CO2 ? TPosition::GM
+         : position == TPosition::CO1                                ? TPosition::CO2
+                                                                     : position;
 }
 
 constexpr Route route_between(AscendC::TPosition from, AscendC::TPosition to) {
+  // With no Fixpipe, the vector unit fills and empties L0C.
+  if (kTarget.unified() && space_of(from) == Space::L0C) return {Pipe::M, Pipe::V};
+  if (kTarget.unified() && space_of(to) == Space::L0C) return {Pipe::V, Pipe::M};
   return route_between(space_of(from), space_of(to));
 }
 
@@ -88,9 +94,9 @@ class BufferUser {
   QueueState state_;
 };
 
-// A buffer lies where its data goes, unless that is GM.
+// A buffer lies where its data goes, unless that is GM or the data are the cube's results.
 constexpr AscendC::TPosition buffer_position(AscendC::TPosition from, AscendC::TPosition to) {
-  return space_of(to) == Space::GM ? from : to;
+  return space_of(to) == Space::GM || to == AscendC::TPosition::CO2 ? from : to;
 }
 
 }  // namespace ascemu::shim
@@ -109,7 +115,7 @@ class TQueBind : public ascemu::shim::BufferUser<ascemu::shim::buffer_position(f
 
   TQueBind()
       : Base({ascemu::shim::kCoreKind, ascemu::BufferOwner::Queue, ascemu::shim::space_of(Base::kPosition), kRoute,
-              depth, to != TPosition::TSCM || from == TPosition::GM, config.enableLoopQueue}) {}
+              depth, to != TPosition::TSCM || from == TPosition::GM, config.enableLoopQueue, kUsesMutexes}) {}
 
   template <class T>
   LocalTensor<T> AllocTensor() {
@@ -170,6 +176,9 @@ class TQueBind : public ascemu::shim::BufferUser<ascemu::shim::buffer_position(f
 
  private:
   static constexpr ascemu::shim::Route kRoute = ascemu::shim::route_between(from, to);
+  static constexpr bool kUsesMutexes =
+      ascemu::shim::kTarget.has_mutexes &&
+      (ascemu::shim::kOnVector || (config.enableStaticEvtId && PhyPosIsL1(Base::kPosition)));
 
   template <class T>
   static LocalTensor<T> tensor_in(ascemu::shim::Buffer* buffer) {

@@ -48,6 +48,8 @@ void QueueState::place(uint32_t index, uint32_t begin, uint32_t bytes) {
   define_buffer(
       kind_.core,
       {{}, kind_.space, begin, begin + buffer.bytes, kind_.owner, first_.begin, kind_.route.from, kind_.route.to});
+  if (kind_.uses_mutexes && buffer.present)
+    return static_cast<void>(buffer.mutex = static_cast<int8_t>(take_mutex_id()));
   if (kind_.owner != BufferOwner::Queue || kind_.depth > 0 || !buffer.present) return;
 
   EventIds& events = PipeState::current().events();
@@ -77,6 +79,7 @@ Buffer* QueueState::allocate(DType type) {
 
   buffer->state = BufferState::Allocated;
   buffer->mark(QueueOp::AllocTensor, type);
+  if (buffer->mutex >= 0) buffer->free_route.to = kind_.route.from;
   // In a loop of queues, the one that freed the buffer may have signalled another pipe than our producer.
   const Route relay{buffer->free_route.from, kind_.route.from};
   const bool needs_relay = buffer->free_pending && buffer->free_route.to != relay.to && relay.from != relay.to;
@@ -100,6 +103,7 @@ void QueueState::enqueue(Buffer* buffer, DType type, Route route) {
     newest_ = buffer;
   }
   if (!buffer->present) return;
+  if (buffer->mutex >= 0) return buffer->pass_mutex(route.from, false);
   if (!buffer->keeps_ids) buffer->ready_id = PipeState::current().events().take(route);
   set_event(kind_.core, route, buffer->ready_id, SyncAuthor::Library);
 }
@@ -113,7 +117,9 @@ Buffer* QueueState::dequeue(DType type, Route route) {
   // A tensor that was freed while it was still in the queue stays free.
   if (buffer->state == BufferState::Enqueued) buffer->state = BufferState::Dequeued;
   buffer->mark(QueueOp::DeQue, type);
-  if (buffer->present) {
+  if (buffer->mutex >= 0) {
+    buffer->pass_mutex(route.to, true);
+  } else if (buffer->present) {
     wait_event(kind_.core, route, buffer->ready_id, SyncAuthor::Library);
     PipeState::current().events().give_back(route, buffer->ready_id);
   }
@@ -124,6 +130,7 @@ void QueueState::dequeue_in_place(Buffer* buffer, DType type) {
   if (buffer == nullptr || buffer->state != BufferState::Enqueued) return void(refuse(QueueOp::DeQue, type));
   buffer->state = BufferState::Dequeued;
   buffer->mark(QueueOp::DeQue, type);
+  if (buffer->mutex >= 0) return buffer->pass_mutex(kind_.route.to, true);
   if (buffer->present) wait_event(kind_.core, kind_.route, buffer->ready_id, SyncAuthor::Library);
 }
 
@@ -138,6 +145,7 @@ void QueueState::release(Buffer* buffer, DType type) {
   if (!buffer->present || !(kind_.signals_free || buffer->keeps_ids)) return;
   buffer->free_pending = true;
   buffer->free_route = kind_.route.back();
+  if (buffer->mutex >= 0) return buffer->pass_mutex(kind_.route.to, false);
   if (!buffer->keeps_ids) buffer->free_id = PipeState::current().events().take(buffer->free_route);
   set_event(kind_.core, buffer->free_route, buffer->free_id, SyncAuthor::Library);
 }

@@ -27,6 +27,8 @@ struct QueueKind {
   bool signals_free;
   // Its buffers may be freed by another queue.
   bool loops;
+  // Each buffer has a mutex, in place of flags.
+  bool uses_mutexes = false;
 };
 
 // The state of a TQue or TBuf. Calls that cannot go on stop the launch on a core that has the queue's memory.

@@ -79,7 +79,7 @@ namespace AscendC {
 
 template <bool vector_only = true>
 inline void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t used_cores = 0) {
-  if ASCEND_IS_AIV {
+  if ASCEND_IS_NOT_AIC {
     const ascemu::shim::GmSlots slots(gm, ub);
     const uint32_t self = GetBlockIdx();
     const uint32_t cores = used_cores != 0 ? used_cores : ascemu::shim::vector_core_count();
@@ -101,17 +101,19 @@ inline void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>&
 
 template <bool vector_only = true>
 inline void IBSet(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t core, int32_t event) {
-  if ASCEND_IS_AIV ascemu ::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 0, 1);
+  if ASCEND_IS_NOT_AIC
+    ascemu::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 0, 1);
 }
 
 template <bool vector_only = true>
 inline void IBWait(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t core, int32_t event) {
-  if ASCEND_IS_AIV ascemu ::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 1, 0);
+  if ASCEND_IS_NOT_AIC
+    ascemu::shim::GmSlots(gm, ub).exchange(ascemu::shim::event_slot<vector_only>(core, event), 1, 0);
 }
 
 // These three pass one token round the cores, in the order of their numbers.
 inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
-  if ASCEND_IS_AIV {
+  if ASCEND_IS_NOT_AIC {
     const ascemu::shim::GmSlots slots(gm, ub);
     if (GetBlockIdx() != 0) return;
     for (uint32_t core = 0; core < ascemu::shim::vector_core_count(); ++core) {
@@ -121,11 +123,12 @@ inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm, const
 }
 
 inline void WaitPreBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
-  if ASCEND_IS_AIV ascemu ::shim::GmSlots(gm, ub, /*may_be_junk=*/true).exchange(GetBlockIdx(), ascemu::shim::kTurnToken, 0);
+  if ASCEND_IS_NOT_AIC
+    ascemu::shim::GmSlots(gm, ub, /*may_be_junk=*/true).exchange(GetBlockIdx(), ascemu::shim::kTurnToken, 0);
 }
 
 inline void NotifyNextBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
-  if ASCEND_IS_AIV {
+  if ASCEND_IS_NOT_AIC {
     const uint32_t next = (GetBlockIdx() + 1) % ascemu::shim::vector_core_count();
     ascemu::shim::GmSlots(gm, ub).publish(next, ascemu::shim::kTurnToken);
   }
@@ -143,7 +146,7 @@ class GroupBarrier {
   }
 
   void Arrive(uint32_t index) {
-    if ASCEND_IS_AIV {
+    if ASCEND_IS_NOT_AIC {
       const ascemu::shim::GmSlots slots = open();
       if (arrivals_ > 0) await(slots, kWaiterSlot, waiters_, arrivals_);
       slots.publish(index * kSlotsPerMember, ++arrivals_);
@@ -151,7 +154,7 @@ class GroupBarrier {
   }
 
   void Wait(uint32_t index) {
-    if ASCEND_IS_AIV {
+    if ASCEND_IS_NOT_AIC {
       const ascemu::shim::GmSlots slots = open();
       await(slots, 0, arrivers_, ++waits_);
       slots.publish(index * kSlotsPerMember + kWaiterSlot, waits_);

@@ -96,11 +96,18 @@ class TPipe : public ascemu::shim::PipeState {
   }
   void Reset() {
     reset();
+    if constexpr (ascemu::shim::kIs3510 && ascemu::shim::kOnVector) {
+      using ascemu::Pipe;
+      ascemu::shim::order_pipes(Pipe::V, Pipe::MTE3);
+      for (const Pipe pipe : {Pipe::MTE2, Pipe::MTE3}) ascemu::shim::order_pipes(pipe, pipe);
+    }
     InitSocState();
   }
   void DestroyWithoutPipeAll() { close(); }
   void Destroy() {
-    if (close()) ascemu::shim::drain_all_pipes();
+    if (!close()) return;
+    ascemu::shim::drain_all_pipes();
+    if constexpr (ascemu::shim::kIs2002) ascemu::issue(ascemu::CacheFlush{{}, /*entire=*/true});
   }
 
   template <class Queue>

@@ -1,0 +1,41 @@
+#include "emu/check/peer_races.h"
+
+#include "emu/check/race_text.h"
+
+namespace ascemu::check {
+
+void PeerRaces::clear() {
+  peers_ = {};
+  first_writes_.clear();
+  unannounced_.clear();
+}
+
+void PeerRaces::check(const Step& step, const Core& core, const Clock& clock) {
+  for (const Access& access : step.touched) {
+    if (!access.happens()) continue;
+    if (is_peer(access.at.space)) first_writes_.try_emplace(step.site, step.id.index);
+    for (const Peer& peer : peers_[access.at.space]) {
+      Access theirs = access;
+      theirs.at.space = peer.space;
+      const Progress& known = clock.of_other(peer.core->slot());
+      peer.checks->history_.for_each_conflict(theirs, known, [&](Pipe pipe, const AccessHistory::Conflict& conflict) {
+        const AccessHistory::Entry& entry = *conflict.entry;
+        if (pipe == Pipe::S && !entry.access.writes() && entry.index <= known.issued) return;
+        const RaceSide past{*peer.core, {entry.site, pipe, entry.index}, entry.access.use, false, peer.core->block()};
+        const RaceSide present{core, {step.site_of(access), step.pipe, step.id.index}, access.use, false, core.block()};
+        // Which side ran first says nothing. If the visitor's first write was announced to the owner, the missing flag
+        // is the one that hands the buffer back.
+        const bool visiting = is_peer(access.at.space);
+        if (visiting && first_writes_[step.site] == step.id.index) unannounced_.insert(step.site);
+        const bool announced = visiting ? !unannounced_.contains(step.site)
+                                        : peer.checks->first_writes_.at(entry.site) <= known.done[pipe];
+        const bool past_first = visiting == announced;
+        const Race race{past_first ? past : present, past_first ? present : past, home_of(peer.space), conflict.bytes};
+        tally_.add(FindingKind::Race, race.later.where.site, race.earlier.where.site,
+                   [&] { return describe_race(race, flags_, nullptr); });
+      });
+    }
+  }
+}
+
+}  // namespace ascemu::check
