@@ -19,7 +19,17 @@ void add_calls(std::vector<Party>& parties, const BufferCheck::Buffer& buffer, c
 
 void BufferCheck::begin_block() {
   for (auto& buffers : buffers_) buffers.clear();
-  for (auto& starts : given_up_) starts.clear();
+  recent_ = {};
+}
+
+inline BufferCheck::Buffer* BufferCheck::starting_at(Space space, uint32_t begin) {
+  const uint64_t key = uint64_t{begin} << 8 | index_of(space);
+  Lookup& lookup = recent_[(key * 0x9e3779b97f4a7c15 >> 58)];
+  if (lookup.key != key) [[unlikely]] {
+    const auto found = buffers_[space].find(begin);
+    lookup = {key, found == buffers_[space].end() ? nullptr : &found->second};
+  }
+  return lookup.buffer;
 }
 
 const BufferCheck::Buffer* BufferCheck::at(Space space, int64_t offset) const {
@@ -29,45 +39,42 @@ const BufferCheck::Buffer* BufferCheck::at(Space space, int64_t offset) const {
   return offset < buffer.defined.end ? &buffer : nullptr;
 }
 
-void BufferCheck::issued(const Step& step, const Core& core) {
+void BufferCheck::check_accesses(const Step& step, const Core& core) {
   for (const Access& access : step.touched) {
     if (access.at.buffer_end == 0 || !access.happens()) continue;
     if (access.end() > access.at.buffer_end || access.begin() < access.at.buffer_begin)
       report_overrun(access, step, core);
-    const std::vector<uint32_t>& starts = given_up_[access.at.space];
-    if (std::find(starts.begin(), starts.end(), access.at.buffer_begin) != starts.end())
-      check_owned(access, step, core);
+    const Buffer* buffer = starting_at(access.at.space, access.at.buffer_begin);
+    // A tensor that was placed by hand over the same bytes is not the queue's.
+    if (buffer != nullptr && buffer->given_up() && buffer->defined.end == access.at.buffer_end) {
+      report_given_up(*buffer, access, step, core);
+    }
   }
-  if (!step.insn.shape->marker) return;
-  if (const auto* queue_call = step.insn.as<QueueCall>()) call(*queue_call, step, core);
-  if (const auto* buffer = step.insn.as<DefineBuffer>()) define(*buffer, step);
 }
 
 void BufferCheck::define(const DefineBuffer& buffer, const Step& step) {
   auto& buffers = buffers_[buffer.space];
   const Buffer* below = at(buffer.space, buffer.begin);
   auto old = buffers.lower_bound(below != nullptr ? below->defined.begin : buffer.begin);
-  for (; old != buffers.end() && old->first < buffer.end; old = buffers.erase(old)) {
-    std::erase(given_up_[buffer.space], old->first);
-  }
+  while (old != buffers.end() && old->first < buffer.end) old = buffers.erase(old);
+  recent_ = {};
   buffers[buffer.begin] = {buffer, Mention::of(step), {}};
 }
 
 void BufferCheck::call(const QueueCall& call, const Step& step, const Core& core) {
   constexpr size_t kLongestHistory = 6;
-  const auto found = buffers_[call.space].find(call.begin);
-  if (found == buffers_[call.space].end()) return;
-  Buffer& buffer = found->second;
-  std::erase(given_up_[call.space], call.begin);
+  Buffer* found = starting_at(call.space, call.begin);
+  if (found == nullptr) return;
+  Buffer& buffer = *found;
   if (call.op == QueueOp::Forget) {
     check_freed(buffer, core);
-    buffers_[call.space].erase(found);
+    buffers_[call.space].erase(call.begin);
+    recent_ = {};
     return;
   }
   if (call.op == QueueOp::AllocTensor) buffer.calls.clear();
   if (buffer.calls.size() == kLongestHistory) buffer.calls.erase(buffer.calls.begin());
-  buffer.calls.push_back({call.op, Mention::of(step)});
-  if (call.op == QueueOp::EnQue || call.op == QueueOp::FreeTensor) given_up_[call.space].push_back(call.begin);
+  buffer.calls.emplace_back() = {call.op, Mention::of(step)};
 }
 
 void BufferCheck::end_block(const Core& core) {
@@ -90,19 +97,16 @@ void BufferCheck::check_freed(const Buffer& buffer, const Core& core) {
   });
 }
 
-void BufferCheck::check_owned(const Access& access, const Step& step, const Core& core) {
-  const Buffer* buffer = at(access.at.space, access.at.buffer_begin);
-  // A tensor that was placed by hand over the same bytes is not the queue's.
-  if (buffer == nullptr || buffer->calls.empty() || buffer->defined.end != access.at.buffer_end) return;
-  tally_.add(FindingKind::QueueMisuse, step.site, buffer->calls.back().where.site, [&] {
-    const bool queued = buffer->is(QueueOp::EnQue);
+void BufferCheck::report_given_up(const Buffer& buffer, const Access& access, const Step& step, const Core& core) {
+  tally_.add(FindingKind::QueueMisuse, step.site, buffer.calls.back().where.site, [&] {
+    const bool queued = buffer.is(QueueOp::EnQue);
     Finding finding{
         .message = fmt::format("{} uses a tensor {}", access.operand,
                                queued ? "between its EnQue at @1 and its DeQue" : "after its FreeTensor at @1"),
         .fix = queued ? "use it before the EnQue at @1, or after DeQue" : "move the FreeTensor at @1 below this use",
         .parties = {party_of(step, core)},
         .bytes = ByteRange{access.at.space, access.begin(), access.end()}};
-    add_calls(finding.parties, *buffer, core);
+    add_calls(finding.parties, buffer, core);
     return finding;
   });
 }

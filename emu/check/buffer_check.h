@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 
@@ -22,12 +23,18 @@ class BufferCheck {
     std::vector<Call> calls;
 
     bool is(QueueOp op) const { return !calls.empty() && calls.back().op == op; }
+    // The kernel has handed it to its queue, and must not touch it.
+    bool given_up() const { return is(QueueOp::EnQue) || is(QueueOp::FreeTensor); }
   };
 
   explicit BufferCheck(Tally& tally) : tally_(tally) {}
 
   void begin_block();
-  void issued(const Step& step, const Core& core);
+  void issued(const Step& step, const Core& core) {
+    if (!step.touched.empty()) return check_accesses(step, core);
+    if (const auto* queue_call = step.insn.as<QueueCall>()) return call(*queue_call, step, core);
+    if (const auto* buffer = step.insn.as<DefineBuffer>()) define(*buffer, step);
+  }
   void end_block(const Core& core);
 
   // The buffer that holds this byte, if any.
@@ -36,16 +43,22 @@ class BufferCheck {
   std::vector<Party> history_of(const QueueCall& refused, const Core& core) const;
 
  private:
+  void check_accesses(const Step& step, const Core& core);
   void define(const DefineBuffer& buffer, const Step& step);
   void call(const QueueCall& call, const Step& step, const Core& core);
   void check_freed(const Buffer& buffer, const Core& core);
   void report_overrun(const Access& access, const Step& step, const Core& core);
-  void check_owned(const Access& access, const Step& step, const Core& core);
+  void report_given_up(const Buffer& buffer, const Access& access, const Step& step, const Core& core);
+  Buffer* starting_at(Space space, uint32_t begin);
 
   Tally& tally_;
   EnumArray<Space, std::map<int64_t, Buffer>> buffers_;
-  // The starts of the buffers that the kernel has handed to their queue, and must not touch.
-  EnumArray<Space, std::vector<uint32_t>> given_up_;
+  // Recent answers of `starting_at`, by a hash of the question.
+  struct Lookup {
+    uint64_t key = UINT64_MAX;
+    Buffer* buffer = nullptr;
+  };
+  std::array<Lookup, 64> recent_;
 };
 
 }  // namespace ascemu::check

@@ -87,7 +87,7 @@ class Checker final : public Observer {
     CoreChecks& checks = of(core);
     checks.clocks.issued(step);
     checks.buffers.issued(step, core);
-    if (step.touched.empty()) {
+    if (step.touched.empty() && step.insn.as<QueueCall>() == nullptr) {
       checks.flags.issued(step, core);
       checks.mutexes.issued(step, core);
       checks.state.issued(step, core);

@@ -26,7 +26,7 @@ struct GmAccess {
   Mention where;
   uint32_t block = 0;
   uint64_t block_start = 0;
-  std::shared_ptr<const Clock> clock;
+  Clock clock;
   // For an access through the scalar cache: the clock when its line was last fetched.
   std::shared_ptr<const Clock> fetched;
   // A store that is the first to its line since then.

@@ -50,11 +50,11 @@ void GmLog::note_spinning(const Step& polling, const Core& core) {
 }
 
 void GmLog::log(const Access& access, const Step& step, const Core& core) {
-  GmAccess& made = accesses_.emplace_back(
-      GmAccess{access, Mention::of(step), core.block(), block_start_, clocks_.shared(step.pipe)});
+  GmAccess& made =
+      accesses_.emplace_back(GmAccess{access, Mention::of(step), core.block(), block_start_, clocks_.of(step.pipe)});
   const ScalarAccess* scalar = scalar_access_of(step.insn);
   const bool fresh = scalar != nullptr && (scalar->bypass_cache || cache_.access(made));
-  const Viewpoint view{core.slot(), block_start_, *made.clock};
+  const Viewpoint view{core.slot(), block_start_, made.clock};
   // The kernel acts on the old value, so a lock or a ticket counter orders its holders.
   if (step.insn.as<ScalarAtomic>() != nullptr) clocks_.receive(Pipe::S, polls_.scalar_read(made, view, true));
   if (access.writes()) {

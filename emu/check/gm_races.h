@@ -39,9 +39,9 @@ class GmRaces {
     const GmAccess& made;
     CoreSlot core;
 
-    Viewpoint now() const { return {core, made.block_start, *made.clock}; }
+    Viewpoint now() const { return {core, made.block_start, made.clock}; }
     // When its value left GM: for a scalar access, that is when its line was fetched.
-    Viewpoint at_fetch() const { return {core, made.block_start, made.fetched ? *made.fetched : *made.clock}; }
+    Viewpoint at_fetch() const { return {core, made.block_start, made.fetched ? *made.fetched : made.clock}; }
   };
   // A race that is none if its read turns out to be a poll, or its write a signal.
   struct Suspect {

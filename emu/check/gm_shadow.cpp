@@ -12,7 +12,9 @@ bool covers_same_bytes(const Series& a, const Series& b) {
 
 uint32_t Series::members_up_to(uint64_t index) const {
   if (index < where.index) return 0;
-  return index >= index_of(count - 1) ? count : static_cast<uint32_t>((index - where.index) / index_step + 1);
+  if (index >= index_of(count - 1)) return count;
+  const uint64_t distance = index - where.index;
+  return static_cast<uint32_t>(distance / pair_step * 2 + (distance % pair_step >= index_step ? 2 : 1));
 }
 
 std::optional<Series::Hit> Series::last_hit(const Access& access, uint32_t begin, uint32_t end) const {
@@ -43,6 +45,9 @@ bool GmShadow::extend(Series& series, const Access& access, const GmAccess& made
   if (series.count == 1 && distance >= 0) {
     series.step = distance;
     series.index_step = made.where.index - series.where.index;
+    series.pair_step = 2 * series.index_step;
+  } else if (series.count == 2 && distance == 2 * series.step) {
+    series.pair_step = made.where.index - series.where.index;
   }
   if (distance != series.count * series.step || made.where.index != series.index_of(series.count)) return false;
   ++series.count;

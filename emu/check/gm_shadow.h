@@ -10,8 +10,8 @@
 
 namespace ascemu::check {
 
-// The accesses of a loop: one pattern at evenly spaced addresses and issue indices. A kernel that streams through GM
-// needs a few of these per core, however large its data.
+// The accesses of a loop: one pattern at evenly spaced addresses. A kernel that streams through GM needs a few of these
+// per core, however large its data.
 struct Series {
   Access first;
   Mention where;
@@ -21,11 +21,13 @@ struct Series {
   uint32_t block = 0;
   uint32_t count = 1;
   int64_t step = 0;
+  // In issue indices, from an even member to the next one and to the one after: double buffering makes laps alternate.
   uint64_t index_step = 0;
+  uint64_t pair_step = 0;
   uint32_t last_search = 0;
 
   Span hull() const { return {first.begin(), first.end() + (count - 1) * step}; }
-  uint64_t index_of(uint32_t member) const { return where.index + member * index_step; }
+  uint64_t index_of(uint32_t member) const { return where.index + member / 2 * pair_step + member % 2 * index_step; }
   // How many members were issued at or before this index.
   uint32_t members_up_to(uint64_t index) const;
 

@@ -12,7 +12,6 @@ void PipeClocks::begin_block(const Core& core) {
   scalar_version_ = 0;
   for (PipeState& pipe : pipes_) {
     pipe.clock = {};
-    pipe.shared.reset();
     pipe.scalar_version = 0;
     pipe.from_issue.clear();
   }
@@ -23,14 +22,7 @@ void PipeClocks::begin_block(const Core& core) {
 
 Clock& PipeClocks::changed(Pipe pipe) {
   scalar_version_ += pipe == Pipe::S ? 1 : 0;
-  pipes_[pipe].shared.reset();
   return pipes_[pipe].clock;
-}
-
-const std::shared_ptr<const Clock>& PipeClocks::shared(Pipe pipe) {
-  PipeState& state = pipes_[pipe];
-  if (!state.shared) state.shared = std::make_shared<const Clock>(state.clock);
-  return state.shared;
 }
 
 // An instruction starts after its issue, so after all that S had waited for by then. S's own accesses are not in that.

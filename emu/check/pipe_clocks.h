@@ -23,15 +23,12 @@ class PipeClocks {
   void execute(const Step& step, const Core& core);
 
   const Clock& of(Pipe pipe) const { return pipes_[pipe].clock; }
-  // The same, to keep.
-  const std::shared_ptr<const Clock>& shared(Pipe pipe);
   // An edge from another core, through a flag or a value in GM.
   void receive(Pipe pipe, const Remote::Ptr& remote);
 
  private:
   struct PipeState {
     Clock clock;
-    std::shared_ptr<const Clock> shared;
     uint64_t scalar_version = 0;
     // What S knew when it issued instructions that are still queued, by their index.
     std::deque<std::pair<uint64_t, Clock>> from_issue;

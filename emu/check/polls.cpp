@@ -102,7 +102,7 @@ Remote::Ptr Polls::accept(const Read& read) {
     seen_.insert({read.site, write.core});
     signals_.insert(write.where.site);
     // The write itself stays out: that it has landed says nothing of earlier writes on its pipe.
-    Clock published = *write.clock;
+    Clock published = write.clock;
     published.local.issued = write.where.index;
     learnt = Remote::join(learnt, published.exported(write.core));
   }

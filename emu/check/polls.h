@@ -24,7 +24,7 @@ class SmallWrites {
     Span bytes;
     CoreSlot core = 0;
     Mention where;
-    std::shared_ptr<const Clock> clock;
+    Clock clock;
   };
 
   void clear() { generations_ = {}; }

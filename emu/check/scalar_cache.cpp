@@ -31,7 +31,7 @@ bool ScalarCache::access(GmAccess& access) {
   Line& line = line_of(number);
   const bool known = line.number == number && line.generation == generation_;
   const bool dropped = known ? !line.fetched : flushed_whole_;
-  if (!known || !line.fetched) line = {number, generation_, access.clock};
+  if (!known || !line.fetched) line = {number, generation_, std::make_shared<const Clock>(access.clock)};
   access.fetched = line.fetched;
   if (access.access.writes()) {
     access.dirties_line = !std::exchange(line.dirty, true);

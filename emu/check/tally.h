@@ -28,7 +28,7 @@ inline Party party_of(const Step& step, const Core& core, std::string label = {}
 class Tally {
  public:
   template <class Describe>
-  void add(FindingKind kind, SiteId first, SiteId second, Describe&& describe) {
+  [[gnu::noinline]] void add(FindingKind kind, SiteId first, SiteId second, Describe&& describe) {
     const auto [entry, added] = findings_.try_emplace({kind, first, second});
     if (!added) return static_cast<void>(++entry->second.count);
     entry->second = describe();

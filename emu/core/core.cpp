@@ -42,8 +42,7 @@ void Core::end_block() {
   for (Observer* observer : machine_->observers()) observer->block_end(*this);
 }
 
-bool Core::can_execute(const Insn& insn, uint64_t index) const {
-  if (const auto* wait = insn.as<WaitFlag>()) return !flags_[*wait].raised.empty();
+bool Core::can_pass(const Insn& insn, uint64_t index) const {
   if (const auto* wait = insn.as<CrossWait>()) return !cross_counters_[wait->counter()].raised.empty();
   if (const MutexCall* call = awaited_mutex(insn)) {
     const std::vector<uint64_t>& pending = mutexes_[call->id].pending;
@@ -53,12 +52,12 @@ bool Core::can_execute(const Insn& insn, uint64_t index) const {
   return id_.kind == CoreKind::AIV || unit_flags_.allow(insn);
 }
 
-void Core::report(Finding finding, const Step& step) const {
+[[gnu::noinline]] void Core::report(Finding finding, const Step& step) const {
   finding.parties.insert(finding.parties.begin(), {step.site, "", id_, step.pipe, step.id});
   machine_->findings().add(std::move(finding));
 }
 
-bool Core::announce(Decoded& decoded, const Step& step) {
+[[gnu::always_inline]] inline bool Core::announce(Decoded& decoded, const Step& step) {
   last_site_ = step.site;
   for (Finding& finding : decoded.findings) report(std::move(finding), step);
   for (Observer* observer : machine_->observers()) {
@@ -96,11 +95,11 @@ bool Core::advance(Pipe pipe) {
   return run(step, head.touched);
 }
 
-bool Core::run(Step& step, Footprint& touched) {
+[[gnu::always_inline]] inline bool Core::run(Step& step, Footprint& touched) {
   const Shape& shape = *step.insn.shape;
   if (shape.refine != nullptr && !refine(step, touched)) return false;
   if (step.insn.as<VectorFunction>() != nullptr && !run_function(step, touched)) return false;
-  step.causes = consume(step);
+  if (!shape.marker) step.causes = consume(step);
   for (Observer* observer : machine_->observers()) observer->before(step, *this);
   if (shape.execute != nullptr) {
     changed_gm_ = changed_gm_ || changes_gm(step);
@@ -111,12 +110,13 @@ bool Core::run(Step& step, Footprint& touched) {
   } else {
     apply_control(step);
   }
+  memory_.read_ahead().step();
   executed_ += shape.marker ? 0 : 1;
   for (Observer* observer : machine_->observers()) observer->after(step, *this);
   return true;
 }
 
-std::span<const StepId> Core::consume(const Step& step) {
+[[gnu::always_inline]] inline std::span<const StepId> Core::consume(const Step& step) {
   const Insn& wait = step.insn;
   causes_.clear();
   if (const auto* local = wait.as<WaitFlag>()) {
@@ -138,7 +138,7 @@ std::span<const StepId> Core::consume(const Step& step) {
   return causes_;
 }
 
-void Core::apply_control(const Step& step) {
+[[gnu::always_inline]] inline void Core::apply_control(const Step& step) {
   if (const auto* set = step.insn.as<SetFlag>()) {
     flags_[*set].raised.push_back({step.id, step.site, step.pipe});
   } else if (const auto* release = step.insn.as<ReleaseMutex>()) {

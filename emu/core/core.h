@@ -69,10 +69,19 @@ class Core {
   void end_block();
 
   // Fills in all of `decoded` but its instruction and site.
-  void decode(Decoded& decoded) const;
+  void decode(Decoded& decoded) const {
+    decoded.pipe = decoded.insn.pipe();
+    decoded.touched.clear();
+    if (!decoded.findings.empty()) decoded.findings.clear();
+    decoded.fatal = false;
+    decoded.insn.shape->marker ? decode_marker(decoded) : apply_rules(decoded);
+  }
   // Whether the instruction, at the head of its pipe, would have nothing to wait for.
   // `index` is its place in the order of issue, if it has been issued.
-  bool can_execute(const Insn& insn, uint64_t index = UINT64_MAX) const;
+  bool can_execute(const Insn& insn, uint64_t index = UINT64_MAX) const {
+    if (const auto* wait = insn.as<WaitFlag>()) return !flags_[*wait].raised.empty();
+    return insn.shape->marker || can_pass(insn, index);
+  }
   bool can_advance(Pipe pipe) const {
     return !queues_[pipe].empty() && can_execute(queues_[pipe].front().insn(), queues_[pipe].front().index);
   }
@@ -98,8 +107,11 @@ class Core {
   };
 
   void join_launch(CoreSlot slot, uint32_t sub_block);
+  static void decode_marker(Decoded& decoded);
+  void apply_rules(Decoded& decoded) const;
   // Returns whether it is fatal.
   bool check_bounds(const Access* first, const Access* last, std::vector<Finding>& findings) const;
+  bool can_pass(const Insn& insn, uint64_t index) const;
   bool announce(Decoded& decoded, const Step& step);
   bool run(Step& step, Footprint& touched);
   bool refine(const Step& step, Footprint& touched);

@@ -40,7 +40,7 @@ Finding refused_queue_call(QueueOp op) {
 }
 
 // Markers that carry a finding. The checker adds the history of a queue or of event ids to theirs.
-void decode_marker(Decoded& decoded) {
+[[gnu::noinline]] void add_marked_finding(Decoded& decoded) {
   if (const auto* diagnostic = decoded.insn.as<Diagnostic>()) {
     const std::string_view text = decoded.insn.text();
     const size_t split = std::min(text.find('\0'), text.size());
@@ -93,14 +93,14 @@ void check_all_cores_can_meet(const CrossSet& set, const Machine& machine) {
 
 }  // namespace
 
-void Core::decode(Decoded& decoded) const {
+void Core::decode_marker(Decoded& decoded) {
+  const auto* call = decoded.insn.as<QueueCall>();
+  if (call == nullptr || call->refused) add_marked_finding(decoded);
+}
+
+void Core::apply_rules(Decoded& decoded) const {
   const Shape& shape = *decoded.insn.shape;
   const void* insn = decoded.insn.data;
-  decoded.pipe = shape.pipe(insn);
-  decoded.touched.clear();
-  decoded.findings.clear();
-  decoded.fatal = false;
-  if (shape.marker) return decode_marker(decoded);
   try {
     const Generation& generation = memory_.generation();
     if (!generation.cores[id_.kind].pipes.contains(decoded.pipe)) {

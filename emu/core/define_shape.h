@@ -43,38 +43,38 @@ void collect_fields(std::vector<Field>& fields, const void* insn, const std::str
 }
 
 template <class I>
+concept MarkerShape = I::kMarker;
+
+template <class I>
 Shape make_shape(const Shape* home) {
   static_assert(std::is_trivially_copyable_v<I> && sizeof(I) <= kMaxInsnBytes);
   static const I defaults{};
-  Shape shape{.name = I::kName, .bytes = sizeof(I), .marker = requires {I::kMarker;
-}
-, .defaults = &defaults
-};  // namespace ascemu
-collect_fields(shape.fields, &defaults, "", defaults);
-shape.pipe = [](const void* insn) { return static_cast<const I*>(insn)->pipe(); };
-if constexpr (requires { &I::mnemonic; }) {
-  shape.mnemonic = [](const void* insn) -> const char* { return static_cast<const I*>(insn)->mnemonic(); };
-}
-if constexpr (requires { &I::check; }) {
-  shape.check = [](const void* insn, Rules& rules) { static_cast<const I*>(insn)->check(rules); };
-}
-if constexpr (requires { &I::touch; }) {
-  shape.touch = [](const void* insn, Footprint& footprint) { static_cast<const I*>(insn)->touch(footprint); };
-}
-if constexpr (requires { &I::refine; }) {
-  shape.refine = [](const void* insn, Footprint& footprint, const MemoryView& memory) {
-    static_cast<const I*>(insn)->refine(footprint, memory);
-  };
-}
-if constexpr (requires { &I::flow; }) {
-  shape.flow = [](const void* insn, Flow& flow) { static_cast<const I*>(insn)->flow(flow); };
-}
-// Whatever touches memory must have an execution, so that a missing one fails to compile.
-if constexpr (requires { &I::touch; }) {
-  shape.execute = [](const void* insn, Unit& unit) { execute(*static_cast<const I*>(insn), unit); };
-}
-register_shape(home);
-return shape;
+  Shape shape{.name = I::kName, .bytes = sizeof(I), .marker = MarkerShape<I>, .defaults = &defaults};
+  collect_fields(shape.fields, &defaults, "", defaults);
+  shape.pipe = [](const void* insn) { return static_cast<const I*>(insn)->pipe(); };
+  if constexpr (requires { &I::mnemonic; }) {
+    shape.mnemonic = [](const void* insn) -> const char* { return static_cast<const I*>(insn)->mnemonic(); };
+  }
+  if constexpr (requires { &I::check; }) {
+    shape.check = [](const void* insn, Rules& rules) { static_cast<const I*>(insn)->check(rules); };
+  }
+  if constexpr (requires { &I::touch; }) {
+    shape.touch = [](const void* insn, Footprint& footprint) { static_cast<const I*>(insn)->touch(footprint); };
+  }
+  if constexpr (requires { &I::refine; }) {
+    shape.refine = [](const void* insn, Footprint& footprint, const MemoryView& memory) {
+      static_cast<const I*>(insn)->refine(footprint, memory);
+    };
+  }
+  if constexpr (requires { &I::flow; }) {
+    shape.flow = [](const void* insn, Flow& flow) { static_cast<const I*>(insn)->flow(flow); };
+  }
+  // Whatever touches memory must have an execution, so that a missing one fails to compile.
+  if constexpr (requires { &I::touch; }) {
+    shape.execute = [](const void* insn, Unit& unit) { execute(*static_cast<const I*>(insn), unit); };
+  }
+  register_shape(home);
+  return shape;
 }
 
 }  // namespace ascemu

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "emu/core/read_ahead.h"
 #include "isa/chip/chip.h"
 #include "isa/insn/footprint.h"
 
@@ -25,7 +26,10 @@ class Unit : public MemoryView {
   bool gm_is_large() const { return gm_is_large_; }
   void note_gm_in_use(int64_t bytes) { gm_is_large_ = bytes > int64_t{64} << 20; }
 
+  ReadAhead& read_ahead() { return read_ahead_; }
+
  protected:
+  ReadAhead read_ahead_;
   bool gm_is_large_ = false;
   const Generation* generation_ = nullptr;
   std::span<const std::byte> payload_;

@@ -20,45 +20,44 @@ bool is_covered(const Access& access) { return access.at.auto_sync && access.use
 
 size_t id_slot(const Flag& flag) { return flag.id == kPrivateEventId ? kEventIds : flag.id; }
 
+bool may_write(const Access& access) { return access.writes() || access.use == Use::ReachWrite; }
+
+// Far longer than any memory.
+constexpr int64_t kStretchBytes = int64_t{1} << 48;
+
 }  // namespace
 
-AutoSync::Range AutoSync::range_of(const Access& access) {
-  return {access.at.space, access.writes() || access.use == Use::ReachWrite, access.begin(), access.end()};
+AutoSync::Range AutoSync::Range::of(const Access& access, bool written) {
+  const int64_t stretch = (static_cast<int64_t>(access.at.space) * 2 + (written ? 1 : 0)) * kStretchBytes;
+  return {stretch + access.begin(), stretch + access.end()};
 }
 
-bool AutoSync::Unordered::conflicts_with(const Range& range) const {
-  return std::any_of(ranges.rbegin(), ranges.rend(), [&](const Range& other) {
-    return other.begin < range.end && range.begin < other.end && other.space == range.space &&
-           (other.written || range.written);
-  });
+bool AutoSync::Unordered::overlaps(Range range) const {
+  return std::ranges::any_of(ranges,
+                             [range](Range other) { return other.begin < range.end && range.begin < other.end; });
 }
 
-void AutoSync::Unordered::add(const Range& range) {
-  // Most accesses continue or repeat a recent one that no set covers yet.
-  for (size_t i = ranges.size(); i-- > covered;) {
-    Range& other = ranges[i];
-    if (other.begin > range.end || range.begin > other.end || other.space != range.space ||
-        other.written != range.written)
-      continue;
-    other.begin = std::min(other.begin, range.begin);
-    other.end = std::max(other.end, range.end);
+// Most accesses continue or repeat a recent one that no set covers yet.
+inline void AutoSync::Unordered::add(Range range) {
+  for (Range* other = ranges.data() + ranges.size(); other != ranges.data() + covered;) {
+    if ((--other)->begin > range.end || range.begin > other->end) continue;
+    *other = {std::min(other->begin, range.begin), std::max(other->end, range.end)};
     return;
   }
+  insert(range);
+}
+
+[[gnu::noinline]] void AutoSync::Unordered::insert(Range range) {
   // Past this many, a range is widened to take the new one in, which errs towards more synchronisation.
   constexpr size_t kMostRanges = 24;
-  const auto gap_to = [&](const Range& other) {
-    if (other.space != range.space || other.written != range.written) return INT64_MAX;
-    return std::max(other.begin - range.end, range.begin - other.end);
-  };
   size_t nearest = 0;
   int64_t gap = INT64_MAX;
   for (size_t i = ranges.size(); i-- > 0 && gap > 0;) {
-    if (gap_to(ranges[i]) < gap) gap = gap_to(ranges[nearest = i]);
+    if (range.gap_to(ranges[i]) < gap) gap = range.gap_to(ranges[nearest = i]);
   }
-  if (gap == INT64_MAX || (gap > 0 && ranges.size() < kMostRanges)) return ranges.push_back(range);
+  if (gap > kStretchBytes / 2 || (gap > 0 && ranges.size() < kMostRanges)) return ranges.push_back(range);
   // The widened range is new again, so no earlier set covers it.
-  const Range merged{range.space, range.written, std::min(range.begin, ranges[nearest].begin),
-                     std::max(range.end, ranges[nearest].end)};
+  const Range merged{std::min(range.begin, ranges[nearest].begin), std::max(range.end, ranges[nearest].end)};
   std::copy(ranges.begin() + nearest + 1, ranges.end(), ranges.begin() + nearest);
   ranges.back() = merged;
   for (uint8_t& count : published) count -= count > nearest ? 1 : 0;
@@ -77,8 +76,9 @@ EnumSet<Pipe> AutoSync::conflicts_of(const Decoded& decoded) const {
   for (const Pipe partner : partners_of(decoded.pipe)) {
     const Unordered& earlier = unordered_[partner][decoded.pipe];
     if (earlier.ranges.empty()) continue;
-    const bool conflict = std::any_of(decoded.touched.begin(), decoded.touched.end(), [&](const Access& access) {
-      return is_covered(access) && earlier.conflicts_with(range_of(access));
+    const bool conflict = std::ranges::any_of(decoded.touched, [&](const Access& access) {
+      return is_covered(access) && (earlier.overlaps(Range::of(access, true)) ||
+                                    (may_write(access) && earlier.overlaps(Range::of(access, false))));
     });
     if (conflict) conflicts = conflicts | partner;
   }
@@ -86,9 +86,11 @@ EnumSet<Pipe> AutoSync::conflicts_of(const Decoded& decoded) const {
 }
 
 void AutoSync::note_accesses(const Decoded& decoded) {
-  for (const Access& access : decoded.touched) {
-    if (!is_covered(access)) continue;
-    for (const Pipe partner : partners_of(decoded.pipe)) unordered_[decoded.pipe][partner].add(range_of(access));
+  for (const Pipe partner : partners_of(decoded.pipe)) {
+    Unordered& unordered = unordered_[decoded.pipe][partner];
+    for (const Access& access : decoded.touched) {
+      if (is_covered(access)) unordered.add(Range::of(access, may_write(access)));
+    }
   }
 }
 

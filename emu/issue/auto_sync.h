@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "emu/core/core.h"
@@ -18,11 +19,13 @@ class AutoSync {
   void note(const Decoded& decoded) { decoded.touched.empty() ? note_sync(decoded.insn) : note_accesses(decoded); }
 
  private:
+  // On one line of addresses, in which each memory has a stretch for its reads and one for its writes.
   struct Range {
-    Space space;
-    bool written;
     int64_t begin;
     int64_t end;
+
+    static Range of(const Access& access, bool written);
+    int64_t gap_to(const Range& other) const { return std::max(other.begin - end, begin - other.end); }
   };
   // Accesses of one pipe that another is not yet known to wait for, oldest first.
   struct Unordered {
@@ -32,12 +35,12 @@ class AutoSync {
     // The most of those.
     uint8_t covered = 0;
 
-    void add(const Range& range);
+    void add(Range range);
+    void insert(Range range);
     void forget(size_t count);
-    bool conflicts_with(const Range& range) const;
+    bool overlaps(Range range) const;
   };
 
-  static Range range_of(const Access& access);
   void note_accesses(const Decoded& decoded);
   void note_sync(const Insn& insn);
 

@@ -87,10 +87,13 @@ void Runner::halt() {
 void Runner::issue(const Insn& insn, const void* frame) {
   const auto* store = insn.as<ScalarStore>();
   if (store != nullptr && in_function(store->at)) return store_in_function(*store, frame);
-  issue_at(insn, sites_.site_of(frame));
+  issue_inline(insn, sites_.site_of(frame));
 }
 
-void Runner::issue_at(const Insn& insn, SiteId site) {
+void Runner::issue_at(const Insn& insn, SiteId site) { issue_inline(insn, site); }
+
+// The steps of an instruction are inlined here and in Core, since a flag or a marker costs less than their calls would.
+[[gnu::always_inline]] inline void Runner::issue_inline(const Insn& insn, SiteId site) {
   if (runs_.any_open() && (budget_ <= 0 || !runs_.may_pass(insn))) close_runs();
   if (--budget_ < 0) {
     // Another core may be waiting for work that a lazy order has left in a queue.
@@ -148,7 +151,7 @@ void Runner::insert_sync(EnumSet<Pipe> conflicts) {
   }
 }
 
-void Runner::dispatch(Decoded& decoded) {
+[[gnu::always_inline]] inline void Runner::dispatch(Decoded& decoded) {
   if (decoded.fatal) {
     core_->execute(decoded);
     halt();
@@ -156,12 +159,15 @@ void Runner::dispatch(Decoded& decoded) {
   const Pipe pipe = decoded.pipe;
   if (!decoded.insn.shape->marker) auto_sync_.note(decoded);
   if ((order_.eager() || pipe == Pipe::S) && core_->queue(pipe).empty() && core_->can_execute(decoded.insn)) {
-    take_turn_for(decoded.touched);
+    if (!decoded.touched.empty()) take_turn_for(decoded.touched);
     if (!core_->execute(decoded)) halt();
-    if (core_->drained()) return;
   } else {
     core_->enqueue(decoded);
   }
+  if (!core_->drained()) work_off_queues();
+}
+
+[[gnu::noinline]] void Runner::work_off_queues() {
   while (!core_->queue(Pipe::S).empty()) {
     const std::optional<Pipe> next = order_.forced(*core_);
     next ? advance(*next) : pause(State::Blocked);
@@ -179,7 +185,7 @@ void Runner::flush_pipes() {
 }
 
 void Runner::take_turn_for(const Footprint& touched) {
-  if (std::any_of(touched.begin(), touched.end(), takes_turn)) {
+  if (std::ranges::any_of(touched, takes_turn)) {
     if (!has_turn_) pause(State::WantsTurn);
     turn_credit_ = kTurnCreditBytes;
   } else if (has_turn_) {

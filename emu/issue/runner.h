@@ -81,9 +81,11 @@ class Runner {
 
   void run_blocks(const KernelBody& body);
   void issue_at(const Insn& insn, SiteId site);
+  void issue_inline(const Insn& insn, SiteId site);
   void close_runs();
   void insert_sync(EnumSet<Pipe> conflicts);
   void dispatch(Decoded& decoded);
+  void work_off_queues();
   void advance(Pipe pipe);
   void flush_pipes();
   void take_turn_for(const Footprint& touched);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -25,16 +26,19 @@ class SiteCache {
 
   SiteId site_of(const void* frame) {
     uint64_t hash = 0;
-    walk(frame, [&hash](uintptr_t address) { hash = (hash << 21 | hash >> 43) + address * 0x9e3779b97f4a7c15; });
+    walk(frame, [&hash](uintptr_t address) { hash = std::rotl(hash + address, 21) * 0x9e3779b97f4a7c15; });
     const Entry& entry = entry_for(hash);
     return entry.hash == hash ? entry.site : add(hash, frame);
   }
 
   // With `innermost`, if not 0, as a further return address.
   SiteId intern(const void* frame, uintptr_t innermost) {
+    constexpr size_t kDeepest = 128;
     std::vector<uintptr_t> addresses;
     if (innermost != 0) addresses.push_back(innermost);
-    walk(frame, [&addresses](uintptr_t address) { addresses.push_back(address); });
+    walk(frame, [&addresses](uintptr_t address) {
+      if (addresses.size() < kDeepest) addresses.push_back(address);
+    });
     return table_.intern(std::move(addresses));
   }
 
@@ -62,12 +66,11 @@ class SiteCache {
 
   template <class Visit>
   void walk(const void* start, Visit&& visit) const {
-    constexpr int kDeepest = 128;
     const auto* frame = static_cast<const FrameRecord*>(start);
-    for (int depth = 0; depth < kDeepest && frame < outermost_; ++depth) {
+    // Code without frame pointers breaks the chain, which then stops ascending.
+    for (const FrameRecord* callee = nullptr; callee < frame && frame < outermost_; frame = frame->caller) {
       visit(frame->return_address);
-      if (frame->caller <= frame) break;
-      frame = frame->caller;
+      callee = frame;
     }
   }
 

@@ -17,8 +17,10 @@ struct ElementRun {
   static constexpr uint64_t position(uint32_t key, int64_t offset) { return (uint64_t{key} << 32) + offset; }
   // Null unless the element continues the run.
   std::byte* take(uint32_t key, int64_t offset, uint32_t bytes) {
-    if (position(key, offset) != next || next >= end) return nullptr;
-    next += bytes;
+    const uint64_t here = position(key, offset);
+    if (__builtin_expect(here != next || here >= end, 0)) return nullptr;
+    next = here + bytes;
+    if (ub + offset == nullptr) __builtin_unreachable();
     return ub + offset;
   }
 };

@@ -61,8 +61,22 @@ constexpr uint32_t run_key(CallPlace place) {
   return place.key | sizeof(T) << 24 | kStores << 28;
 }
 
+// Out of line, so that the rest of GetValue and SetValue is small enough to be inlined into a loop.
 template <class T>
-inline T load_walking(const Ref& base, uint32_t bytes, int64_t index, CallPlace place) {
+[[gnu::noinline]] T load_and_offer_run(Ref base, uint32_t bytes, int64_t index, CallPlace place) {
+  const T value = load_element<T>(base, index);
+  if constexpr (kWalkable<T>) offer_element_run(run_key<T, false>(place), base.offset + bytes);
+  return value;
+}
+
+template <class T>
+[[gnu::noinline]] void store_and_offer_run(Ref base, uint32_t bytes, int64_t index, T value, CallPlace place) {
+  store_element(base, index, value);
+  if constexpr (kWalkable<T>) offer_element_run(run_key<T, true>(place), base.offset + bytes);
+}
+
+template <class T>
+[[gnu::always_inline]] inline T load_walking(const Ref& base, uint32_t bytes, int64_t index, CallPlace place) {
   if constexpr (kWalkable<T>) {
     const uint32_t key = run_key<T, false>(place);
     if (const std::byte* element =
@@ -70,13 +84,12 @@ inline T load_walking(const Ref& base, uint32_t bytes, int64_t index, CallPlace 
       return *reinterpret_cast<const T*>(element);
     }
   }
-  const T value = load_element<T>(base, index);
-  if constexpr (kWalkable<T>) offer_element_run(run_key<T, false>(place), base.offset + bytes);
-  return value;
+  return load_and_offer_run<T>(base, bytes, index, place);
 }
 
 template <class T>
-inline void store_walking(const Ref& base, uint32_t bytes, int64_t index, const T& value, CallPlace place) {
+[[gnu::always_inline]] inline void store_walking(const Ref& base, uint32_t bytes, int64_t index, const T& value,
+                                                 CallPlace place) {
   if constexpr (kWalkable<T>) {
     const uint32_t key = run_key<T, true>(place);
     if (std::byte* element =
@@ -85,8 +98,7 @@ inline void store_walking(const Ref& base, uint32_t bytes, int64_t index, const 
       return;
     }
   }
-  store_element(base, index, value);
-  if constexpr (kWalkable<T>) offer_element_run(run_key<T, true>(place), base.offset + bytes);
+  store_and_offer_run(base, bytes, index, value, place);
 }
 
 // A real reference, since kernels bind it, take its address and deduce types from it.
@@ -179,12 +191,12 @@ class LocalTensor {
     return LocalTensor<U>(view_);
   }
 
-  T GetValue(uint32_t index, ascemu::shim::CallPlace place = {}) const {
+  [[gnu::always_inline]] T GetValue(uint32_t index, ascemu::shim::CallPlace place = {}) const {
     if (on_other_core()) return T{};
     return ascemu::shim::load_walking<T>(view_.at, walkable_bytes(), static_cast<int32_t>(index), place);
   }
   template <class Value>
-  void SetValue(uint32_t index, Value value, ascemu::shim::CallPlace place = {}) const {
+  [[gnu::always_inline]] void SetValue(uint32_t index, Value value, ascemu::shim::CallPlace place = {}) const {
     if (on_other_core()) return;
     ascemu::shim::store_walking(view_.at, walkable_bytes(), static_cast<int32_t>(index), static_cast<T>(value), place);
   }

@@ -59,6 +59,8 @@ void execute(const BurstCopy& copy, Unit& unit) {
   const bool adjacent = copy.dst_pitch == copy.bytes && copy.src_pitch == copy.bytes;
   const uint32_t runs = adjacent ? 1 : copy.count;
   const size_t bytes = size_t{copy.bytes} * (adjacent ? copy.count : 1);
+  if (copy.src.space == Space::GM && runs == 1 && unit.gm_is_large())
+    unit.read_ahead().note_load(unit.at(copy.src), bytes);
   for (uint32_t run = 0; run < runs; ++run) {
     if (copy.atomic.on()) {
       store_to_gm(copy.atomic, unit.at(copy.dst_of(run)), unit.at(copy.src_of(run)), bytes);

@@ -1,4 +1,4 @@
-#include <hwy/cache_control.h>
+
 
 #include <algorithm>
 #include <cstring>
@@ -20,7 +20,6 @@ void stream_lines(std::byte* to, const std::byte* from, size_t bytes) {
   for (size_t i = 0; i < bytes; i += hn::Lanes(tag)) {
     hn::Stream(hn::LoadU(tag, reinterpret_cast<const uint8_t*>(from + i)), tag, reinterpret_cast<uint8_t*>(to + i));
   }
-  hwy::FlushStream();
 }
 
 }  // namespace ascemu::HWY_NAMESPACE

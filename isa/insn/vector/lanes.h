@@ -95,9 +95,13 @@ class Lanes {
       const auto count = static_cast<uint32_t>(mask.low);
       whole_ = count >> __builtin_ctz(width);
       tail_ = count & (width - 1);
+      end_ = count;
     } else {
-      each_ = each_ & LaneSet(mask.low, mask.high);
+      const LaneSet all = each_;
+      each_ = all & LaneSet(mask.low, mask.high);
       whole_ = each_.empty() ? 0 : mask.repeat;
+      end_ = whole_ == 0 ? 0 : int64_t{whole_ - 1} * width + each_.end();
+      gapless_ = whole_ <= 1 ? each_.is_prefix() : each_ == all;
     }
   }
 
@@ -107,17 +111,15 @@ class Lanes {
   uint32_t width() const { return width_; }
   // Zero if no lane is active.
   uint32_t repeats() const { return whole_ + (tail_ != 0 ? 1 : 0); }
-  bool empty() const { return repeats() == 0; }
+  bool empty() const { return end_ == 0; }
   LaneSet active(uint32_t repeat) const { return repeat < whole_ ? each_ : LaneSet::first(tail_); }
   // One past the last active lane, counting through the repeats.
-  int64_t end() const { return empty() ? 0 : int64_t{repeats() - 1} * width_ + active(repeats() - 1).end(); }
+  int64_t end() const { return end_; }
 
   // The operand's active lanes are elements [0, end()) of a plain array.
   bool dense(const LaneOperand& operand) const {
-    const LaneSet lanes = active(0);
-    if (repeats() <= 1) return lanes.is_prefix() && operand.contiguous(lanes.end());
-    return lanes == LaneSet::first(width_) && operand.contiguous(width_) &&
-           operand.repeat_stride == operand.bytes(width_);
+    if (end_ <= width_) return gapless_ && operand.contiguous(end_);
+    return gapless_ && operand.contiguous(width_) && operand.repeat_stride == operand.bytes(width_);
   }
 
   // Adds exactly the bytes of the active lanes. With no active lane, a write is added as Use::Skipped.
@@ -153,6 +155,8 @@ class Lanes {
   // `whole_` repeats with the lanes `each_`, then perhaps one with the first `tail_` lanes.
   uint32_t whole_ = 0;
   uint32_t tail_ = 0;
+  bool gapless_ = true;
+  int64_t end_ = 0;
   LaneSet each_;
 };
 

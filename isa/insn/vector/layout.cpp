@@ -19,6 +19,7 @@ int64_t repeat_span(const Lanes& lanes, const LaneOperand& operand) {
 }
 
 int64_t end_of_lanes(const Lanes& lanes, const LaneOperand& operand) {
+  if (lanes.dense(operand)) return operand.at.offset + round_up(operand.bytes(lanes.end()), kBlockBytes);
   return operand.ref(lanes.repeats() - 1).offset + repeat_span(lanes, operand);
 }
 
@@ -33,14 +34,7 @@ void for_each_active_block(const Lanes& lanes, const LaneOperand& operand, uint3
   }
 }
 
-LaneOverlap find_overlap(const Lanes& lanes, const LaneOperand& dst, const LaneOperand& src) {
-  if (src.at.offset >= end_of_lanes(lanes, dst) || dst.at.offset >= end_of_lanes(lanes, src)) {
-    return LaneOverlap::Harmless;
-  }
-  const bool in_place = src.at.offset == dst.at.offset && src.bits == dst.bits &&
-                        src.block_stride == dst.block_stride && src.repeat_stride == dst.repeat_stride;
-  if (in_place && (lanes.repeats() == 1 || dst.repeat_stride >= repeat_span(lanes, dst))) return LaneOverlap::Harmless;
-
+[[gnu::noinline]] LaneOverlap search_for_overlap(const Lanes& lanes, const LaneOperand& dst, const LaneOperand& src) {
   LaneOverlap found = LaneOverlap::Harmless;
   std::bitset<kTrackedBlocks> written;
   for (uint32_t repeat = 0; repeat < std::min(lanes.repeats(), kTrackedBlocks); ++repeat) {
@@ -58,6 +52,16 @@ LaneOverlap find_overlap(const Lanes& lanes, const LaneOperand& dst, const LaneO
     });
   }
   return found;
+}
+
+LaneOverlap find_overlap(const Lanes& lanes, const LaneOperand& dst, const LaneOperand& src) {
+  if (src.at.offset >= end_of_lanes(lanes, dst) || dst.at.offset >= end_of_lanes(lanes, src)) {
+    return LaneOverlap::Harmless;
+  }
+  const bool in_place = src.at.offset == dst.at.offset && src.bits == dst.bits &&
+                        src.block_stride == dst.block_stride && src.repeat_stride == dst.repeat_stride;
+  if (in_place && (lanes.repeats() == 1 || dst.repeat_stride >= repeat_span(lanes, dst))) return LaneOverlap::Harmless;
+  return search_for_overlap(lanes, dst, src);
 }
 
 void warn_of_overlap(Rules& rules, const char* name, LaneOverlap overlap) {
