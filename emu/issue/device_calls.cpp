@@ -8,6 +8,7 @@
 
 #include "emu/issue/runner.h"
 #include "isa/insn/marker.h"
+#include "isa/shim/diagnose.h"
 
 uintptr_t ascemu::ascemu_gm_base = 0;
 
