@@ -10,7 +10,9 @@ ASCEMU_ENUM(Pipe, S, V, M, MTE1, MTE2, MTE3, FIX)
 // such as the compare mask; treating them as memory gives them footprints and history like any other bytes.
 // IDX holds the index of sparse weights, and L0A_MX and L0B_MX the scales of MX matrices. The last three are memories
 // of other cores in the group, as the core that writes into them names them.
-ASCEMU_ENUM(Space, GM, UB, L1, L0A, L0B, L0C, BT, FB, SPR, IDX, L0A_MX, L0B_MX, AIV0_UB, AIV1_UB, AIC_L1)
+// WORK is on no card: the high-level functions keep their intermediate results there, and vector instructions take it
+// for UB.
+ASCEMU_ENUM(Space, GM, UB, L1, L0A, L0B, L0C, BT, FB, SPR, IDX, L0A_MX, L0B_MX, WORK, AIV0_UB, AIV1_UB, AIC_L1)
 
 constexpr bool is_peer(Space space) { return space >= Space::AIV0_UB; }
 

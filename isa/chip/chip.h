@@ -85,6 +85,7 @@ inline constexpr Generation kDav2201 = [] {
   table.set_memory(Space::BT, 1_KiB, 64);
   table.set_memory(Space::FB, 2_KiB, 64);
   table.set_memory(Space::SPR, 256, 1);
+  table.set_memory(Space::WORK, 256_KiB, 32);
   table.set_memory(Space::IDX, 16_KiB, 1);
   table.ub_scratch_offset = 184_KiB;
   table.ub_scratch_bytes = 8_KiB;
@@ -96,7 +97,7 @@ inline constexpr Generation kDav2201 = [] {
 
   CoreTable& aiv = table.cores[CoreKind::AIV];
   aiv.pipes = {Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3};
-  aiv.spaces = {Space::GM, Space::UB, Space::SPR};
+  aiv.spaces = {Space::GM, Space::UB, Space::WORK, Space::SPR};
   aiv.flag_targets[Pipe::S] = {Pipe::V, Pipe::MTE2, Pipe::MTE3};
   aiv.flag_targets[Pipe::V] = {Pipe::S, Pipe::MTE2, Pipe::MTE3};
   aiv.flag_targets[Pipe::MTE2] = {Pipe::S, Pipe::V, Pipe::MTE3};
@@ -168,7 +169,7 @@ inline constexpr Generation kDav2002 = [] {
   table.cores = {};
   CoreTable& core = table.cores[CoreKind::AIC];
   core.pipes = {Pipe::S, Pipe::V, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::MTE3};
-  core.spaces = {Space::GM, Space::UB, Space::SPR, Space::L1, Space::L0A, Space::L0B, Space::L0C};
+  core.spaces = {Space::GM, Space::UB, Space::WORK, Space::SPR, Space::L1, Space::L0A, Space::L0B, Space::L0C};
   core.flag_targets[Pipe::S] = {Pipe::V, Pipe::MTE2, Pipe::MTE3};
   core.flag_targets[Pipe::V] = {Pipe::S, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::MTE3};
   core.flag_targets[Pipe::M] = {Pipe::S, Pipe::V, Pipe::MTE1, Pipe::MTE2};

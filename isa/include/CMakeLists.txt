@@ -35,6 +35,34 @@ function(forward_headers to)
   generate_headers("#include \"isa/${to}.h\"" ${ARGN})
 endfunction()
 
+function(forward_library group)
+  foreach(folder adv_api lib)
+    list(TRANSFORM ARGN PREPEND ${folder}/${group}/ OUTPUT_VARIABLE for_kernels)
+    forward_headers(include/kernel_operator ${for_kernels})
+    list(TRANSFORM for_kernels APPEND _tiling OUTPUT_VARIABLE for_hosts)
+    forward_headers(include/tiling/tiling_api ${for_hosts})
+  endforeach()
+endfunction()
+
+forward_library(activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax softmaxflash softmaxflashv2
+                softmaxflashv3 softmaxgrad swiglu swish)
+forward_library(filter dropout)
+forward_library(index arithprogression)
+forward_library(math acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor ceil clamp cos
+                cosh cumsum digamma erf erfc exp floor fma fmod frac hypot is_finite is_inf is_nan lgamma log logical_and
+                logical_ands logical_not logical_or logical_ors logical_xor philox power rint round sign sin sincos sinh
+                tan tanh trunc where xor)
+forward_library(normalization batchnorm deepnorm groupnorm layernorm layernormgrad layernormgradbeta normalize rmsnorm
+                welfordfinalize)
+forward_library(pad broadcast pad)
+forward_library(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize quantize)
+forward_library(reduce mean reduce reduce_xor_sum sum)
+forward_library(select selectwithbytesmask)
+forward_library(sort sort topk)
+forward_library(transpose confusion_transpose transdata)
+forward_headers(include/kernel_operator adv_api/kernel_api adv_api/utils/init_global_memory lib/kernel_api)
+forward_headers(include/tiling/tiling_api adv_api/tiling_api)
+
 forward_headers(include/graph/types graph/ascend_string graph/ge_error_codes graph/tensor graph/utils/type_utils
                 graph/utils/math_util)
 forward_headers(include/tiling/template_argument ascendc/host_api/tiling/template_argument

@@ -1,5 +1,13 @@
 #pragma once
 
+#include "isa/shim/adv/activation.h"
+#include "isa/shim/adv/math.h"
+#include "isa/shim/adv/normalization.h"
+#include "isa/shim/adv/quantization.h"
+#include "isa/shim/adv/rearrange.h"
+#include "isa/shim/adv/reduction.h"
+#include "isa/shim/adv/softmax.h"
+#include "isa/shim/adv/sorting.h"
 #include "isa/shim/copy/data_copy.h"
 #include "isa/shim/copy/grid.h"
 #include "isa/shim/copy/intrinsics.h"

@@ -34,6 +34,7 @@ class Rules {
   // The same with another alignment, a power of two.
   void operand(const char* name, const Ref& ref, EnumSet<Space> spaces, uint32_t alignment) const {
     const bool inside = ref.space == Space::GM || static_cast<uint64_t>(ref.offset) < generation_.bytes[ref.space];
+    if (ref.space == Space::WORK && spaces.contains(Space::UB)) spaces = Space::WORK;
     if (!spaces.contains(ref.space) || !inside || (ref.offset & (alignment - 1)) != 0) {
       reject_operand(name, ref, spaces, alignment);
     }

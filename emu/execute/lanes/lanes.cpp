@@ -2,7 +2,9 @@
 #include <cstring>
 
 #include "emu/core/define_shape.h"
+#include "emu/core/local_memory.h"
 #include "emu/execute/lanes/kernel.h"
+#include "isa/insn/vector/clobber.h"
 #include "isa/insn/vector/compare.h"
 #include "isa/insn/vector/lanewise.h"
 #include "isa/insn/vector/layout.h"
@@ -50,6 +52,7 @@ class LaneRunner {
   bool streams(const std::optional<LaneOperand>& source) const {
     if (!source) return true;
     const LaneOperand& dst = layout_.dst;
+    if (source->at.space != dst.at.space) return lanes_.dense(*source);
     const int64_t ahead = source->at.offset - dst.at.offset;
     return lanes_.dense(*source) && ((ahead >= 0 && source->bits >= dst.bits) || ahead >= dst.bytes(lanes_.end()) ||
                                      -ahead >= source->bytes(lanes_.end()));
@@ -149,6 +152,9 @@ void execute(const LaneSelect& insn, Unit& unit) {
   LaneRunner(insn.layout(unit), unit, select_kernel(insn.type), args).run();
 }
 ASCEMU_DEFINE_SHAPE(LaneSelect);
+
+void execute(const Clobber& insn, Unit& unit) { std::fill_n(unit.at(insn.at), insn.bytes, kJunkByte); }
+ASCEMU_DEFINE_SHAPE(Clobber);
 
 void execute(const MoveCompareMask& insn, Unit& unit) {
   std::memmove(unit.at(insn.dst), unit.at(insn.src), spr::kCompareMaskBytes);

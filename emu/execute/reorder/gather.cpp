@@ -27,7 +27,7 @@ void gather_items(const VGather& insn, Unit& unit) {
   // The offsets that were checked are the ones to use, even if dst overwrites them.
   const uint32_t* given = unit.at<uint32_t>(insn.offsets);
   const std::vector<uint32_t> offsets(given, given + lanes.end());
-  const std::byte* ub = unit.at(raw_ref(Space::UB, 0));
+  const std::byte* ub = unit.at(raw_ref(insn.src.space, 0));
   const uint32_t base = insn.address_of(0);
   lanes.for_each_run({dst, offset_lanes}, [&](uint32_t repeat, uint32_t lane, uint32_t count) {
     std::byte* to = unit.at(dst.ref(repeat, lane));

@@ -34,7 +34,7 @@ void execute(const VSort& insn, Unit& unit) {
 void execute(const VMerge& insn, Unit& unit) {
   if (insn.repeat == 0) return;
   const VMerge::Counts counts = insn.taken(unit);
-  const std::byte* ub = unit.at(raw_ref(Space::UB, 0));
+  const std::byte* ub = unit.at(raw_ref(insn.lists[0].space, 0));
   std::byte* to = unit.at(insn.dst);
   for (int64_t repeat = 0; repeat < insn.repeats(); ++repeat) {
     for (const uint32_t record : merged_order(insn, counts, unit, repeat * counts.total() * kRecordBytes)) {

@@ -52,7 +52,7 @@ std::vector<uint32_t> merged_order(const VMerge& merge, const VMerge::Counts& co
   const int64_t total = counts.total();
   std::vector<int64_t> ranks(2 * (total + VMerge::kLists));
   int64_t *runs[VMerge::kLists], *next = ranks.data();
-  const std::byte* ub = memory.at(raw_ref(Space::UB, 0));
+  const std::byte* ub = memory.at(raw_ref(merge.lists[0].space, 0));
   for (uint32_t list = 0; list < VMerge::kLists; ++list) {
     runs[list] = next;
     auto offset = static_cast<uint32_t>((merge.lists[list] + skip).offset);

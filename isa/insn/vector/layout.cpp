@@ -55,7 +55,8 @@ void for_each_active_block(const Lanes& lanes, const LaneOperand& operand, uint3
 }
 
 LaneOverlap find_overlap(const Lanes& lanes, const LaneOperand& dst, const LaneOperand& src) {
-  if (src.at.offset >= end_of_lanes(lanes, dst) || dst.at.offset >= end_of_lanes(lanes, src)) {
+  if (src.at.space != dst.at.space || src.at.offset >= end_of_lanes(lanes, dst) ||
+      dst.at.offset >= end_of_lanes(lanes, src)) {
     return LaneOverlap::Harmless;
   }
   const bool in_place = src.at.offset == dst.at.offset && src.bits == dst.bits &&

@@ -1,0 +1,206 @@
+#include <algorithm>
+
+#include "tests/library_3510_aiv/fixture.h"
+#include "tiling/tiling_api.h"
+
+namespace ascemu::test {
+namespace {
+
+using namespace AscendC;
+
+struct PaddedRows {
+  uint32_t rows, columns, counted;
+};
+// Within a repeat, over several, more rows than a band has, and a row longer than a tile.
+constexpr PaddedRows kPaddedRows[] = {{5, 16, 11}, {9, 208, 200}, {260, 16, 16}, {1, 8304, 8299}};
+
+TEST_P(LibraryTest, SoftMaxLeavesOutThePadding) {
+  for (const PaddedRows shape : kPaddedRows) {
+    run([&] {
+      const auto [rows, columns, counted] = shape;
+      Values x = uniform(size_t{rows} * columns, -9, 9);
+      const auto y = put<float>(x), sum = space<float>(rows * 8UL), top = space<float>(rows * 8UL);
+      SoftMax(y, sum, top, y, tmp, {}, {rows, columns, rows, counted});
+      const Values tops = line(rows, [&](size_t i) {
+        return *std::max_element(&x[i * shape.columns], &x[i * shape.columns] + shape.counted);
+      });
+      const auto power = [&](size_t i, size_t j) { return std::exp(x[i * shape.columns + j] - tops[i]); };
+      const Values sums =
+          line(rows, [&](size_t i) { return total(shape.counted, [&](size_t j) { return power(i, j); }); });
+      EXPECT_TRUE(near(get(top), table(rows, 8, [&](size_t i, size_t) { return tops[i]; })));
+      EXPECT_TRUE(near(get(sum), table(rows, 8, [&](size_t i, size_t) { return sums[i]; }), 1e-6));
+      EXPECT_TRUE(near(get(y, rows, counted, columns),
+                       table(rows, counted, [&](size_t i, size_t j) { return power(i, j) / sums[i]; }), 3e-6, 0));
+    });
+  }
+}
+
+TEST_P(LibraryTest, TwoFlashStepsGiveTheSoftmaxOfBothHalves) {
+  run([&] {
+    Values first = uniform(6 * 64UL, -4, 4), second = uniform(6 * 64UL, -4, 4);
+    const auto a = put<half>(first), b = put<half>(second), decay = space<half>(6 * 16UL);
+    const auto sum = space<float>(6 * 8UL), top = space<float>(6 * 8UL);
+    SoftmaxFlashV2<half, false>(a, sum, top, a, decay, sum, top, tmp, {}, {6, 64, 6, 64});
+    SoftmaxFlashV2<half, true>(b, sum, top, b, decay, sum, top, tmp, {}, {6, 64, 6, 64});
+    const Values ya = get(a), yb = get(b), decays = get(decay), sums = get(sum);
+    const auto actual = [&](size_t i, size_t j) {
+      return (j < 64 ? ya[i * 64 + j] * decays[i * 16] : yb[i * 64 + j - 64]) / sums[i * 8];
+    };
+    const auto power = [&](size_t i, size_t j) { return std::exp((j < 64 ? first : second)[i * 64 + j % 64]); };
+    const auto expected = [&](size_t i, size_t j) {
+      return power(i, j) / total(128, [&](size_t k) { return power(i, k); });
+    };
+    EXPECT_TRUE(near(table(6, 128, actual), table(6, 128, expected), 2e-3, 0));
+  });
+}
+
+TEST_P(LibraryTest, SoftmaxGrad) {
+  run([&] {
+    Values dy = uniform(3 * 80UL, -1, 1), y = uniform(3 * 80UL, 0, 1);
+    const auto dx = space<float>(3 * 80UL);
+    SoftmaxGrad(dx, put<float>(dy), put<float>(y), tmp, {}, false, {3, 80, 3, 80});
+    const auto expected = [&](size_t i, size_t j) {
+      return (dy[i * 80 + j] - total(80, [&](size_t k) { return dy[i * 80 + k] * y[i * 80 + k]; })) * y[i * 80 + j];
+    };
+    EXPECT_TRUE(near(get(dx), table(3, 80, expected), 2e-6));
+  });
+}
+
+TEST_P(LibraryTest, LayerNormAndRmsNormFollowTheirTilings) {
+  for (const PaddedRows shape : kPaddedRows) {
+    run([&] {
+      const size_t rows = shape.rows, columns = shape.columns, counted = shape.counted;
+      Values x = uniform(rows * columns, -2, 6), gamma = uniform(columns, 1, 2), beta = uniform(columns, -1, 1);
+      const auto src = put<float>(x), gammas = put<float>(gamma), betas = put<float>(beta);
+      const auto y = space<float>(rows * columns), mean = space<float>(rows), variance = space<float>(rows);
+      const auto moment = [&](int power, const Values& centre) {
+        return line(rows, [&](size_t i) {
+          return total(counted, [&](size_t j) { return std::pow(x[i * columns + j] - centre[i], power); }) /
+                 double(counted);
+        });
+      };
+      const Values means = moment(1, Values(rows)), variances = moment(2, means), squares = moment(2, Values(rows));
+
+      LayerNormTiling layer;
+      GetLayerNormNDTilingInfo(ge::Shape({1, shape.rows, shape.columns, shape.counted}), 1024, 4, false, layer);
+      LayerNorm(y, mean, variance, src, gammas, betas, tmp, 0.01F, layer);
+      EXPECT_TRUE(near(get(mean), means, 1e-6));
+      EXPECT_TRUE(near(get(variance), variances, 1e-6));
+      const auto centred = [&](size_t i, size_t j) {
+        return (x[i * columns + j] - means[i]) / std::sqrt(variances[i] + 0.01) * gamma[j] + beta[j];
+      };
+      EXPECT_TRUE(near(get(y, rows, counted, columns), table(rows, counted, centred), 3e-6));
+
+      RmsNormTiling rms;
+      ASSERT_TRUE(GetRmsNormTilingInfo(ge::Shape({1, shape.rows, shape.columns}),
+                                       ge::Shape({1, shape.rows, shape.counted}), 1024, 4, rms));
+      RmsNorm(y, src, gammas, tmp, 0.01F, rms);
+      const auto scaled = [&](size_t i, size_t j) {
+        return x[i * columns + j] / std::sqrt(squares[i] + 0.01) * gamma[j];
+      };
+      EXPECT_TRUE(near(get(y, rows, counted, columns), table(rows, counted, scaled), 3e-6));
+    });
+  }
+}
+
+TEST_P(LibraryFrom2201Test, GroupNormAndBatchNormPoolTheirOwnElements) {
+  run([&] {
+    // Six channels of 16 elements.
+    Values x = uniform(96, -2, 6), gamma = uniform(6, 1, 2), beta = uniform(6, -1, 1);
+    const auto src = put<float>(x), gammas = put<float>(gamma), betas = put<float>(beta), y = space<float>(96);
+    const auto mean = space<float>(16), variance = space<float>(16);
+    const auto normalized = [&](size_t (*pool_of)(size_t), double size) {
+      return line(96, [&](size_t at) {
+        const auto moment = [&](int power) {
+          return total(96, [&](size_t i) { return pool_of(i) == pool_of(at) ? std::pow(x[i], power) / size : 0; });
+        };
+        return (x[at] - moment(1)) / std::sqrt(moment(2) - std::pow(moment(1), 2)) * gamma[at / 16] + beta[at / 16];
+      });
+    };
+    GroupNormTiling groups;
+    GetGroupNormNDTilingInfo(ge::Shape({1, 6, 4, 4}), 1024, 4, false, 2, groups);
+    GroupNorm(y, mean, variance, src, gammas, betas, tmp, 0.F, groups);
+    EXPECT_TRUE(near(get(y), normalized([](size_t i) { return i / 48; }, 48), 3e-6));
+    BatchNormTiling batch;
+    GetBatchNormNDTilingInfo(ge::Shape({6, 2, 8}), ge::Shape({6, 2, 8}), 1024, 4, false, batch);
+    BatchNorm(y, mean, variance, src, gammas, betas, tmp, 0.F, batch);
+    EXPECT_TRUE(near(get(y), normalized([](size_t i) { return i % 16; }, 6), 3e-6));
+  });
+}
+
+TEST_P(LibraryTest, WelfordStepsGiveTheMeanAndVariance) {
+  run([&] {
+    Values x = uniform(3 * 16UL, 5, 9);
+    const auto src = put<float>(x), means = put<float>(Values(16)), squares = put<float>(Values(16));
+    for (uint32_t n = 0; n < 3; ++n) {
+      WelfordUpdate(means, squares, means, squares, src[n * 16], tmp, {1, 16, 16, 1.F / float(n + 1)});
+    }
+    const auto mean = space<float>(1), variance = space<float>(1);
+    WelfordFinalize(mean, variance, means, squares, tmp, {3, 16, 3, 16, 3, 0, 1.F / 16, 1.F / 48});
+    const double middle = total(48, [&](size_t i) { return x[i] / 48; });
+    EXPECT_TRUE(near(get(mean), {middle}, 1e-6));
+    EXPECT_TRUE(near(get(variance), {total(48, [&](size_t i) { return std::pow(x[i] - middle, 2) / 48; })}, 3e-6));
+  });
+}
+
+TEST_P(LibraryFrom2201Test, ReductionsAlongAndDownTheRows) {
+  for (const PaddedRows shape : kPaddedRows) {
+    run([&] {
+      // dav-3510 takes no padding.
+      const size_t rows = shape.rows, columns = shape.counted;
+      const size_t stride = arch() == Arch::Dav3510 ? columns : round_up(columns, 8);
+      Values x = integers(rows * stride, -50, 50);
+      const auto src = put<float>(x), along = space<float>(rows), down = space<float>(columns);
+      const uint32_t dims[] = {shape.rows, shape.counted};
+      ReduceSum<float, Pattern::Reduce::AR>(along, src, tmp, dims, true);
+      EXPECT_EQ(get(along),
+                line(rows, [&](size_t i) { return total(columns, [&](size_t j) { return x[i * stride + j]; }); }));
+      ReduceMax<float, Pattern::Reduce::AR>(along, src, tmp, dims, true);
+      EXPECT_EQ(get(along),
+                line(rows, [&](size_t i) { return *std::max_element(&x[i * stride], &x[i * stride] + columns); }));
+      ReduceSum<float, Pattern::Reduce::RA>(down, src, tmp, dims, true);
+      EXPECT_EQ(get(down),
+                line(columns, [&](size_t j) { return total(rows, [&](size_t i) { return x[i * stride + j]; }); }));
+    });
+  }
+}
+
+TEST_P(LibraryFrom2201Test, ProductsAndTruthOfRows) {
+  run([&] {
+    const uint32_t dims[] = {3, 32};
+    const auto products = space<float>(3);
+    ReduceProd<float, Pattern::Reduce::AR>(
+        products, put<float>(table(3, 32, [](size_t i, size_t j) { return j % 10 == 1 ? double(i) + 1 : 1; })), tmp,
+        dims, true);
+    EXPECT_EQ(get(products), (Values{1, 16, 81}));
+    const auto bytes = put<uint8_t>(table(3, 32, [](size_t i, size_t j) { return j < 16 * i; })),
+               truth = space<uint8_t>(3);
+    ReduceAny<uint8_t, Pattern::Reduce::AR>(truth, bytes, tmp, dims, true);
+    EXPECT_EQ(get(truth), (Values{0, 1, 1}));
+    ReduceAll<uint8_t, Pattern::Reduce::AR>(truth, bytes, tmp, dims, true);
+    EXPECT_EQ(get(truth), (Values{0, 0, 1}));
+  });
+}
+
+TEST_P(LibraryTest, SumMeanAndCumSum) {
+  run([&] {
+    Values x = integers(3 * 144UL, -4, 4);
+    const auto src = put<half>(x), totals = space<half>(3), y = space<half>(x.size()), last = space<half>(144);
+    const auto along = [&](size_t i, size_t j) { return total(j + 1, [&](size_t k) { return x[i * 144 + k]; }); };
+    Sum(totals, src, tmp, {3, 144, 130});
+    EXPECT_EQ(get(totals), line(3, [&](size_t i) { return along(i, 129); }));
+    Mean<half, float>(totals, src, tmp, {3, 144, 128});
+    EXPECT_EQ(get(totals), line(3, [&](size_t i) { return along(i, 127) / 128; }));
+    CumSum(y, last, src, tmp, {3, 144});
+    EXPECT_EQ(get(y), table(3, 144, along));
+    EXPECT_EQ(get(last), line(144, [&](size_t j) { return along(2, j); }));
+    static constexpr CumSumConfig kDown{false};
+    CumSum<half, kDown>(y, last, src, tmp, {3, 144});
+    EXPECT_EQ(get(y), table(3, 144, [&](size_t i, size_t j) {
+                return total(i + 1, [&](size_t k) { return x[k * 144 + j]; });
+              }));
+  });
+}
+
+}  // namespace
+}  // namespace ascemu::test
