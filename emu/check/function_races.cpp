@@ -40,6 +40,15 @@ bool may_conflict(const Footprint& touched) {
   return false;
 }
 
+Span hull_of_stores(const Footprint& touched) {
+  Span hull{INT64_MAX, 0};
+  for (const Access& access : touched) {
+    if (access.writes() && access.at.space == Space::UB)
+      hull = {std::min(hull.begin, access.begin()), std::max(hull.end, access.end())};
+  }
+  return hull;
+}
+
 }  // namespace
 
 const regs::ReadyStep& FunctionRaces::step_at(uint32_t effect) const {
@@ -48,7 +57,8 @@ const regs::ReadyStep& FunctionRaces::step_at(uint32_t effect) const {
 }
 
 void FunctionRaces::check(const Step& step, const Core& core) {
-  if (!may_conflict(step.touched)) return;
+  if (step.function->known_ordered() || !may_conflict(step.touched)) return;
+  found_ = false;
   step_ = &step;
   core_ = &core;
   const regs::Engine& engine = step.function->engine();
@@ -58,6 +68,7 @@ void FunctionRaces::check(const Step& step, const Core& core) {
   barriers_ = {};
   last_barrier_ = 0;
 
+  const Span written = hull_of_stores(step.touched);
   const std::span<const regs::Touch> touches = step.function->needs().touches();
   auto touch = touches.begin();
   for (effect_ = 1; touch != touches.end(); ++effect_) {
@@ -71,13 +82,16 @@ void FunctionRaces::check(const Step& step, const Core& core) {
     };
     for (const RegRole role : {RegRole::A, RegRole::B, RegRole::C, RegRole::Mask}) depend_on(ready.id(role));
     if (effect.keeps || ready.shape.reads_result) depend_on(effect.results[0]);
-    for (; touch != touches.end() && touch->effect == effect_ - 1; ++touch) visit(*touch);
+    for (; touch != touches.end() && touch->effect == effect_ - 1; ++touch) {
+      if (written.meets({touch->begin, touch->end})) visit(*touch);
+    }
     if (family_of(ready.code.op) == RegFamily::Load) {
       after_ = {effect_, std::max(after_.store, barriers_[AccessKind::VEC_STORE][AccessKind::VEC_LOAD])};
     }
     for (const RegId id : {effect.results[0], effect.results[1], ready.operands[RegRole::Dst].upper})
       registers_[id] = after_;
   }
+  if (!found_) step.function->note_ordered();
   for (const Access& access : step.touched) {
     if (access.at.space != Space::UB) continue;
     access.for_each_run([this](int64_t begin, int64_t end) {
@@ -154,6 +168,7 @@ void FunctionRaces::report(uint32_t earlier, const regs::Touch& touch) {
   const regs::ReadyStep& second = step_at(effect_);
   const AccessKind first_kind = access_kind_of(first.code.op);
   const AccessKind second_kind = access_kind_of(second.code.op);
+  found_ = true;
   const bool other_barrier = last_barrier_ > earlier;
   const bool certain = effect_ - earlier <= kReach || (!is_store(second_kind) && !other_barrier);
   // Counted apart, so that a distant pair does not hide a close one.

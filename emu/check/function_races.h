@@ -57,6 +57,7 @@ class FunctionRaces {
   uint32_t effect_ = 0;
   After after_;
   uint32_t judged_ = 0;
+  bool found_ = false;
 };
 
 }  // namespace ascemu::check

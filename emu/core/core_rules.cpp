@@ -5,7 +5,7 @@
 #include "emu/core/bounds.h"
 #include "emu/core/core.h"
 #include "emu/core/machine.h"
-#include "emu/regs/function_run.h"
+#include "emu/regs/function_cache.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/rules.h"
 
@@ -146,8 +146,8 @@ bool Core::check_bounds(const Access* first, const Access* last, std::vector<Fin
 
 bool Core::run_function(Step& step, Footprint& touched) {
   // No other core runs on this thread until the step is over.
-  thread_local FunctionRun function;
-  const bool passed = function.run(step.insn, memory_, touched);
+  thread_local FunctionCache functions;
+  const auto [function, passed] = functions.run(step.insn, memory_, touched);
   for (const regs::Note& note : function.notes()) {
     Step inside = step;
     if (const SiteId site = function.site_of(note)) inside.site = site;

@@ -7,7 +7,7 @@
 namespace ascemu {
 
 void FunctionRecorder::clear() {
-  records_.clear();
+  count_ = step_count_ = 0;
   steps_.clear();
   known_.clear();
   variables_.clear();
@@ -33,7 +33,7 @@ uint32_t FunctionRecorder::add_step(const Call& call, uint32_t site) {
   }
   steps_.push_back(step);
   known_.push_back({call});
-  return steps_.size() - 1;
+  return step_count_++;
 }
 
 uint32_t FunctionRecorder::find_step(const Call& call, const void* frame) {
@@ -52,9 +52,20 @@ uint32_t FunctionRecorder::find_step(const Call& call, const void* frame) {
   return slots_[slot] = index;
 }
 
+bool FunctionRecorder::add(const Call& call, uint32_t low, const void* frame) {
+  const uint32_t index = find_step(call, frame);
+  if (index == kNoStep || count_ == kMostRegRecords) return false;
+  if (count_ == room_) {
+    room_ = std::clamp<size_t>(2 * room_, 256, kMostRegRecords);
+    records_.resize(std::max(records_.size(), room_));
+  }
+  append(index, low);
+  return true;
+}
+
 bool FunctionRecorder::redirect_last(const void* from, const void* to) {
-  if (records_.empty()) return false;
-  const RegRecord last = records_.back();
+  if (empty()) return false;
+  const RegRecord last = records_[count_ - 1];
   const RegOp op = steps_[last.step].code.op;
   if (known_[last.step].call.variables[RegRole::Dst] != from || op < RegOp::CreateMask || op > RegOp::MoveMask)
     return false;
@@ -68,18 +79,19 @@ bool FunctionRecorder::redirect_last(const void* from, const void* to) {
   }
   const uint32_t low = known_[last.step].low;
   known_[last.step].low -= last.change;
-  records_.pop_back();
+  --count_;
   append(index, low);
   return true;
 }
 
 std::span<const std::byte> FunctionRecorder::payload() {
   static_assert(sizeof(RegStep) % sizeof(RegRecord) == 0 && std::has_unique_object_representations_v<RegStep>);
-  const size_t records = records_.size();
+
   const std::span<const std::byte> steps = std::as_bytes(std::span(steps_));
-  records_.resize(records + steps.size() / sizeof(RegRecord));
-  std::memcpy(static_cast<void*>(records_.data() + records), steps.data(), steps.size());
-  return std::as_bytes(std::span(records_));
+  const size_t size = count_ + steps.size() / sizeof(RegRecord);
+  records_.resize(std::max(records_.size(), size));
+  std::memcpy(static_cast<void*>(records_.data() + count_), steps.data(), steps.size());
+  return std::as_bytes(std::span(records_).first(size));
 }
 
 }  // namespace ascemu

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "emu/issue/site_cache.h"
@@ -26,15 +27,17 @@ class FunctionRecorder {
   explicit FunctionRecorder(SiteCache& sites) : sites_(sites) {}
 
   void clear();
-  bool empty() const { return records_.empty(); }
-  std::span<const RegRecord> records() const { return records_; }
+  bool empty() const { return count_ == 0; }
+  std::span<const RegRecord> records() const { return {records_.data(), count_}; }
   std::span<const RegStep> steps() const { return steps_; }
 
   // `frame` is that of the function that device code called.
-  bool add(const Call& call, uint32_t low, const void* frame) {
-    uint32_t index = slots_[slot_of(call)];
-    if (index >= known_.size() || !same(known_[index].call, call)) index = find_step(call, frame);
-    if (index == kNoStep || records_.size() == kMostRegRecords) return false;
+  bool add(const Call& call, uint32_t low, const void* frame);
+  // The same for a call that a loop has made before, as a rule. Inlined, it keeps the call in the processor's
+  // registers.
+  [[gnu::always_inline]] bool add_again(const Call& call, uint32_t low) {
+    const uint32_t index = slots_[slot_of(call)];
+    if (index >= step_count_ || count_ == room_ || !same(known_[index].call, call)) return false;
     append(index, low);
     return true;
   }
@@ -60,22 +63,24 @@ class FunctionRecorder {
   static uint32_t slot_of(const Call& call) {
     return (call.from + call.from_caller * 3 + call.high * 0x10001) * 0x9e3779b97f4a7c15 >> 54;
   }
-  static bool same(const Call& a, const Call& b) {
-    uint64_t difference = (a.code ^ b.code) | (a.high ^ b.high) | (a.from ^ b.from) | (a.from_caller ^ b.from_caller);
-    for (const RegRole role : kAll<RegRole>) {
-      difference |= reinterpret_cast<uintptr_t>(a.variables[role]) ^ reinterpret_cast<uintptr_t>(b.variables[role]);
-    }
-    return difference == 0;
+  [[gnu::always_inline]] static bool same(const Call& a, const Call& b) {
+    const auto alike = [&](RegRole role) { return a.variables[role] == b.variables[role]; };
+    return a.from == b.from && a.from_caller == b.from_caller && a.code == b.code && a.high == b.high &&
+           alike(RegRole::Dst) && alike(RegRole::Dst1) && alike(RegRole::A) && alike(RegRole::B) && alike(RegRole::C) &&
+           alike(RegRole::Mask);
   }
   void append(uint32_t index, uint32_t low) {
-    records_.push_back({index, low - known_[index].low});
-    known_[index].low = low;
+    records_[count_++] = {index, low - std::exchange(known_[index].low, low)};
   }
   uint32_t find_step(const Call& call, const void* frame);
   uint32_t add_step(const Call& call, uint32_t site);
 
   SiteCache& sites_;
+  // The first `count_` are in use, and `room_` may be.
   std::vector<RegRecord> records_;
+  size_t count_ = 0;
+  size_t room_ = 0;
+  size_t step_count_ = 0;
   std::vector<RegStep> steps_;
   std::vector<Known> known_;
   // The newest step in each. What is left from an earlier function matches no step of this one.

@@ -61,7 +61,11 @@ void Runner::refuse_record() const {
   const bool has_caller = own->caller > own && own->caller < sites_.outermost();
   const FunctionRecorder::Call call{std::bit_cast<uint64_t>(code), scalar >> 32, own->return_address,
                                     has_caller ? own->caller->return_address : 0, variables};
-  if (function_depth_ == 0 || !recorder_.add(call, static_cast<uint32_t>(scalar), frame)) refuse_record();
+  if (function_depth_ != 0 && recorder_.add_again(call, static_cast<uint32_t>(scalar))) [[likely]]
+    return;
+  // A copy, so that `call` need not be in memory.
+  const FunctionRecorder::Call first = call;
+  if (function_depth_ == 0 || !recorder_.add(first, static_cast<uint32_t>(scalar), frame)) refuse_record();
 }
 
 // The function so far, run on UB as it is once V has reached the function.

@@ -25,11 +25,11 @@ std::byte* Engine::take_storage() {
   return storage_[storage_used_++].bytes;
 }
 
-void Engine::reset_registers() {
+void Engine::reset_registers(size_t count) {
   registers.clear();
   storage_used_ = 0;
   for (std::byte*& spare : spares_) spare = take_storage();
-  make_register(kFirstRegister - 1);
+  make_register(count - 1);
   assign_mask(kAllLanes, Bits::every(), true);
 }
 
@@ -39,7 +39,7 @@ void Engine::make_register(RegId id) {
 }
 
 void Engine::warn(FindingKind kind, uint32_t at_step, std::string message, std::string fix) {
-  if (std::ranges::find(notes, at_step, &Note::step) != notes.end()) return;
+  if (!logs || std::ranges::find(notes, at_step, &Note::step) != notes.end()) return;
   notes.push_back({{kind, Severity::Warning, std::move(message), std::move(fix)}, at_step});
 }
 

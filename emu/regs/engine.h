@@ -74,6 +74,8 @@ struct Engine {
   bool reads_address_register = false;
   bool writes_address_register = false;
 
+  // False while a run is repeated: its log and notes then stay as they are.
+  bool logs = true;
   // The instruction that is executing, and its step.
   uint32_t instruction = 0;
   uint32_t step = 0;
@@ -83,7 +85,7 @@ struct Engine {
   std::vector<Note> notes;
   LaneBuffer scratch[4];
 
-  void reset_registers();
+  void reset_registers(size_t count);
   void make_register(RegId id);
   // Once for each step.
   void warn(FindingKind kind, uint32_t at_step, std::string message, std::string fix);
@@ -107,17 +109,21 @@ struct Engine {
   // Puts lanes that lie side by side into the `active` bytes of dst, and merges or zeroes the rest.
   void assign_lanes(const ReadyStep& ready, const std::byte* result, const Bits& active);
 
-  void log(Effect::Kind kind, const Bits& active, RegId first = kDiscarded, RegId second = kDiscarded,
-           bool keeps = false) {
+  [[gnu::always_inline]] void log(Effect::Kind kind, const Bits& active, RegId first = kDiscarded,
+                                  RegId second = kDiscarded, bool keeps = false) {
+    if (!logs) return;
     const bool all = active.all();
     if (!all) actives.push_back(active);
-    effects.push_back({instruction,
-                       step,
-                       all ? 0 : static_cast<uint32_t>(actives.size() - 1),
-                       static_cast<uint32_t>(links.size()),
-                       {first, second},
-                       kind,
-                       keeps});
+    // Filled in place: copying a temporary would stall on its narrow stores.
+    Effect& effect = effects.emplace_back();
+    effect.instruction = instruction;
+    effect.step = step;
+    effect.active = all ? 0 : actives.size() - 1;
+    effect.first_link = links.size();
+    effect.results[0] = first;
+    effect.results[1] = second;
+    effect.kind = kind;
+    effect.keeps = keeps;
   }
   // These begin an effect, to which links are then added.
   void log_results(RegId first = kDiscarded, RegId second = kDiscarded) {
@@ -126,8 +132,14 @@ struct Engine {
   void log_lanes(const ReadyStep& ready, const Bits& active) {
     log(Effect::Kind::Lanes, active, ready.id(RegRole::Dst), ready.id(RegRole::Dst1), ready.code.has(RegCode::kMerge));
   }
-  void link(Target target, Elements to, RegId source, Elements from, uint32_t count) {
-    if (count > 0) links.push_back({target, to, source, from, static_cast<uint16_t>(count)});
+  [[gnu::always_inline]] void link(Target target, Elements to, RegId source, Elements from, uint32_t count) {
+    if (!logs || count == 0) return;
+    Link& added = links.emplace_back();
+    added.target = target;
+    added.to = to;
+    added.source = source;
+    added.from = from;
+    added.count = count;
   }
   void link_bytes(Target target, int32_t to, RegId source, int32_t from, uint32_t bytes) {
     link(target, dense(1, to), source, dense(1, from), bytes);

@@ -88,12 +88,14 @@ void FunctionRun::start(const VectorFunction& function, const LocalMemory& memor
   engine.address_register &= kLocalPointerLimit - 1;
   engine.squeezed_bytes = engine.instruction = 0;
   engine.reads_address_register = engine.writes_address_register = false;
+  engine.logs = true;
+  known_ordered_ = false;
   engine.steps.clear();
   engine.effects.clear();
   engine.links.clear();
   engine.notes.clear();
   engine.actives.assign(1, regs::Bits::every());
-  engine.reset_registers();
+  engine.reset_registers(kFirstRegister);
 }
 
 void FunctionRun::add_step(const RegStep& step) {
@@ -169,6 +171,21 @@ bool FunctionRun::run(const Insn& insn, const LocalMemory& memory, Footprint& to
   if (engine_.reads_address_register) touched.add(Use::Read, "AR", spr::kAddress, sizeof engine_.address_register);
   if (engine_.writes_address_register) touched.add(Use::Write, "AR", spr::kAddress, sizeof engine_.address_register);
   return true;
+}
+
+void FunctionRun::repeat(const RegProgram& program, const LocalMemory& memory) {
+  Engine& engine = engine_;
+  engine.logs = false;
+  engine.memory.start(memory.at(raw_ref(Space::UB, 0)), memory.size(Space::UB));
+  engine.reset_registers(engine.registers.size());
+  records_ = program.records;
+  ReadyStep* const steps = engine.steps.data();
+  for (ReadyStep& ready : engine.steps) ready.low = 0;
+  for (const RegRecord record : program.records) {
+    ReadyStep& ready = steps[record.step];
+    ready.low += record.change;
+    ready.run(engine, ready);
+  }
 }
 
 void FunctionRun::commit(const Footprint& touched, LocalMemory& memory) const {

@@ -28,11 +28,17 @@ class FunctionRun {
   bool run_to(const RegProgram& program, size_t end);
   // The whole of an issued function, with the bytes that it writes and those that it reads and needs.
   bool run(const Insn& insn, const LocalMemory& memory, Footprint& touched);
+  // The same function again after `run` has passed, if its log cannot depend on the data. Computes only the values.
+  void repeat(const RegProgram& program, const LocalMemory& memory);
   void commit(const Footprint& touched, LocalMemory& memory) const;
 
   std::span<const regs::Note> notes() const { return engine_.notes; }
   // 0 for a note on the function as a whole.
   uint32_t site_of(const regs::Note& note) const { return note.step < steps().size() ? steps()[note.step].site : 0; }
+
+  // For the checker, which need not search a repeated run again if it found nothing in the log.
+  bool known_ordered() const { return known_ordered_; }
+  void note_ordered() const { known_ordered_ = true; }
 
   const regs::Engine& engine() const { return engine_; }
   const regs::Needs& needs() const { return needs_; }
@@ -47,6 +53,7 @@ class FunctionRun {
   regs::Needs needs_;
   std::optional<Rules> rules_;
   std::span<const RegRecord> records_;
+  mutable bool known_ordered_ = false;
 };
 
 }  // namespace ascemu

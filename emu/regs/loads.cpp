@@ -15,7 +15,7 @@ const std::byte* view(Engine& engine, int64_t at, uint32_t bytes) {
   return engine.scratch[0].bytes;
 }
 
-void load_whole(Engine& engine, const ReadyStep& ready, int32_t at) {
+[[gnu::always_inline]] inline void load_whole(Engine& engine, const ReadyStep& ready, int32_t at) {
   const RegId dst = ready.id(RegRole::Dst);
   if (const std::byte* direct = engine.memory.untouched(at, kVectorBytes)) {
     engine.registers[dst].value = direct;

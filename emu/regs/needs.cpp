@@ -9,6 +9,30 @@ bool is_store(const ReadyStep& step) { return family_of(step.code.op) == RegFami
 
 }  // namespace
 
+inline void Needs::add_touch(uint32_t index, const Effect& effect, int64_t begin, int64_t end) {
+  Touch& touch = touches_.emplace_back();
+  touch.effect = index;
+  touch.step = effect.step;
+  touch.begin = static_cast<int32_t>(begin);
+  touch.end = static_cast<int32_t>(end);
+}
+
+// The usual load or store, all of whose bytes matter. Returns false for any other.
+inline bool Needs::follow_whole_vector(const Engine& engine, uint32_t index, const Link& link) {
+  const Effect& effect = engine.effects[index];
+  if (link.count != kVectorBytes || link.from.step != 1 || link.to.step != 1 || effect.active != 0) return false;
+  if (link.source == kMemory && effect.kind == Effect::Kind::Links && effect.results[0] != kDiscarded &&
+      needed_[effect.results[0]].all()) {
+    needed_[effect.results[0]] = {};
+    add_touch(index, effect, link.from.at, link.from.end(kVectorBytes));
+    return true;
+  }
+  if (link.target != Target::Memory || effect.kind != Effect::Kind::ActiveSources) return false;
+  needed_[link.source] = needed_[engine.steps[effect.step].id(RegRole::Mask)] = Bits::every();
+  add_touch(index, effect, link.to.at, link.to.end(kVectorBytes));
+  return true;
+}
+
 inline void Needs::follow_lanes(const Effect& effect, const ReadyStep& step, const Bits& active) {
   const LaneShape& shape = step.shape;
   Bits* const needed = needed_.data();
@@ -62,8 +86,7 @@ inline void Needs::follow_links(const Engine& engine, uint32_t index, std::span<
 
   const size_t first_touch = touches_.size();
   const auto touch = [&](const Elements& memory, uint32_t first, uint32_t stop) {
-    touches_.push_back(
-        {index, effect.step, static_cast<int32_t>(memory.begin(first)), static_cast<int32_t>(memory.end(stop))});
+    add_touch(index, effect, memory.begin(first), memory.end(stop));
   };
   const bool by_source = effect.kind == Kind::ActiveSources && effect.active != 0;
   for (const Link& link : links) {
@@ -96,7 +119,8 @@ void Needs::work_out(const Engine& engine) {
       continue;
     }
     const Link* links = engine.links.data() + effect.first_link;
-    follow_links(engine, index, {links, links_end});
+    if (links + 1 != links_end || !follow_whole_vector(engine, index, *links))
+      follow_links(engine, index, {links, links_end});
     links_end = links;
   }
   std::reverse(touches_.begin(), touches_.end());

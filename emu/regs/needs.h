@@ -34,6 +34,8 @@ class Needs {
     bool ascending = true;
   };
 
+  void add_touch(uint32_t index, const Effect& effect, int64_t begin, int64_t end);
+  bool follow_whole_vector(const Engine& engine, uint32_t index, const Link& link);
   void follow_lanes(const Effect& effect, const ReadyStep& step, const Bits& active);
   void follow_links(const Engine& engine, uint32_t index, std::span<const Link> links);
   void sort_runs(std::vector<Run>& runs, int64_t memory_bytes);

@@ -11,10 +11,11 @@ void StagedMemory::start(const std::byte* ub, int64_t bytes) {
   if (staged_begin_ < staged_end_) {
     std::fill(is_staged_.begin() + staged_begin_ / kBlockBytes, is_staged_.begin() + staged_end_ / kBlockBytes, 0);
   }
+  if (bytes != size_) copy_ = std::make_unique_for_overwrite<std::byte[]>(bytes);
   ub_ = ub;
   staged_begin_ = size_ = bytes;
   staged_end_ = 0;
-  copy_.resize(bytes);
+
   is_staged_.resize(bytes / kBlockBytes);
 }
 
@@ -31,7 +32,7 @@ void StagedMemory::read(int64_t at, std::byte* to, int64_t bytes) const {
     const uint8_t staged = is_staged_[from / kBlockBytes];
     int64_t stop = round_up(from + 1, kBlockBytes);
     while (stop < end && is_staged_[stop / kBlockBytes] == staged) stop += kBlockBytes;
-    std::memcpy(to + (from - at), (staged != 0 ? copy_.data() : ub_) + from, std::min(stop, end) - from);
+    std::memcpy(to + (from - at), (staged != 0 ? copy_.get() : ub_) + from, std::min(stop, end) - from);
     from = stop;
   }
 }

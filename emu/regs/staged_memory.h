@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <memory>
 #include <vector>
 
-#include "isa/base/units.h"
+#include "isa/insn/reg/function.h"
 
 namespace ascemu::regs {
 
@@ -22,15 +25,24 @@ class StagedMemory {
   }
   void read(int64_t at, std::byte* to, int64_t bytes) const;
   void write(int64_t at, const std::byte* from, int64_t bytes);
+  // The same for a whole register, at the start of a block.
+  void write_vector(int64_t at, const std::byte* from) {
+    if (at < 0 || at + kVectorBytes > size_) return;
+    std::memset(&is_staged_[static_cast<uint64_t>(at) / kBlockBytes], 1, kVectorBytes / kBlockBytes);
+    staged_begin_ = std::min(staged_begin_, at);
+    staged_end_ = std::max<int64_t>(staged_end_, at + kVectorBytes);
+    std::memcpy(&copy_[at], from, kVectorBytes);
+  }
   // Right for the bytes that have been written.
-  const std::byte* staged() const { return copy_.data(); }
+  const std::byte* staged() const { return copy_.get(); }
 
  private:
   bool any_staged(int64_t at, int64_t bytes) const;
 
   const std::byte* ub_ = nullptr;
   int64_t size_ = 0;
-  std::vector<std::byte> copy_;
+  // Left uninitialised, so that it takes memory only where a function stores.
+  std::unique_ptr<std::byte[]> copy_;
   // For each block, whether `copy_` stands in for it. All those blocks lie in one range of bytes.
   std::vector<uint8_t> is_staged_;
   int64_t staged_begin_ = 0;

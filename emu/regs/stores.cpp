@@ -26,7 +26,13 @@ void write_active(Engine& engine, int32_t at, const std::byte* image, const Bits
 void store_normal(Engine& engine, ReadyStep& ready) {
   const int32_t at = checked_address(engine, ready.address(), kBlockBytes);
   const Bits active = engine.mask_of(ready).groups_by(bytes_of(ready.code.from));
-  write_active(engine, at, engine.value(ready.id(RegRole::A)), active, 1, 1);
+  const std::byte* source = engine.value(ready.id(RegRole::A));
+  if (active.all()) {
+    engine.memory.write_vector(at, source);
+    engine.log(Effect::Kind::ActiveSources, active);
+  } else {
+    write_active(engine, at, source, active, 1, 1);
+  }
   engine.link_bytes(Target::Memory, at, ready.id(RegRole::A), 0, kVectorBytes);
 }
 

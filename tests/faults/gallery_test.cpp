@@ -143,6 +143,17 @@ TEST(VectorBarrier, IsNeededOnlyWithoutAutoSync) {
   EXPECT_THAT(gallery().ascemu(repaired).errors, IsEmpty());
 }
 
+TEST(LocalMemBar, IsNeededBetweenAStoreAndALoadOfAnotherRegister) {
+  std::vector<std::string> run{"run", "dav-3510/no_local_mem_bar.asc", "--soc", "950PR", "--report", "report.json",
+                               "--"};
+  expect_fault({"dav-3510/no_local_mem_bar", "race", "error", "LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>"},
+               gallery().ascemu(run));
+  run.emplace_back("repaired");
+  const Outcome repaired = gallery().ascemu(run);
+  EXPECT_EQ(repaired.status, 0);
+  EXPECT_THAT(repaired.errors, IsEmpty());
+}
+
 using CorrectKernel = testing::TestWithParam<std::string>;
 
 TEST_P(CorrectKernel, IsRightAndSilent) { expect_silent(GetParam()); }

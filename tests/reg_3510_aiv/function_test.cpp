@@ -100,6 +100,25 @@ TEST_F(VectorFunctions, ThePointerTheAddressRegisterAndTheCountAllStepThroughALo
   EXPECT_THAT(rig.findings(), IsEmpty());
 }
 
+TEST_F(VectorFunctions, ARepeatedFunctionComputesAfreshAndRacesEachTime) {
+  kernel([&] {
+    for (int lap = 0; lap < 3; ++lap) {
+      __VEC_SCOPE__ {
+        FloatRegister a, b, c;
+        R::MaskReg all = R::CreateMask<float>();
+        R::LoadAlign(a, x);
+        R::Muls(b, a, 3, all);
+        R::StoreAlign(x, b, all);
+        R::LoadAlign(c, x);
+        R::StoreAlign(y, c, R::CreateMask<float, R::MaskPattern::VL3>());
+      }
+    }
+  });
+  EXPECT_THAT(result(3), ElementsAre(0, 27, 54));
+  ASSERT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Race, "UB bytes 0..12")));
+  EXPECT_EQ(rig.findings()[0].count, 3);
+}
+
 TEST_F(VectorFunctions, CopiesOfRegistersKeepTheirOwnValues) {
   function([&](R::MaskReg& all) {
     FloatRegister a;
