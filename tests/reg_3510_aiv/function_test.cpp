@@ -253,6 +253,18 @@ TEST_F(VectorFunctions, ABarrierOfTheWrongKindIsAnErrorNearbyAndAWarningFarAway)
                                           IsWarning(FindingKind::Race, "orders other kinds")));
 }
 
+TEST_F(VectorFunctions, ADistantLoadIsAnErrorIfItReadsAStoreBackAndAWarningIfItOverhangsOne) {
+  for (const int before : {0, 32}) {
+    function([&](R::MaskReg& all) {
+      FloatRegister a, b;
+      for (int i = 0; i < 500; ++i) i == 1 ? R::StoreAlign(x + 64, a, all) : R::Duplicate(a, 0);
+      R::LoadAlign(b, x + 64 - before);
+      R::StoreAlign(y, b, all);
+    });
+  }
+  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Race), IsWarning(FindingKind::Race)));
+}
+
 TEST_F(VectorFunctions, AStoreComesAfterTheLoadsThatItDependsOnAndNoOthers) {
   for (const bool depends : {true, false}) {
     EXPECT_THAT(rig.findings(), IsEmpty());
