@@ -171,8 +171,8 @@ void FunctionRaces::report(uint32_t earlier, const regs::Touch& touch) {
   found_ = true;
   const bool other_barrier = last_barrier_ > earlier;
   // A load that starts in stored bytes means to read them, and comes closer with a smaller shape. Others only overhang.
-const bool reads_back = !is_store(second_kind) && blocks_[touch.begin / kBlockBytes].stores != 0;
-const bool certain = effect_ - earlier <= kReach || (reads_back && !other_barrier);
+  const bool reads_back = !is_store(second_kind) && blocks_[touch.begin / kBlockBytes].stores != 0;
+  const bool certain = effect_ - earlier <= kReach || (reads_back && !other_barrier);
   // Counted apart, so that a distant pair does not hide a close one.
   tally_.add(FindingKind::Race, second.site, certain ? first.site : ~first.site, [&] {
     const auto party = [&](const regs::ReadyStep& access, AccessKind kind) {

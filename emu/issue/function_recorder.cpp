@@ -7,7 +7,8 @@
 namespace ascemu {
 
 void FunctionRecorder::clear() {
-  count_ = step_count_ = 0;
+  end_ = records_.data();
+  expect_nothing();
   steps_.clear();
   known_.clear();
   variables_.clear();
@@ -32,8 +33,8 @@ uint32_t FunctionRecorder::add_step(const Call& call, uint32_t site) {
     if (operand.id == kNoRegister || (pair && operand.upper == kNoRegister)) return kNoStep;
   }
   steps_.push_back(step);
-  known_.push_back({call});
-  return step_count_++;
+  known_.push_back({call, static_cast<uint32_t>(known_.size()), 0, &nothing_});
+  return known_.back().index;
 }
 
 uint32_t FunctionRecorder::find_step(const Call& call, const void* frame) {
@@ -52,20 +53,29 @@ uint32_t FunctionRecorder::find_step(const Call& call, const void* frame) {
   return slots_[slot] = index;
 }
 
+void FunctionRecorder::make_room(size_t count) {
+  const size_t used = records().size();
+  if (count > records_.size()) records_.resize(2 * count);
+  end_ = records_.data() + used;
+  room_end_ = records_.data() + std::min<size_t>(records_.size(), kMostRegRecords);
+}
+
+void FunctionRecorder::append_unexpected(uint32_t index, uint32_t low) {
+  if (!empty()) known_[end_[-1].step].next = &known_[index];
+  append(known_[index], low);
+}
+
 bool FunctionRecorder::add(const Call& call, uint32_t low, const void* frame) {
   const uint32_t index = find_step(call, frame);
-  if (index == kNoStep || count_ == kMostRegRecords) return false;
-  if (count_ == room_) {
-    room_ = std::clamp<size_t>(2 * room_, 256, kMostRegRecords);
-    records_.resize(std::max(records_.size(), room_));
-  }
-  append(index, low);
+  if (index == kNoStep || records().size() == kMostRegRecords) return false;
+  make_room(records().size() + 1);
+  append_unexpected(index, low);
   return true;
 }
 
 bool FunctionRecorder::redirect_last(const void* from, const void* to) {
   if (empty()) return false;
-  const RegRecord last = records_[count_ - 1];
+  const RegRecord last = end_[-1];
   const RegOp op = steps_[last.step].code.op;
   if (known_[last.step].call.variables[RegRole::Dst] != from || op < RegOp::CreateMask || op > RegOp::MoveMask)
     return false;
@@ -79,8 +89,9 @@ bool FunctionRecorder::redirect_last(const void* from, const void* to) {
   }
   const uint32_t low = known_[last.step].low;
   known_[last.step].low -= last.change;
-  --count_;
-  append(index, low);
+  --end_;
+  // What comes after the record before it is still the call that made `from`.
+  append(known_[index], low);
   return true;
 }
 
@@ -88,9 +99,9 @@ std::span<const std::byte> FunctionRecorder::payload() {
   static_assert(sizeof(RegStep) % sizeof(RegRecord) == 0 && std::has_unique_object_representations_v<RegStep>);
 
   const std::span<const std::byte> steps = std::as_bytes(std::span(steps_));
-  const size_t size = count_ + steps.size() / sizeof(RegRecord);
-  records_.resize(std::max(records_.size(), size));
-  std::memcpy(static_cast<void*>(records_.data() + count_), steps.data(), steps.size());
+  const size_t size = records().size() + steps.size() / sizeof(RegRecord);
+  make_room(size);
+  std::memcpy(static_cast<void*>(end_), steps.data(), steps.size());
   return std::as_bytes(std::span(records_).first(size));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,22 +26,23 @@ class FunctionRecorder {
   };
 
   explicit FunctionRecorder(SiteCache& sites) : sites_(sites) {}
+  FunctionRecorder(const FunctionRecorder&) = delete;
 
   void clear();
-  bool empty() const { return count_ == 0; }
-  std::span<const RegRecord> records() const { return {records_.data(), count_}; }
+  bool empty() const { return end_ == records_.data(); }
+  std::span<const RegRecord> records() const { return {records_.data(), end_}; }
   std::span<const RegStep> steps() const { return steps_; }
 
   // `frame` is that of the function that device code called.
   bool add(const Call& call, uint32_t low, const void* frame);
-  // The same for a call that a loop has made before, as a rule. Inlined, it keeps the call in the processor's
-  // registers.
-  [[gnu::always_inline]] bool add_again(const Call& call, uint32_t low) {
-    const uint32_t index = slots_[slot_of(call)];
-    if (index >= step_count_ || count_ == room_ || !same(known_[index].call, call)) return false;
-    append(index, low);
+  // The same, but only for the call that came after the latest one last time. Inlined, it needs no stack.
+  [[gnu::always_inline]] bool add_expected(const Call& call, uint32_t low) {
+    if (!same(expected_->call, call) || end_ == room_end_) return false;
+    append(*expected_, low);
     return true;
   }
+  // Until the next `add`.
+  void expect_nothing() { expected_ = &nothing_; }
   // If the last instruction made the mask `from` out of nothing, it makes `to` instead.
   bool redirect_last(const void* from, const void* to);
   // kNoRegister past the limit.
@@ -54,7 +56,10 @@ class FunctionRecorder {
 
   struct Known {
     Call call;
+    uint32_t index = 0;
     uint32_t low = 0;
+    // The step that last came after it.
+    Known* next = nullptr;
     // An older step in the same slot, and the step that this one was last redirected to.
     uint32_t older = kNoStep;
     uint32_t redirected = kNoStep;
@@ -69,20 +74,25 @@ class FunctionRecorder {
            alike(RegRole::Dst) && alike(RegRole::Dst1) && alike(RegRole::A) && alike(RegRole::B) && alike(RegRole::C) &&
            alike(RegRole::Mask);
   }
-  void append(uint32_t index, uint32_t low) {
-    records_[count_++] = {index, low - std::exchange(known_[index].low, low)};
+  void append(Known& step, uint32_t low) {
+    *end_++ = {step.index, low - std::exchange(step.low, low)};
+    expected_ = step.next;
   }
+  void append_unexpected(uint32_t index, uint32_t low);
+  void make_room(size_t count);
   uint32_t find_step(const Call& call, const void* frame);
   uint32_t add_step(const Call& call, uint32_t site);
 
   SiteCache& sites_;
-  // The first `count_` are in use, and `room_` may be.
+  // Those before `end_` are in use, and those before `room_end_` may be.
   std::vector<RegRecord> records_;
-  size_t count_ = 0;
-  size_t room_ = 0;
-  size_t step_count_ = 0;
+  RegRecord* end_ = nullptr;
+  RegRecord* room_end_ = nullptr;
+  // No call is like it.
+  Known nothing_;
+  Known* expected_ = &nothing_;
   std::vector<RegStep> steps_;
-  std::vector<Known> known_;
+  std::deque<Known> known_;
   // The newest step in each. What is left from an earlier function matches no step of this one.
   std::array<uint32_t, 1024> slots_{};
   // By register, from kFirstRegister.

@@ -26,6 +26,7 @@ void Runner::start(Core& core, const KernelBody& body, Schedule schedule) {
   state_ = State::Runnable;
   crash_.reset();
   clock_reads_ = function_depth_ = 0;
+  recorder_.expect_nothing();
   ub_hash_ = 0;
   order_ = PipeOrder(schedule, core.slot());
   fiber_.start([this, &body] { run_blocks(body); });

@@ -71,6 +71,8 @@ class Runner {
   void begin_function(const void* frame);
   void end_function();
   void record(RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables, const void* frame);
+  bool record_expected(RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables,
+                       const void* frame);
   void copy_register(const void* to, const void* from, bool is_mask, bool from_is_spent, const void* frame);
   void peek_register(const void* variable, std::byte* to);
   // From a signal handler.
@@ -101,6 +103,8 @@ class Runner {
   uint64_t load_in_function(const ScalarLoad& load, const void* frame);
   void store_in_function(const ScalarStore& store, const void* frame);
   void peek_in_function(int64_t offset, std::span<std::byte> to);
+  FunctionRecorder::Call call_of(RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables,
+                                 const void* frame) const;
   VectorFunction function_header() const;
   const FunctionRun& preview_function();
   [[noreturn]] void refuse_record() const;

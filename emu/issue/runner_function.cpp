@@ -40,6 +40,7 @@ VectorFunction Runner::function_header() const {
 
 void Runner::end_function() {
   if (--function_depth_ > 0 || recorder_.empty()) return;
+  recorder_.expect_nothing();
   const VectorFunction function = function_header();
   issue_at({&ShapeOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
 }
@@ -54,18 +55,27 @@ void Runner::refuse_record() const {
              kMostRegisters - kFirstRegister);
 }
 
-[[gnu::always_inline]] inline void Runner::record(RegCode code, uint64_t scalar,
-                                                  const EnumArray<RegRole, const void*>& variables, const void* frame) {
+[[gnu::always_inline]] inline FunctionRecorder::Call Runner::call_of(RegCode code, uint64_t scalar,
+                                                                     const EnumArray<RegRole, const void*>& variables,
+                                                                     const void* frame) const {
   const auto* own = static_cast<const SiteCache::FrameRecord*>(frame);
   // Code that was built without frame pointers leaves anything in their place.
   const bool has_caller = own->caller > own && own->caller < sites_.outermost();
-  const FunctionRecorder::Call call{std::bit_cast<uint64_t>(code), scalar >> 32, own->return_address,
-                                    has_caller ? own->caller->return_address : 0, variables};
-  if (function_depth_ != 0 && recorder_.add_again(call, static_cast<uint32_t>(scalar))) [[likely]]
-    return;
-  // A copy, so that `call` need not be in memory.
-  const FunctionRecorder::Call first = call;
-  if (function_depth_ == 0 || !recorder_.add(first, static_cast<uint32_t>(scalar), frame)) refuse_record();
+  return {std::bit_cast<uint64_t>(code), scalar >> 32, own->return_address,
+          has_caller ? own->caller->return_address : 0, variables};
+}
+
+[[gnu::always_inline]] inline bool Runner::record_expected(RegCode code, uint64_t scalar,
+                                                           const EnumArray<RegRole, const void*>& variables,
+                                                           const void* frame) {
+  return recorder_.add_expected(call_of(code, scalar, variables, frame), static_cast<uint32_t>(scalar));
+}
+
+[[gnu::noinline]] void Runner::record(RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables,
+                                      const void* frame) {
+  if (function_depth_ == 0 ||
+      !recorder_.add(call_of(code, scalar, variables, frame), static_cast<uint32_t>(scalar), frame))
+    refuse_record();
 }
 
 // The function so far, run on UB as it is once V has reached the function.
@@ -120,7 +130,10 @@ void Runner::peek_register(const void* variable, std::byte* to) {
 
 [[gnu::noinline]] void record_register_op(RegCode code, uint64_t scalar, const void* dst, const void* a, const void* b,
                                           const void* mask, const void* dst1, const void* c) {
-  Runner::running().record(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0));
+  Runner& runner = Runner::running();
+  if (runner.record_expected(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0))) [[likely]]
+    return;
+  runner.record(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0));
 }
 
 [[gnu::noinline]] void record_register_copy(const void* to, const void* from, bool is_mask, bool from_is_spent) {

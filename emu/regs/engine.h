@@ -25,6 +25,8 @@ struct ReadyStep : RegStep {
   uint32_t source_at = 0;
   LaneKernel kernel = nullptr;
   KernelArgs args;
+  // It is one call of a kernel that could also take many registers side by side.
+  bool any_count = false;
 
   RegId id(RegRole role) const { return operands[role].id; }
   uint64_t scalar() const { return uint64_t{high} << 32 | low; }

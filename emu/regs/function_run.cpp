@@ -90,6 +90,7 @@ void FunctionRun::start(const VectorFunction& function, const LocalMemory& memor
   engine.reads_address_register = engine.writes_address_register = false;
   engine.logs = true;
   known_ordered_ = false;
+  streams_.reset();
   engine.steps.clear();
   engine.effects.clear();
   engine.links.clear();
@@ -181,11 +182,21 @@ void FunctionRun::repeat(const RegProgram& program, const LocalMemory& memory) {
   records_ = program.records;
   ReadyStep* const steps = engine.steps.data();
   for (ReadyStep& ready : engine.steps) ready.low = 0;
-  for (const RegRecord record : program.records) {
-    ReadyStep& ready = steps[record.step];
-    ready.low += record.change;
-    ready.run(engine, ready);
+  size_t done = 0;
+  const auto run_until = [&](size_t end) {
+    for (const RegRecord record : records_.subspan(done, end - done)) {
+      ReadyStep& ready = steps[record.step];
+      ready.low += record.change;
+      ready.run(engine, ready);
+    }
+  };
+  if (!streams_) streams_ = find_streams(engine, records_);
+  for (const regs::Stream& stream : *streams_) {
+    run_until(stream.first);
+    run_stream(engine, records_.subspan(stream.first, stream.period), stream.laps);
+    done = stream.first + stream.laps * stream.period;
   }
+  run_until(records_.size());
 }
 
 void FunctionRun::commit(const Footprint& touched, LocalMemory& memory) const {

@@ -5,6 +5,7 @@
 #include "emu/core/shape.h"
 #include "emu/regs/engine.h"
 #include "emu/regs/needs.h"
+#include "emu/regs/streams.h"
 
 namespace ascemu {
 
@@ -53,6 +54,8 @@ class FunctionRun {
   regs::Needs needs_;
   std::optional<Rules> rules_;
   std::span<const RegRecord> records_;
+  // Found when the run is first repeated.
+  std::optional<std::vector<regs::Stream>> streams_;
   mutable bool known_ordered_ = false;
 };
 

@@ -160,6 +160,8 @@ void prepare_lanes(ReadyStep& ready, const Engine& engine) {
                                              : ready.code.mode < kEnumSize<CastMode>);
     ready.kernel = register_kernel(ready.code, engine.function.ctrl, ready.args);
     ready.run = op == RegOp::Compare ? compare_lanes : ready.shape.plain ? compute_plain : compute;
+    ready.any_count = ready.run == compute_plain && (ready.kernel == float_lane_kernel(ready.code, ready.args) ||
+                                                     ready.kernel == integer_lane_kernel(op, ready.args));
   }
 }
 

@@ -75,9 +75,10 @@ double reported_seconds(const std::vector<std::string>& command, const std::vect
 
 std::string built_program(const std::string& name) { return test::build_folder() / "bin" / name; }
 
-std::string compile_kernel_program(const std::string& name) {
+std::string compile_kernel_program(const std::string& name, const std::string& arch) {
   const std::string source = test::source_folder() / "tests/bench/programs" / (name + ".asc");
-  output_of_success({built_program("ascemu"), "cc", "-O2", "-I", test::source_folder(), source, "-o", name});
+  output_of_success(
+      {built_program("ascemu"), "cc", "--npu-arch=" + arch, "-O2", "-I", test::source_folder(), source, "-o", name});
   return workspace() / name;
 }
 

@@ -36,7 +36,7 @@ double reported_seconds(const std::vector<std::string>& command, const std::vect
 // A program in the build tree, such as "ascemu".
 std::string built_program(const std::string& name);
 // Compiles programs/NAME.asc, and returns the executable.
-std::string compile_kernel_program(const std::string& name);
+std::string compile_kernel_program(const std::string& name, const std::string& arch = "dav-2201");
 // Such a program, with or without checks.
 std::function<double()> emulated(const std::vector<std::string>& command, bool check);
 

@@ -1,5 +1,6 @@
 // Vector functions as kernels write them: the spellings, the checks, timing and the debugger's view.
 
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -117,6 +118,43 @@ TEST_F(VectorFunctions, ARepeatedFunctionComputesAfreshAndRacesEachTime) {
   EXPECT_THAT(result(3), ElementsAre(0, 27, 54));
   ASSERT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Race, "UB bytes 0..12")));
   EXPECT_EQ(rig.findings()[0].count, 3);
+}
+
+// A repeated function does many laps of a loop at once, if that makes no difference.
+TEST_F(VectorFunctions, ARepeatedLoopGivesWhatItGaveTheFirstTime) {
+  constexpr uint32_t kCount = 23 * 64 + 5;
+  enum Kind { Apart, InPlace, Overlapping, Accumulating };
+  for (const Kind kind : {Apart, InPlace, Overlapping, Accumulating}) {
+    const uint32_t to = kind == InPlace ? 0 : kind == Overlapping ? 128 : 2048;
+    std::vector<float> given(4096);
+    for (int call = 0; call < 3; ++call) {
+      for (uint32_t i = 0; i < given.size(); ++i) given[i] = static_cast<float>((i * 7 + call) % 19);
+      rig.write(raw_ref(Space::UB, kResult), given);
+      rig.run(CoreKind::AIV, [&] {
+        __VEC_SCOPE__ {
+          FloatRegister a, sum, two;
+          R::MaskReg active;
+          R::Duplicate(two, 2);
+          R::Duplicate(sum, 0);
+          uint32_t left = kCount;
+          for (uint32_t i = 0; i < kCount; i += 64) {
+            active = R::UpdateMask<float>(left);
+            R::LoadAlign(a, y + i);
+            if (kind != Accumulating) R::Adds(sum, a, -3, active);
+            R::MulAddDst(sum, a, two, active);
+            R::Neg(a, sum, active);
+            R::StoreAlign(y + to + i, a, active);
+          }
+        }
+      });
+      std::vector<float> wanted = given, sums(64);
+      for (uint32_t i = 0; i < kCount; ++i) {
+        sums[i % 64] = std::fma(wanted[i], 2.0F, kind == Accumulating ? sums[i % 64] : wanted[i] - 3);
+        wanted[to + i] = -sums[i % 64];
+      }
+      EXPECT_EQ(result(given.size()), wanted) << kind << ", call " << call;
+    }
+  }
 }
 
 TEST_F(VectorFunctions, CopiesOfRegistersKeepTheirOwnValues) {
