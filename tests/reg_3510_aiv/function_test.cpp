@@ -266,6 +266,7 @@ void round_trip(float* x, float* y, R::MaskReg& all, bool same_register, Between
 
 TEST_F(VectorFunctions, ALoadAfterAStoreNeedsABarrierOrTheSameRegister) {
   function([&](R::MaskReg& all) { round_trip(x, y, all, true, [] {}); });
+  function([&](R::MaskReg& all) { round_trip(x, y, all, false, [] { mem_bar(VST_VLD); }); });
   function(
       [&](R::MaskReg& all) { round_trip(x, y, all, false, R::LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>); });
   function([&](R::MaskReg& all) { round_trip(x, y, all, false, R::LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>); });

@@ -22,6 +22,8 @@ template <auto kValue>
 struct Choice {
   static constexpr auto value = kValue;
 };
+template <auto kEarlier, auto kLater>
+struct BarrierChoice {};
 using Zeroing = Choice<AscendC::Reg::MaskMergeMode::ZEROING>;
 using PostUpdate = Choice<AscendC::Reg::PostLiteral::POST_MODE_UPDATE>;
 
@@ -57,6 +59,19 @@ ASCEMU_CHOICE(ONEPT_B32, StoreDist::DIST_FIRST_ELEMENT_B32)
 ASCEMU_CHOICE(PK_B16, StoreDist::DIST_PACK_B16)
 ASCEMU_CHOICE(PK_B32, StoreDist::DIST_PACK_B32)
 #undef ASCEMU_CHOICE
+
+#define ASCEMU_BARRIER(name, earlier, later) \
+  inline constexpr ascemu::shim::BarrierChoice<AscendC::Reg::MemType::earlier, AscendC::Reg::MemType::later> name{};
+ASCEMU_BARRIER(VST_VLD, VEC_STORE, VEC_LOAD)
+ASCEMU_BARRIER(VLD_VST, VEC_LOAD, VEC_STORE)
+ASCEMU_BARRIER(VST_VST, VEC_STORE, VEC_STORE)
+ASCEMU_BARRIER(VV_ALL, VEC_ALL, VEC_ALL)
+#undef ASCEMU_BARRIER
+
+template <auto kEarlier, auto kLater>
+ASCEMU_REG void mem_bar(ascemu::shim::BarrierChoice<kEarlier, kLater>) {
+  AscendC::Reg::LocalMemBar<kEarlier, kLater>();
+}
 
 #define ASCEMU_MASK_INTRINSICS(bits)                                                  \
   template <auto kPattern>                                                            \

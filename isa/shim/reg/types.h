@@ -165,6 +165,12 @@ struct CastTrait {
 };
 inline constexpr CastTrait castTrait;
 
+// The rounding as intrinsics take it.
+template <RoundMode mode>
+constexpr RoundMode GetRound() {
+  return mode;
+}
+
 template <class Algo>
 struct SpecificMode {
   MaskMergeMode mrgMode = MaskMergeMode::ZEROING;
