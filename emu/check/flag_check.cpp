@@ -60,6 +60,7 @@ void FlagCheck::set(const SetFlag& flag, const Step& step, const Core& core) {
 }
 
 void FlagCheck::cross_waited(const CrossWait& wait, const Step& step, const Core& core, const Clock& signalled) {
+  if (wait.message) return;
   std::deque<Mention>& waits = cross_waits_[wait.counter()];
   waits.push_back(Mention::of(step));
   if (waits.size() <= kCrossCoreCounterLimit) return;
@@ -79,7 +80,7 @@ void FlagCheck::cross_waited(const CrossWait& wait, const Step& step, const Core
 
 void FlagCheck::end_block(const Core& core) {
   flags_.for_each([&](const Flag& flag, const State& state) {
-    if (state.balance <= 0 || state.reported) return;
+    if (state.balance <= 0 || state.reported || flag.is_private()) return;
     tally_.add(FindingKind::FlagMisuse, state.oldest_set.site, 0, [&] {
       return Finding{
           .severity = Severity::Warning,

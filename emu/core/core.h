@@ -135,7 +135,8 @@ class Core {
   Registers registers_ = power_on_registers();
   EnumArray<Pipe, std::deque<Queued>> queues_;
   FlagArray<EventFlag> flags_;
-  std::array<CrossCounter, kCrossCoreCounters> cross_counters_;
+  // Those of messages come last.
+  std::array<CrossCounter, kCrossCoreCounters + kCrossCoreIds> cross_counters_;
   std::array<MutexState, kMutexIds> mutexes_;
   UnitFlags unit_flags_;
   RaisedSet last_signal_;

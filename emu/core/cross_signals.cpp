@@ -19,11 +19,24 @@ Meeting one_to_one_meeting(uint32_t id, const Core& sender) {
   return meeting;
 }
 
+Meeting message_meeting(uint32_t id, const Core& sender) {
+  const Machine& machine = sender.machine();
+  Meeting meeting{{sender.slot()}, {}, kCrossCoreCounters + id % kCrossCoreIds};
+  for (const Core* core : machine.cores()) {
+    const bool is_partner = core->id().kind != sender.id().kind && core->sub_block() == id / kCrossCoreIds;
+    if (is_partner && machine.group_of(core->slot()) == machine.group_of(sender.slot())) {
+      meeting.receivers.push_back(core->slot());
+    }
+  }
+  return meeting;
+}
+
 }  // namespace
 
 Meeting meeting_of(const CrossSet& set, const Core& sender) {
   const CrossMode mode = set.mode;
   if (mode == CrossMode::OneToOne) return one_to_one_meeting(set.id, sender);
+  if (mode == CrossMode::Message) return message_meeting(set.id, sender);
   const Machine& machine = sender.machine();
   Meeting meeting{.counter = set.id};
   for (const Core* core : machine.cores()) {

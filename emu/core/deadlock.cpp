@@ -53,7 +53,7 @@ void find_near_miss(const Core& core, const WaitFlag& wait, Stall& stall) {
 
 void explain_flag_wait(const Core& core, const WaitFlag& wait, Stall& stall) {
   const uint64_t sets = core.flags()[wait].waits;
-  const std::string name = wait.id == kPrivateEventId ? name_of(wait.from) : flag_name(wait);
+  const std::string name = wait.is_private() ? name_of(wait.from) : flag_name(wait);
   stall.party.label = fmt::format("{} waits for {}", name_of(wait.to), name);
   for (const Queued& queued : core.queue(wait.from)) {
     const auto* set = queued.insn().as<SetFlag>();
@@ -90,7 +90,15 @@ const Core* find_absent_sender(const Core& core, uint32_t id, Stall& stall) {
   return partners.receivers.empty() ? nullptr : core.machine().cores()[partners.receivers.front()];
 }
 
+void explain_message_wait(const Core& core, Stall& stall) {
+  const bool serves = core.id().kind == CoreKind::AIC;
+  stall.party.label = serves ? "the AIC waits for Matmul calls from its AIVs" : "a Matmul call waits for the AIC";
+  stall.rank = serves ? Stall::Rank::BehindAnother : Stall::Rank::NeverSet;
+  stall.fix = "let the AIC and both AIVs reach REGIST_MATMUL_OBJ, and call GetTensorC or End before waiting for a core";
+}
+
 void explain_cross_wait(const Core& core, const CrossWait& wait, Stall& stall) {
+  if (wait.message) return explain_message_wait(core, stall);
   const uint64_t sets = core.cross_counter(wait.counter()).waits;
   const std::string name = cross_flag_name(wait.counter());
   stall.party.label = fmt::format("{} waits for cross-core flag {}, which has had {} sets for {} waits",

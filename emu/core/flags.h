@@ -31,9 +31,9 @@ class FlagArray {
   }
 
  private:
-  static constexpr size_t kIds = kEventIds + 1;
+  static constexpr size_t kIds = kEventIds + kPrivateEventIds;
   static size_t slot(const Flag& flag) {
-    const size_t id = flag.id == kPrivateEventId ? kEventIds : flag.id;
+    const size_t id = flag.is_private() ? kEventIds + (flag.id - kPrivateEventId) : flag.id;
     return (index_of(flag.from) * kEnumSize<Pipe> + index_of(flag.to)) * kIds + id;
   }
 

@@ -18,7 +18,7 @@ std::span<const Pipe> partners_of(Pipe pipe) {
 
 bool is_covered(const Access& access) { return access.at.auto_sync && access.use != Use::Skipped; }
 
-size_t id_slot(const Flag& flag) { return flag.id == kPrivateEventId ? kEventIds : flag.id; }
+size_t id_slot(const Flag& flag) { return flag.is_private() ? kEventIds : flag.id; }
 
 bool may_write(const Access& access) { return access.writes() || access.use == Use::ReachWrite; }
 

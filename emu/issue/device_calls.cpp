@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "emu/issue/runner.h"
+#include "isa/insn/group.h"
 #include "isa/insn/marker.h"
 #include "isa/shim/diagnose.h"
 
@@ -72,6 +73,20 @@ bool peek(const Ref& from, void* to, size_t bytes) {
 
 uint64_t issued_instructions() { return Runner::running().read_clock(); }
 
+void leave_message(const void* message, size_t bytes) { running().outbox().push(message, bytes); }
+
+uint32_t collect_message(void* message) {
+  Runner& sender = running().last_sender();
+  sender.outbox().pop(message);
+  return sender.block().sub_block;
+}
+
+[[gnu::noinline]] uint32_t calling_site() { return running().site_of(__builtin_frame_address(0)); }
+
+void issue_on_behalf_of(uint32_t site) { running().borrow_site(site); }
+
+void may_issue(const Shape& /*shape*/) {}
+
 namespace shim {
 
 void warn(FindingKind kind, const char* fix, const char* format, ...) {
@@ -120,6 +135,14 @@ void ascemu_raw_fill(void* to, int value, uint64_t bytes) {
   for (uint64_t done = 0; done < bytes; done += sizeof pattern) {
     ascemu_raw_store(static_cast<std::byte*>(to) + done, ascemu::piece_of(bytes - done), pattern);
   }
+}
+
+void* ascemu_take_workspace(void* workspace) {
+  ascemu::BlockState& block = ascemu::this_block();
+  // The launch of an operator has split it already.
+  if (workspace == nullptr || block.workspace != nullptr) return workspace;
+  block.workspace = workspace;
+  return static_cast<std::byte*>(workspace) + block.chip->generation.system_workspace_bytes;
 }
 
 void* ascemu_block_local(const void* original, uint64_t bytes, uint64_t alignment) {

@@ -21,8 +21,11 @@ constexpr int64_t kTurnCreditBytes = 16384;
 
 constinit thread_local Runner* Runner::current_ = nullptr;
 
-void Runner::start(Core& core, const KernelBody& body, Schedule schedule) {
+void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, const KernelBody& body, Schedule schedule) {
   core_ = &core;
+  all_ = all;
+  outbox_.clear();
+  borrowed_site_ = 0;
   state_ = State::Runnable;
   crash_.reset();
   clock_reads_ = function_depth_ = 0;
@@ -88,7 +91,7 @@ void Runner::halt() {
 void Runner::issue(const Insn& insn, const void* frame) {
   const auto* store = insn.as<ScalarStore>();
   if (store != nullptr && in_function(store->at)) return store_in_function(*store, frame);
-  issue_inline(insn, sites_.site_of(frame));
+  issue_inline(insn, site_of(frame));
 }
 
 void Runner::issue_at(const Insn& insn, SiteId site) { issue_inline(insn, site); }
@@ -199,7 +202,7 @@ void Runner::take_turn_for(const Footprint& touched) {
 [[gnu::noinline]] uint64_t Runner::load(const ScalarLoad& load) {
   const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
   if (in_function(load.at)) return load_in_function(load, frame);
-  const SiteId site = sites_.site_of(frame);
+  const SiteId site = site_of(frame);
   issue_at(Insn::of(load), site);
   uint64_t value = 0;
   std::memcpy(&value, core_->memory().at(load.at), load.bytes);

@@ -9,6 +9,7 @@
 #include "emu/issue/element_runs.h"
 #include "emu/issue/fiber.h"
 #include "emu/issue/function_recorder.h"
+#include "emu/issue/outbox.h"
 #include "emu/issue/pipe_order.h"
 #include "emu/issue/poll_detector.h"
 #include "emu/issue/site_cache.h"
@@ -51,7 +52,7 @@ class Runner {
   }
 
   // From the scheduler.
-  void start(Core& core, const KernelBody& body, Schedule schedule);
+  void start(Core& core, std::span<const std::unique_ptr<Runner>> all, const KernelBody& body, Schedule schedule);
   State state() const { return state_; }
   bool can_go_on() const;
   // It used up its last slice in a loop that kept loading the same value.
@@ -62,6 +63,11 @@ class Runner {
   BlockState& block() { return block_; }
   BlockLocals& locals() { return locals_; }
   void issue(const Insn& insn, const void* frame);
+  Outbox& outbox() { return outbox_; }
+  // The runner whose signal this core took last.
+  Runner& last_sender() const { return *all_[core_->last_signal().step.core]; }
+  SiteId site_of(const void* frame) { return borrowed_site_ != 0 ? borrowed_site_ : sites_.site_of(frame); }
+  void borrow_site(SiteId site) { borrowed_site_ = site; }
   // The stack from this call's frame upwards must hold all of the kernel's live registers.
   uint64_t load(const ScalarLoad& load);
   void offer_run(uint32_t key, int64_t limit);
@@ -112,6 +118,10 @@ class Runner {
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Runner* current_;
 
   Core* core_ = nullptr;
+  // By core slot.
+  std::span<const std::unique_ptr<Runner>> all_;
+  Outbox outbox_;
+  SiteId borrowed_site_ = 0;
   State state_ = State::Done;
   BlockState block_;
   // Instructions left in this slice.

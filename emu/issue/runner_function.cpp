@@ -27,7 +27,7 @@ void for_each_piece(RegOp op, uint32_t bytes, Visit&& visit) {
 void Runner::begin_function(const void* frame) {
   if (function_depth_++ > 0) return;
   if (runs_.any_open()) close_runs();
-  function_site_ = sites_.site_of(frame);
+  function_site_ = site_of(frame);
   previewing_ = false;
   recorder_.clear();
 }

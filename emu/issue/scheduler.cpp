@@ -27,7 +27,7 @@ LaunchEnd Scheduler::launch(LaunchInfo info, const KernelBody& body) {
   ascemu_gm_base = reinterpret_cast<uintptr_t>(machine_.gm().base());
   machine_.begin_launch(std::move(info));
   while (runners_.size() < machine_.cores().size()) runners_.push_back(std::make_unique<Runner>(sites_));
-  for (Core* core : machine_.cores()) runners_[core->slot()]->start(*core, body, schedule_);
+  for (Core* core : machine_.cores()) runners_[core->slot()]->start(*core, runners_, body, schedule_);
   const LaunchEnd end = run_rounds();
   machine_.end_launch(end);
   return end;

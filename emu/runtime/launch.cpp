@@ -62,7 +62,9 @@ bool computes_on(const DeviceCode* code, Pipe pipe) {
 // Copies choose their path at run time, so only arithmetic shows which cores a kernel is meant for.
 KernelMetaType deduced_type(const Kernel& kernel) {
   if (!computes_on(kernel.on_cube, Pipe::M)) return KERNEL_TYPE_MIX_AIV_1_0;
-  return computes_on(kernel.on_vector, Pipe::V) ? KERNEL_TYPE_MIX_AIC_1_2 : KERNEL_TYPE_MIX_AIC_1_0;
+  // A vector core names Mmad when it drives a Matmul object.
+  const bool mixed = computes_on(kernel.on_vector, Pipe::V) || computes_on(kernel.on_vector, Pipe::M);
+  return mixed ? KERNEL_TYPE_MIX_AIC_1_2 : KERNEL_TYPE_MIX_AIC_1_0;
 }
 
 shim::CoreMix core_mix_of(const Kernel& kernel, const std::string& name) {

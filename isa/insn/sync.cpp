@@ -21,7 +21,7 @@ void check_cross_core_id(uint32_t id, bool one_to_one, const Rules& rules) {
 }  // namespace
 
 void Flag::check(Rules& rules) const {
-  if (id == kPrivateEventId) return;
+  if (is_private()) return;
   if (id < 0 || id >= static_cast<int32_t>(kEventIds)) {
     Rules::fail(FindingKind::FlagMisuse,
                 format_text("event id %d of %s_%s is outside 0 to %u; the card keeps only its low bits", id,
@@ -36,6 +36,7 @@ void Flag::check(Rules& rules) const {
 }
 
 void CrossSet::check(Rules& rules) const {
+  if (mode == CrossMode::Message) return rules.range("id", id, 0, 2 * kCrossCoreIds - 1);
   check_cross_core_id(id, mode == CrossMode::OneToOne, rules);
   if (after == Pipe::S && mode != CrossMode::OneToOne) {
     Rules::fail(FindingKind::FlagMisuse, "a cross-core flag cannot be set from PIPE_S",
@@ -47,7 +48,7 @@ void CrossSet::check(Rules& rules) const {
   }
 }
 
-void CrossWait::check(Rules& rules) const { check_cross_core_id(id, one_to_one, rules); }
+void CrossWait::check(Rules& rules) const { check_cross_core_id(id, one_to_one && !message, rules); }
 
 void MutexCall::check(Rules& rules) const {
   if (!rules.generation().has_mutexes) {

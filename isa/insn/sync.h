@@ -5,9 +5,10 @@
 
 namespace ascemu {
 
-// Flags that auto sync inserts, and those inside library calls, use an id of their own that kernels cannot collide
-// with.
+// Flags that auto sync inserts, and those inside library calls, use ids of their own that kernels cannot collide with.
+// The first is waited for at once. The Matmul library leaves the others raised between calls.
 inline constexpr int32_t kPrivateEventId = -128;
+inline constexpr int32_t kPrivateEventIds = 5;
 
 // Who asked for a flag or barrier: the kernel itself, a library call (TQue, ReduceSum, ...), or auto sync.
 ASCEMU_ENUM(SyncAuthor, Kernel, Library, AutoSync)
@@ -18,6 +19,7 @@ struct Flag {
   int32_t id = 0;
   SyncAuthor author = SyncAuthor::Kernel;
 
+  bool is_private() const { return id >= kPrivateEventId && id < kPrivateEventId + kPrivateEventIds; }
   void check(Rules& rules) const;
 
   template <class Self, class Visit>
@@ -98,8 +100,9 @@ struct ReleaseMutex : MutexCall {
   static constexpr const char* kName = "rls_buf";
 };
 
-// The hardware's modes 0, 1, 2 and 4.
-ASCEMU_ENUM(CrossMode, AllOfKind, VectorPair, CubeAndVectors, OneToOne)
+// The hardware's modes 0, 1, 2 and 4. Message stands for the Matmul library's queues in GM. It is addressed as mode 4
+// is, but the AIC counts the messages of both AIVs together, and no counter overflows.
+ASCEMU_ENUM(CrossMode, AllOfKind, VectorPair, CubeAndVectors, OneToOne, Message)
 
 // Signals other cores once earlier work on one pipe has completed.
 struct CrossSet {
@@ -125,8 +128,9 @@ struct CrossWait {
   Pipe holds = Pipe::S;
   uint32_t id = 0;
   bool one_to_one = false;
+  bool message = false;
 
-  uint32_t counter() const { return id + (one_to_one ? kCrossCoreIds : 0); }
+  uint32_t counter() const { return id + (message ? kCrossCoreCounters : one_to_one ? kCrossCoreIds : 0); }
   Pipe pipe() const { return holds; }
   void check(Rules& rules) const;
 
@@ -135,6 +139,7 @@ struct CrossWait {
     visit("holds", self.holds);
     visit("one_to_one", self.one_to_one);
     visit("id", self.id);
+    visit("message", self.message);
   }
 };
 

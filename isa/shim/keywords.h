@@ -62,7 +62,7 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define __forceinline__ inline __attribute__((always_inline))
 // Launches never overlap, so every scheduling mode behaves alike.
 #define __schedmode__(mode)
-#define __kfc_workspace__
+#define __kfc_workspace__ ASCEMU_MARK("ascemu.workspace")
 
 #define ASCEMU_REFUSED(what) __attribute__((unavailable("ascemu does not model " what)))
 #define __simt_vf__ ASCEMU_REFUSED("SIMT")

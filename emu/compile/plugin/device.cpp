@@ -1,5 +1,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -92,9 +93,29 @@ llvm::Function* make_thunk(llvm::Function& kernel) {
   return thunk;
 }
 
+// Clang notes a __kfc_workspace__ parameter just after it has saved it on the stack.
+void take_workspace(llvm::Function& kernel) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(kernel.getEntryBlock())) {
+    auto* note = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    llvm::StringRef text;
+    if (note == nullptr || note->getIntrinsicID() != llvm::Intrinsic::var_annotation ||
+        !llvm::getConstantStringInfo(note->getArgOperand(1), text) || text != "ascemu.workspace") {
+      continue;
+    }
+    llvm::IRBuilder<> builder(note);
+    llvm::Type* pointer = builder.getPtrTy();
+    llvm::Value* slot = note->getArgOperand(0);
+    const llvm::FunctionCallee take =
+        kernel.getParent()->getOrInsertFunction("ascemu_take_workspace", pointer, pointer);
+    builder.CreateStore(builder.CreateCall(take, {builder.CreateLoad(pointer, slot)}), slot);
+    note->eraseFromParent();
+  }
+}
+
 void describe_kernel(Unit& unit, llvm::Function& kernel, const Marks& marks, CoreKind kind) {
   Reach reach = marks.type ? Reach{.types = {{0, 0, *marks.type}}} : reach_of(kernel);
   if (!may_run_on(reach.types, kind) && !generation_numbered(unit.npu_arch)->unified()) return;
+  take_workspace(kernel);
   if (!may_run_on(reach.types, kind == CoreKind::AIC ? CoreKind::AIV : CoreKind::AIC)) {
     unit.summary.insert(kernel.getName().str());
   }

@@ -122,6 +122,7 @@ class PipeState {
   // What is left of a memory, as PopStackBuffer lends it.
   ASCEMU_ENTRY Arena lend_rest(Space space) const;
 
+  const Arena& arena(Space space) const { return arenas_[space]; }
   EventIds& events() { return events_; }
   BufferTable& buffers() { return buffers_; }
 
