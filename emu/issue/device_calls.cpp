@@ -73,17 +73,17 @@ bool peek(const Ref& from, void* to, size_t bytes) {
 
 uint64_t issued_instructions() { return Runner::running().read_clock(); }
 
-void leave_message(const void* message, size_t bytes) { running().outbox().push(message, bytes); }
+void leave_message(const void* message, size_t bytes) { Runner::running().outbox().push(message, bytes); }
 
 uint32_t collect_message(void* message) {
-  Runner& sender = running().last_sender();
+  Runner& sender = Runner::running().last_sender();
   sender.outbox().pop(message);
   return sender.block().sub_block;
 }
 
-[[gnu::noinline]] uint32_t calling_site() { return running().site_of(__builtin_frame_address(0)); }
+[[gnu::noinline]] uint32_t calling_site() { return Runner::running().site_of(__builtin_frame_address(0)); }
 
-void issue_on_behalf_of(uint32_t site) { running().borrow_site(site); }
+void issue_on_behalf_of(uint32_t site) { Runner::running().borrow_site(site); }
 
 void may_issue(const Shape& /*shape*/) {}
 

@@ -21,7 +21,8 @@ constexpr int64_t kTurnCreditBytes = 16384;
 
 constinit thread_local Runner* Runner::current_ = nullptr;
 
-void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, const KernelBody& body, Schedule schedule) {
+void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, const KernelBody& body,
+                   Schedule schedule) {
   core_ = &core;
   all_ = all;
   outbox_.clear();

@@ -67,6 +67,13 @@ forward_headers(include/graph/types graph/ascend_string graph/ge_error_codes gra
                 graph/utils/math_util)
 forward_headers(include/tiling/template_argument ascendc/host_api/tiling/template_argument
                 utils/tiling/template_argument)
+forward_headers(include/lib/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf
+                lib/matmul/matmul lib/matmul/matmul_intf)
+forward_headers(shim/matmul/config adv_api/matmul/matmul_config adv_api/matmul/tiling lib/matmul/tiling)
+foreach(folder adv_api lib tiling)
+  forward_headers(include/tiling/matmul_tiling ${folder}/matmul/bmm_tiling ${folder}/matmul/matmul_tiling
+                  ${folder}/matmul/matmul_tiling_base ${folder}/matmul/matmul_tilingdata)
+endforeach()
 set(contexts compute_node_info continuous_vector extended_kernel_context infer_datatype_context infer_shape_context
              infer_shape_range_context kernel_context range runtime_attrs shape storage_format storage_shape tensor
              tiling_context tiling_data tiling_parse_context)

@@ -10,16 +10,17 @@ namespace {
 constexpr const char* kMatmulSide = "2048";
 
 // OpenBLAS does not recognise every processor, so each of its kernels is tried. One that the processor lacks fails.
-Contender fastest_sgemm() {
+Contender fastest_sgemm(const std::string& side = kMatmulSide, const std::string& columns = kMatmulSide) {
   unsetenv("OPENBLAS_L2_SIZE");
   unsetenv("OPENBLAS_CORETYPE");
   const std::vector<std::string> command{built_program("bench_sgemm"), kMatmulSide};
   const std::string equal_threads = fmt::format("OPENBLAS_NUM_THREADS={}", threads());
   const auto sgemm = [&](const std::string& name, const std::vector<std::string>& environment) {
-    return Contender{"OpenBLAS sgemm, " + name, [=] { return reported_seconds(command, environment); }};
+    return Contender{"OpenBLAS sgemm, " + name,
+                     [=] { return reported_seconds({command.front(), side, columns}, environment); }};
   };
   Contender fastest = sgemm("detected core", {equal_threads});
-  double least = fastest.run();
+  double least = reported_seconds(command, {equal_threads});
   for (const std::string core : {"Haswell", "Zen", "SkylakeX", "Cooperlake", "NeoverseN1", "NeoverseV1"}) {
     const std::vector<std::string> environment{equal_threads, "OPENBLAS_CORETYPE=" + core};
     const test::Outcome trial = workspace().run(command, environment);
@@ -43,6 +44,20 @@ const Registration kMatmul("matmul", [] {
             kernel("staged", true),
             {},
             "half, input staged in the launch, --no-check"}});
+});
+
+const Registration kLayer("layer", [] {
+  compare("layer: 4096 x 4096 x 11008 in half, with a production tiling",
+          {fastest_sgemm("4096", "11008"), {"checked", emulated({compile_kernel_program("layer")}, true), 1.6}});
+});
+
+const Registration kAttention("attention", [] {
+  const std::string program = compile_kernel_program("attention");
+  const auto on_threads = [&program](const std::string& count) {
+    return [=] { return reported_seconds({program}, {"ASCEMU_OPTIONS=--threads " + count}); };
+  };
+  compare("attention: checked flash attention, 12 heads of 2048 x 64",
+          {{"1 thread", on_threads("1")}, {"2 threads", on_threads("2"), 1 / 1.7}});
 });
 
 }  // namespace

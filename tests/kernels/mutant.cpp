@@ -87,14 +87,20 @@ Mutant::Op Mutant::op_of(const Insn& insn, SiteId site) {
 
 std::vector<Mutant> Mutant::without_each_synchronisation() const {
   std::map<std::string, SiteId> lines;
+  // A kernel cannot leave out what a Matmul call does inside.
+  std::set<std::string> matmul_calls;
   for (const auto& [issuer, ops] : programs_) {
     for (const Op& op : ops) {
       const Insn insn = op.insn();
       const bool signals = insn.as<SetFlag>() != nullptr || insn.as<CrossSet>() != nullptr;
       if (signals || insn.as<Barrier>() != nullptr || insn.as<BarrierAll>() != nullptr)
         lines.try_emplace(places_[op.site], op.site);
+      if (const auto* signal = insn.as<CrossSet>(); signal != nullptr && signal->mode == CrossMode::Message) {
+        matmul_calls.insert(places_[op.site]);
+      }
     }
   }
+  for (const std::string& place : matmul_calls) lines.erase(place);
   std::vector<Mutant> mutants;
   for (const auto& [place, site] : lines) mutants.emplace_back(*this).drop(site);
   return mutants;

@@ -265,7 +265,7 @@ TEST_F(CopyTest, CopiesOfTheCubeCoreDoNothingOnAVectorCore) {
 
 TEST_F(CopyTest, UbReachesL1ThroughGmAndTheCubeCore) {
   struct Courier final : shim::L1Courier {
-    Ref staging(int64_t /*bytes*/) override { return area; }
+    Ref staging(const Ref& /*source*/) override { return area; }
     void request(const BurstCopy& load) override { plain = load; }
     void request(const Nd2NzCopy& load) override { converting = load; }
     Ref area;

@@ -1,6 +1,6 @@
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -5,4 +5,5 @@
 #include "isa/host/library_tilings.h"
 #include "isa/include/kernel_tiling/kernel_tiling.h"
 #include "isa/include/securec.h"
+#include "isa/include/tiling/matmul_tiling.h"
 #include "isa/include/tiling/platform/platform_ascendc.h"

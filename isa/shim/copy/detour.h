@@ -1,23 +1,11 @@
 #pragma once
 
+#include "isa/shim/copy/courier.h"
 #include "isa/shim/copy/lower.h"
 
 // A vector core of dav-2201 cannot write L1. It stores the data to GM and asks its cube core to load it from there.
 
 namespace ascemu::shim {
-
-// The link to a cube core that serves requests. Whoever sets one up puts it in BlockState::l1_courier.
-class L1Courier {
- public:
-  // GM that stays untouched until the cube core has served the next request.
-  virtual Ref staging(int64_t bytes) = 0;
-  // The cube core issues the load once this core's earlier stores have completed.
-  virtual void request(const BurstCopy& load) = 0;
-  virtual void request(const Nd2NzCopy& load) = 0;
-
- protected:
-  ~L1Courier() = default;
-};
 
 inline L1Courier* find_courier() { return kOnVector ? static_cast<L1Courier*>(this_block().l1_courier) : nullptr; }
 
@@ -37,7 +25,7 @@ inline Ref stage_for_l1(Bursts store) {
          "%s has no path from UB to L1; the library's detour needs a cube core that serves a Matmul object",
          kTarget.name);
   }
-  store.dst = find_courier()->staging(static_cast<int64_t>(store.count * store.dst_pitch));
+  store.dst = find_courier()->staging(store.src);
   order_pipes(Pipe::V, Pipe::MTE3);
   issue(BurstCopy{store});
   return store.dst;
