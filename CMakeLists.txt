@@ -8,6 +8,7 @@ endif()
 
 project(ascemu VERSION 0.1.0 LANGUAGES CXX)
 
+option(ASCEMU_GUI "Build the debugger's window, which needs SDL2 and Dear ImGui" ON)
 option(ASCEMU_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 set(ASCEMU_SANITIZE "" CACHE STRING "Sanitizers to build with, as for Clang's -fsanitize")

@@ -26,3 +26,10 @@ set_target_properties(ascemu_regs ascemu_trace PROPERTIES UNITY_BUILD ON)
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+# Apart from the library that users' programs load, which has no use for it.
+file(GLOB sources CONFIGURE_DEPENDS debug/*.cpp)
+add_library(ascemu_debug STATIC ${sources})
+target_link_libraries(ascemu_debug PUBLIC ascemu)
+set_target_properties(ascemu_debug PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+configure_file(debug/printers.py ${PROJECT_BINARY_DIR}/lib/ascemu/printers.py COPYONLY)

@@ -1,9 +1,20 @@
+file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp)
+add_library(ascemu_inspect STATIC ${sources})
+set_target_properties(ascemu_inspect PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Its time goes to the debugger, and its JSON is slow to optimise.
+target_compile_options(ascemu_inspect PRIVATE -O0)
+target_link_libraries(ascemu_inspect PUBLIC ascemu_debug)
+
 # One batch, as each command would otherwise compile the option parser again.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ascemu_cli ${sources})
 set_target_properties(ascemu_cli PROPERTIES OUTPUT_NAME ascemu UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ascemu_cli PRIVATE -O1)
 target_compile_definitions(ascemu_cli PRIVATE ASCEMU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ascemu_cli PRIVATE ascemu_compile ascemu_op pugixml)
+target_link_libraries(ascemu_cli PRIVATE ascemu_compile ascemu_inspect ascemu_op pugixml)
 install(TARGETS ascemu_cli RUNTIME DESTINATION bin)
 install(FILES cli/completion.bash DESTINATION share/bash-completion/completions RENAME ascemu)
+
+if(ASCEMU_GUI)
+  add_subdirectory(gui)
+endif()

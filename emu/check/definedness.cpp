@@ -26,6 +26,13 @@ bool Definedness::any_undefined(const Ref& src, int64_t bytes) const {
   return any;
 }
 
+void Definedness::for_each_undefined(const Access& access, const std::function<void(Span)>& visit) const {
+  if (!may_have_junk(access)) return;
+  access.for_each_run([&](int64_t begin, int64_t end) {
+    for_each_junk(access.at.space, {begin, end}, [&visit](Span bytes, const JunkOrigin&) { visit(bytes); });
+  });
+}
+
 JunkOrigin Definedness::origin_here(JunkOrigin::Kind kind, Space space) const {
   return {step_->site, kind, space, step_->pipe, core_->id()};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "emu/check/gm_junk.h"
@@ -20,6 +21,8 @@ class Definedness final : private Flow {
   void link(Space peer, Definedness& owner) { owners_[peer] = &owner; }
   // Before the instruction executes.
   void follow(const Step& step);
+  // The bytes of an access that are uninitialised now.
+  void for_each_undefined(const Access& access, const std::function<void(Span)>& visit) const;
 
  private:
   class InFunction;

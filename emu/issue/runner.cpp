@@ -21,6 +21,11 @@ constexpr int64_t kTurnCreditBytes = 16384;
 
 constinit thread_local Runner* Runner::current_ = nullptr;
 
+// For gdb's printers: where each memory of the running core starts.
+extern "C" {
+[[gnu::tls_model("initial-exec")]] constinit thread_local const MemoryView* ascemu_running_memories = nullptr;
+}
+
 void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, const KernelBody& body,
                    Schedule schedule) {
   core_ = &core;
@@ -73,6 +78,7 @@ void Runner::run_slice(bool has_turn) {
     polls_.reset();
   }
   current_ = this;
+  ascemu_running_memories = &core_->memory();
   fiber_.resume();
   current_ = nullptr;
   if (crash_) report_crash(*crash_);

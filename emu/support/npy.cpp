@@ -85,7 +85,9 @@ std::string to_c_order(const NpyArray& fortran) {
 NpyType npy_type_of(DType type) {
   if (type == DType::BF16) return {'V', 2};
   if (bits_of(type) < 8) return {'u', 1};
-  if (is_float(type)) return {bytes_of(type) == 1 ? 'V' : 'f', bytes_of(type)};
+  if (type == DType::C64) return {'c', 8};
+  if (type == DType::C32) return {'V', 4};
+  if (is_float(type) || type == DType::F64) return {bytes_of(type) == 1 ? 'V' : 'f', bytes_of(type)};
   return {name_of(type)[0] == 'I' ? 'i' : 'u', bytes_of(type)};
 }
 

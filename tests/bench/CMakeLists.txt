@@ -1,6 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX debugger_bench)
 add_executable(ascemu_bench EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(ascemu_bench PRIVATE test_support)
+if(ASCEMU_GUI)
+  target_sources(ascemu_bench PRIVATE debugger_bench.cpp)
+  target_link_libraries(ascemu_bench PRIVATE ascemu_window)
+endif()
 target_compile_definitions(ascemu_bench PRIVATE ASCEMU_CLANG="${ASCEMU_CLANG}")
 
 # The references are programs of their own, so that each run can have its own environment.

@@ -17,9 +17,14 @@ int status_of(const std::function<int()>& work);
 int cc_command(Arguments arguments);
 int diff_command(Arguments arguments);
 int export_command(Arguments arguments);
+int gui_command(Arguments arguments);
+int inspect_command(Arguments arguments);
 int launch_command(Arguments arguments);
 int op_command(Arguments arguments);
 int replay_command(Arguments arguments);
 int run_command(Arguments arguments);
+
+// The path of the debugger's window. Throws if it was not built.
+std::string gui_program();
 
 }  // namespace ascemu::cli

@@ -21,6 +21,8 @@ constexpr Subcommand kSubcommands[] = {
     {"launch", "Run one kernel that has no main, on files and scalars", launch_command},
     {"op", "Run an op_host / op_kernel operator project, host tiling included", op_command},
     {"cc", "Compile and link, with the flags of the vendor's compiler", cc_command},
+    {"gui", "Open a trace in the debugger, and step through it forwards and backwards", gui_command},
+    {"inspect", "List a trace's instructions, dump its buffers, or ask who wrote an address", inspect_command},
     {"replay", "Execute traces again, and compare results and findings with theirs", replay_command},
     {"diff", "Compare the outputs, findings and estimated time of two traces", diff_command},
     {"export", "Write the estimated timeline of a trace for Perfetto, or its pipe times as CSV", export_command},

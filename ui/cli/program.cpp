@@ -47,7 +47,8 @@ void relay_stop_signals() {
 }  // namespace
 
 ProgramCall::ProgramCall(cxxopts::Options& options, Arguments arguments) {
-  options.set_width(120).add_options()("h,help", "Show this text");
+  options.set_width(120).add_options()("h,help", "Show this text")("gui",
+                                                                   "Record the run, and open it in the debugger");
   declare_run_options(options);
   const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
   if (dashes != arguments.end()) program_arguments_.assign(dashes + 1, arguments.end());
@@ -61,6 +62,13 @@ ProgramCall::ProgramCall(cxxopts::Options& options, Arguments arguments) {
   }
   parsed_ = options.parse(static_cast<int>(own.size()), own.data());
   if (wants_help()) return;
+  if (parsed_["gui"].as<bool>()) {
+    gui_ = gui_program();
+    trace_ = parsed_.count("record") != 0 ? parsed_["record"].as<std::string>() : run_options_from_environment().record;
+    if (trace_.empty()) trace_ = scratch_ / "run.atrace";
+    own.insert(own.end(), {"--record", trace_.c_str()});
+    parsed_ = options.parse(static_cast<int>(own.size()), own.data());
+  }
 
   const RunOptions run_options = read_run_options(parsed_);
   invocation_ = compile::parse_invocation(for_compiler);
@@ -90,6 +98,17 @@ bool ProgramCall::report_has_error() const {
   if (!report.contains("findings")) return true;
   return std::any_of(report["findings"].begin(), report["findings"].end(),
                      [](const nlohmann::json& finding) { return finding["severity"] == "error"; });
+}
+
+void ProgramCall::open_debugger() const {
+  if (!std::filesystem::exists(trace_)) {
+    fmt::print(stderr, "ascemu: the program never used the device, so there is nothing to debug\n");
+    return;
+  }
+  Child window({.words = {gui_, "--", trace_}});
+  running_program = window.id();
+  window.wait();
+  running_program = 0;
 }
 
 std::filesystem::path ProgramCall::build() const { return compile::build_to_run(invocation_, scratch_, std::cerr); }
@@ -128,6 +147,7 @@ int ProgramCall::supervise(Child& program) const {
   const Exit exit = program.wait();
   running_program = 0;
   if (exit.signal != 0) fmt::print(stderr, "ascemu: the program ended by a signal: {}\n", strsignal(exit.signal));
+  if (!gui_.empty()) open_debugger();
   if (exit.status == kExitFinding && report_has_error()) return kExitFinding;
   return exit.status == kExitClean || exit.status == kExitBadInput ? exit.status : kExitFailed;
 }

@@ -36,12 +36,16 @@ class ProgramCall {
   void choose_generation(const Chip& chip);
   void start_report(const std::string& requested);
   bool report_has_error() const;
+  void open_debugger() const;
 
   cxxopts::ParseResult parsed_;
   compile::Invocation invocation_;
   compile::Words program_arguments_;
   TemporaryFolder scratch_;
   std::filesystem::path report_;
+  // Both are empty without --gui.
+  std::string gui_;
+  std::string trace_;
 };
 
 }  // namespace ascemu::cli

@@ -1,0 +1,23 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(graphics REQUIRED IMPORTED_TARGET imgui sdl2>=2.0.18 freetype2)
+
+foreach(font DejaVuSans.ttf DejaVuSans-Bold.ttf DejaVuSansMono.ttf wqy-microhei.ttc)
+  string(REGEX REPLACE "[.].*|-" "" name ${font})
+  string(TOUPPER ASCEMU_FONT_${name} name)
+  find_file(${name} ${font} PATHS /usr/share/fonts/truetype PATH_SUFFIXES dejavu wqy REQUIRED)
+  list(APPEND fonts ${name}="${${name}}")
+endforeach()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(ascemu_window STATIC ${sources})
+set_target_properties(ascemu_window PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+target_compile_options(ascemu_window PRIVATE -O1)
+target_compile_definitions(ascemu_window PRIVATE ${fonts} PUBLIC IMGUI_DEFINE_MATH_OPERATORS)
+target_link_libraries(ascemu_window PUBLIC ascemu_debug PkgConfig::graphics)
+
+add_executable(ascemu_gui main.cpp)
+set_target_properties(ascemu_gui PROPERTIES OUTPUT_NAME ascemu-gui)
+target_compile_options(ascemu_gui PRIVATE -O0)
+target_link_libraries(ascemu_gui PRIVATE ascemu_window)
+install(TARGETS ascemu_gui RUNTIME DESTINATION bin)

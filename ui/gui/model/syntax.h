@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "isa/base/enum.h"
+
+namespace ascemu::gui {
+
+ASCEMU_ENUM(Syntax, Plain, Keyword, Call, Literal, Comment)
+
+// From `begin` to the next one's.
+struct SyntaxRun {
+  uint32_t begin = 0;
+  Syntax syntax = Syntax::Plain;
+};
+
+// For each line.
+std::vector<std::vector<SyntaxRun>> colour_source(const std::vector<std::string>& lines);
+
+}  // namespace ascemu::gui

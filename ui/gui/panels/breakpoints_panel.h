@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "ui/gui/pane.h"
+
+namespace ascemu::gui {
+
+class BreakpointsPanel {
+ public:
+  explicit BreakpointsPanel(Session& session) : session_(session) {}
+
+  void draw();
+
+ private:
+  void draw_list();
+  void draw_adders();
+
+  Session& session_;
+  std::string range_;
+};
+
+}  // namespace ascemu::gui

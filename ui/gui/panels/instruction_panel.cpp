@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include "emu/debug/core_state.h"
+#include "emu/report/present.h"
+#include "ui/gui/model/timeline_layout.h"
+#include "ui/gui/panels/function_panel.h"
+#include "ui/gui/panels/panels.h"
+
+namespace ascemu::gui {
+namespace {
+
+void draw_instruction_facts(Session& session) {
+  const debug::Catalog& catalog = session.catalog();
+  const debug::Instruction step = session.debugger().current();
+  const uint32_t mhz = step.launch.timing.mhz;
+  text(catalog.label_of(step), step.entry.kind < debug::Kind::Set ? colours().kinds[step.entry.kind] : colours().text,
+       look().bold);
+  ImGui::SameLine();
+  text(fmt::format("{} on {}", step.name(), name_of(step.time.pipe)), colours().dim);
+  if (step.entry.fate != debug::Fate::Executed) {
+    paragraph(
+        step.entry.fate == debug::Fate::Rejected ? "It breaks a rule, and stopped the launch." : "It never executed.",
+        colours().severity[Severity::Error]);
+  } else if (step.entry.kind != debug::Kind::Marker) {
+    fact("Time");
+    text(fmt::format("{}, from {}", time_text(step.time.duration, mhz), time_text(step.time.start(), mhz)));
+    tip(fmt::format("An estimate. It was issued at {}{}.", time_text(step.time.issue, mhz),
+                    step.time.critical ? ", and is on the critical path" : ""));
+  }
+  if (step.entry.kind == debug::Kind::Set) {
+    fact("Raises");
+    paragraph(step.launch.flags[step.entry.flag]);
+  } else if (step.time.role == StepTime::Role::Wait) {
+    fact("Waits for");
+    paragraph(debug::awaited_by(catalog, step));
+  }
+  if (const std::optional<Ordinal> cause = step.cause()) {
+    fact("Freed by");
+    if (link(session.short_name(catalog.line_of(catalog.at(*cause))))) session.go_to(*cause);
+  }
+}
+
+void draw_accesses(Session& session) {
+  constexpr size_t kMostAccesses = 16;
+  debug::Debugger& debugger = session.debugger();
+  const Footprint& touched = debugger.effect().instruction.touched;
+  const Generation& generation = debugger.trace().chip().generation;
+  for (const Access& access : std::span(touched.begin(), std::min(touched.size(), kMostAccesses))) {
+    if (!access.happens()) continue;
+    const debug::Place place{debug::memory_of(access.at.space, debugger.current().core(), generation),
+                             {access.begin(), access.end()}};
+    const std::optional<debug::Region> region =
+        debugger.regions().region_at(place.memory, access.begin(), debugger.cursor());
+    const std::string address = debug::address_text(access.at.space, access.begin());
+    fact(access.use == Use::Read ? "Reads" : access.use == Use::Write ? "Writes" : "Updates");
+    if (link(region ? debugger.regions().element_name(place, region->matrix.type, debugger.cursor()) : address))
+      session.reveal(place);
+    tip(fmt::format("{} at {}: {} × {} bytes", access.operand, address, access.runs(), access.bytes));
+    ImGui::SameLine();
+    text(fmt::format("{} B of {}", count_text(access.total_bytes()), name_of(access.at.space)), colours().dim);
+  }
+  if (touched.size() > kMostAccesses) text(fmt::format("and {} more", touched.size() - kMostAccesses), colours().dim);
+}
+
+void draw_call_stack(Session& session) {
+  const debug::SourceMap& sources = session.catalog().sources;
+  const debug::SiteFacts& site = sources.site(session.debugger().site());
+  if (!site.calls.empty()) heading("Call stack");
+  for (size_t i = 0; i < site.calls.size(); ++i) {
+    const Row line = row(px(19), site.calls[i] == session.line);
+    draw_sides(line.box, site.functions[i].substr(0, site.functions[i].find_first_of("<(", 1)), colours().text,
+               session.short_name(site.calls[i]), colours().accent);
+    if (line.hovered) show_tip(site.functions[i]);
+    if (line.clicked) session.line = site.calls[i];
+  }
+}
+
+void draw_operands(const Insn& insn) {
+  const std::vector<OperandText> operands = describe_operands(insn);
+  if (operands.empty()) return;
+  heading("Operands of " + std::string(insn.mnemonic()));
+  for (const OperandText& operand : operands) {
+    draw_sides(row(px(16)).box, operand.name, colours().dim, operand.value, colours().text, look().mono);
+  }
+}
+
+}  // namespace
+
+void draw_instruction(Session& session) {
+  draw_instruction_facts(session);
+  if (session.debugger().at_function()) draw_function_listing(session);
+  if (session.debugger().inside() != nullptr) heading("The whole function");
+  draw_accesses(session);
+  draw_call_stack(session);
+  draw_operands(session.debugger().effect().instruction.insn());
+}
+
+}  // namespace ascemu::gui

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/gui/pane.h"
+
+// The panels that keep no state of their own.
+
+namespace ascemu::gui {
+
+class App;
+
+void draw_start_screen(App& app, const ImRect& screen);
+void draw_toolbar(App& app, Session& session, const ImRect& box);
+void draw_status_bar(Session& session, const ImRect& box);
+
+// These fill the body of a pane.
+void draw_findings(Session& session);
+void draw_instruction(Session& session);
+void draw_pipes(Session& session);
+void draw_history(Session& session);
+void draw_registers(Session& session);
+
+}  // namespace ascemu::gui
