@@ -8,6 +8,7 @@
 #include "emu/check/peer_races.h"
 #include "emu/check/state_check.h"
 #include "emu/check/sync_usage.h"
+#include "emu/check/unit_flag_check.h"
 
 namespace ascemu {
 namespace check {
@@ -35,6 +36,7 @@ struct CoreChecks {
   BufferCheck buffers{tally};
   StateCheck state{tally};
   MutexCheck mutexes{tally};
+  UnitFlagCheck unit_flags{tally};
   LocalRaces races{tally, flags, buffers};
   FunctionRaces function_races{tally};
   PeerRaces peer_races{tally, flags, races.history()};
@@ -78,6 +80,7 @@ class Checker final : public Observer {
     checks.buffers.begin_block();
     checks.state.begin_block();
     checks.mutexes.begin_block();
+    checks.unit_flags.begin_block();
     // Another core of the group may have written here already.
     if (!shared_memory_ || core.block() >= core.machine().groups()) forget_memory(core);
     if (checks.usage) checks.usage->begin_block();
@@ -109,6 +112,7 @@ class Checker final : public Observer {
     if (step.insn.shape->marker) return;
     checks.clocks.execute(step, core);
     if (checks.usage) checks.usage->execute(step, core);
+    if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) checks.unit_flags.execute(step);
     if (shared_memory_) checks.peer_races.check(step, core, checks.clocks.of(step.pipe));
     step.touched.empty() ? before_control(checks, step, core) : before_work(checks, step, core);
   }
@@ -117,6 +121,7 @@ class Checker final : public Observer {
     CoreChecks& checks = of(core);
     checks.flags.end_block(core);
     checks.mutexes.end_block(core);
+    checks.unit_flags.end_block(core);
     checks.buffers.end_block(core);
     checks.state.end_block(core);
   }

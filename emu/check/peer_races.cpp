@@ -1,8 +1,24 @@
 #include "emu/check/peer_races.h"
 
+#include <cstring>
+
 #include "emu/check/race_text.h"
+#include "isa/insn/copy/copy.h"
 
 namespace ascemu::check {
+namespace {
+
+// Two AIVs may write the same bytes to L1, in either order.
+bool changes_nothing(const Step& step, const Core& core) {
+  const auto* copy = step.insn.as<BurstCopy>();
+  for (uint32_t burst = 0; copy != nullptr && burst < copy->count; ++burst) {
+    if (std::memcmp(core.memory().at(copy->dst_of(burst)), core.memory().at(copy->src_of(burst)), copy->bytes) != 0)
+      return false;
+  }
+  return copy != nullptr;
+}
+
+}  // namespace
 
 void PeerRaces::clear() {
   peers_ = {};
@@ -21,6 +37,7 @@ void PeerRaces::check(const Step& step, const Core& core, const Clock& clock) {
       peer.checks->history_.for_each_conflict(theirs, known, [&](Pipe pipe, const AccessHistory::Conflict& conflict) {
         const AccessHistory::Entry& entry = *conflict.entry;
         if (pipe == Pipe::S && !entry.access.writes() && entry.index <= known.issued) return;
+        if (peer.space == access.at.space && changes_nothing(step, core)) return;
         const RaceSide past{*peer.core, {entry.site, pipe, entry.index}, entry.access.use, false, peer.core->block()};
         const RaceSide present{core, {step.site_of(access), step.pipe, step.id.index}, access.use, false, core.block()};
         // Which side ran first says nothing. If the visitor's first write was announced to the owner, the missing flag

@@ -122,9 +122,12 @@ endfunction()
 
 refuse_headers("SIMT" simt_api/asc_simt simt_api/asc_bf16 simt_api/asc_fp16 simt_api/asc_fp8 simt_api/common_functions
                simt_api/device_atomic_functions simt_api/device_functions simt_api/device_sync_functions
-               simt_api/device_warp_functions simt_api/math_functions simt_api/vector_functions)
+               simt_api/device_warp_functions simt_api/math_functions simt_api/vector_functions
+               simt_api/cooperative_groups simt_api/device_types simt_api/math_constants simt_api/cpp/kernel_simt_intf)
 refuse_headers("the tensor API" tensor_api/tensor)
-refuse_headers("the asc_* C API" c_api/asc_simd)
+set(c_api atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sync sys_var vector_compute vector_datamove)
+list(TRANSFORM c_api REPLACE ".+" "c_api/\\0/\\0")
+refuse_headers("the asc_* C API" c_api/asc_simd ${c_api})
 refuse_headers("communication between cards (HCCL, LCCL)" adv_api/hccl/hccl hccl/hccl hccl/hccl_types lib/hccl/hccl lcal)
 refuse_headers("the AI CPU" aicpu_api aicpu_api/aicpu_api)
 refuse_headers("the acl calls for models, operators, profiling and run-time compilation" acl/acl_mdl acl/acl_op

@@ -4,13 +4,16 @@
 #include <cstring>
 
 #include "isa/chip/lane_table.h"
+#include "isa/chip/library_arch.h"
 #include "isa/insn/vector/compare.h"
 #include "isa/insn/vector/lanewise.h"
 
 namespace ascemu::library {
 namespace {
 
-const LaneTable& lane_table(const Call& call) { return *kLaneTables[call.generation().arch]; }
+const LaneTable& lane_table(const Call& call) {
+  return *kLaneTables[arch_for_types(call.generation(), Space::WORK, Space::WORK)];
+}
 
 // Covers `dst` with as few instructions as it can: one, one for each row, or one for each repeat's worth of columns.
 void issue_over(LaneWise insn, const Matrix& dst, const View* a, const View* b) {
@@ -52,6 +55,7 @@ void issue_over(LaneWise insn, const Matrix& dst, const View* a, const View* b) 
 
 LaneWise lane_instruction(LaneOp op, DType dst_type, DType src_type) {
   LaneWise insn;
+  insn.keeps_subnormals = true;
   insn.op = op;
   insn.dst_type = dst_type;
   insn.src_type = src_type;

@@ -26,3 +26,16 @@ enum class SqrtAlgo {
 };
 
 }  // namespace AscendC
+
+namespace ascemu::shim {
+
+template <class Algo>
+constexpr bool keeps_subnormals(Algo algo) {
+  return algo == Algo::PRECISION_1ULP_FTZ_FALSE;
+}
+constexpr bool keeps_subnormals(AscendC::DivAlgo algo) { return algo >= AscendC::DivAlgo::PRECISION_0ULP_FTZ_FALSE; }
+constexpr bool keeps_subnormals(AscendC::SqrtAlgo algo) {
+  return algo == AscendC::SqrtAlgo::FAST_INVERSE || algo >= AscendC::SqrtAlgo::PRECISION_0ULP_FTZ_FALSE;
+}
+
+}  // namespace ascemu::shim

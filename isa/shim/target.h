@@ -29,6 +29,12 @@
 #define ASCEMU_NOT_2002
 #endif
 
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#define ASCEMU_NOT_2201 ASCEMU_ELSEWHERE("dav-3510 (950PR) and dav-2002 (310P3)")
+#else
+#define ASCEMU_NOT_2201
+#endif
+
 #ifndef ASCEMU_AUTO_SYNC
 #define ASCEMU_AUTO_SYNC 1
 #endif

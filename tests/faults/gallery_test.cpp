@@ -23,19 +23,27 @@ class Gallery : public Workspace {
                                        std::regex("kernels/faults/"), ""));
     write("gallery.h", std::regex_replace(read("gallery.h"), std::regex(R"(\.\./host)"), "host"));
     write("host.h", read_file(source_folder() / "kernels/host.h"));
-    std::string all;
-    for (const auto& entry : std::filesystem::directory_iterator(*this / "")) {
-      if (entry.path().extension() == ".asc") all += "#include \"" + entry.path().filename().string() + "\"\n";
-    }
-    write("all.cce", all);
-    const Outcome built = ascemu({"cc", "all.cce", "-o", "all"});
-    EXPECT_EQ(built.status, 0) << built;
+    build("", "dav-2201");
+    build("dav-3510", "dav-3510");
   }
 
   Outcome show(const std::string& name, bool repaired, const std::string& options = "") const {
-    return run({*this / "all", name, repaired ? "repaired" : ""}, {"ASCEMU_OPTIONS=--report report.json " + options});
+    const std::filesystem::path path = name;
+    return run({*this / path.parent_path() / "all", path.filename(), repaired ? "repaired" : ""},
+               {"ASCEMU_OPTIONS=--report report.json " + options});
   }
   std::vector<Report::Finding> findings() const { return report("report.json").findings; }
+
+ private:
+  void build(const std::filesystem::path& folder, const std::string& arch) const {
+    std::string all;
+    for (const auto& entry : std::filesystem::directory_iterator(*this / folder)) {
+      if (entry.path().extension() == ".asc") all += "#include \"" + entry.path().filename().string() + "\"\n";
+    }
+    write(folder / "all.cce", all);
+    const Outcome built = ascemu({"cc", folder / "all.cce", "--npu-arch=" + arch, "-o", folder / "all"});
+    EXPECT_EQ(built.status, 0) << built;
+  }
 };
 
 const Gallery& gallery() {
@@ -52,7 +60,7 @@ void expect_silent(const std::string& name) {
   for (const char* options : {"--threads 2", "--schedule late", "--schedule random:7 --threads 1"}) {
     const Outcome outcome = gallery().show(name, true, options);
     EXPECT_EQ(outcome.status, 0) << options << '\n' << outcome;
-    EXPECT_THAT(outcome.output, HasSubstr(name + ": "));
+    EXPECT_THAT(outcome.output, HasSubstr(std::filesystem::path(name).filename().string() + ": "));
     EXPECT_THAT(outcome.errors, IsEmpty()) << options;
   }
 }
@@ -101,6 +109,17 @@ const Fault kFaults[] = {
     {"never_freed", "queue-misuse", "warning", "never freed"},
     {"used_while_queued", "queue-misuse", "error", "between its EnQue"},
     {"used_after_free", "queue-misuse", "error", "after its FreeTensor"},
+    {"unit_flag_never_raised", "deadlock", "error", "waits for the unit flags of its blocks of L0C to be full"},
+    {"unit_flag_on_one_side", "race", "error", "HardEvent::M_FIX"},
+    {"unit_flags_left_full", "flag-misuse", "warning", "still full when the kernel ends"},
+    {"dav-3510/wrong_mutex", "race", "error", "nothing orders the two"},
+    {"dav-3510/mutex_on_one_pipe", "race", "error", "PipeBarrier<PIPE_MTE2>"},
+    {"dav-3510/nested_mutex", "flag-misuse", "error", "cannot nest"},
+    {"dav-3510/unlocked_by_another_pipe", "flag-misuse", "error", "which MTE2 locked"},
+    {"dav-3510/mutex_left_locked", "flag-misuse", "error", "still locked"},
+    {"dav-3510/wait_holds_wrong_pipe", "race", "error", "CrossCoreWaitFlag<2, PIPE_MTE3>"},
+    {"dav-3510/ub_not_handed_back", "race", "error", "CrossCoreWaitFlag<2, PIPE_MTE1>"},
+    {"dav-3510/vectors_share_l1", "race", "error", "its own part of L1"},
 };
 
 // The finding must name each line that the file marks with (1), (2) or (3), and (1) first.
@@ -131,7 +150,8 @@ TEST_P(Exhibit, IsFoundAtItsLinesUnderEverySchedule) {
 
 TEST_P(Exhibit, IsRightAndSilentOnceRepaired) { expect_silent(GetParam().name); }
 
-INSTANTIATE_TEST_SUITE_P(Faults, Exhibit, testing::ValuesIn(kFaults), [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(Faults, Exhibit, testing::ValuesIn(kFaults),
+                         [](const auto& test) { return std::filesystem::path(test.param.name).filename().string(); });
 
 TEST(VectorBarrier, IsNeededOnlyWithoutAutoSync) {
   EXPECT_THAT(gallery().show("no_vector_barrier", false).errors, IsEmpty());

@@ -116,6 +116,7 @@ void integer_kernel(const KernelArgs& shared) {
 void copy_kernel(const KernelArgs& args) { std::memmove(args.dst, args.src0, args.count * bytes_of(args.dst_type)); }
 
 void duplicate_kernel(const KernelArgs& shared) {
+  if (bits_of(shared.dst_type) == 8) return static_cast<void>(std::fill_n(shared.dst, shared.count, *shared.src1));
   constexpr size_t kStep = kKernelLanes * sizeof(uint16_t);
   std::byte pattern[kStep];
   std::memcpy(pattern, shared.src1, kStep);

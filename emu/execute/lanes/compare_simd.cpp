@@ -85,7 +85,14 @@ LaneKernel find_compare(Relation relation, DType type) {
   }
 }
 
-LaneKernel find_select(DType type) { return bits_of(type) == 16 ? select_lanes<uint16_t> : select_lanes<uint32_t>; }
+LaneKernel find_select(DType type) {
+  switch (bits_of(type)) {
+    case 8: return select_lanes<uint8_t>;
+    case 16: return select_lanes<uint16_t>;
+    case 32: return select_lanes<uint32_t>;
+    default: return select_lanes<uint64_t>;
+  }
+}
 
 }  // namespace ascemu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

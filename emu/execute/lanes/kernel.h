@@ -9,6 +9,10 @@
 
 namespace ascemu {
 
+namespace regs {
+struct TensorCall;
+}
+
 // Kernels work on a multiple of this many lanes, which is at least one vector on every target.
 inline constexpr uint32_t kKernelLanes = 16;
 
@@ -22,11 +26,12 @@ struct KernelArgs {
   size_t src1_index_mask = ~size_t{0};
   // The position of the first lane in the whole instruction.
   int64_t position = 0;
-  uint32_t scalar = 0;
+  uint64_t scalar = 0;
   DType dst_type = DType::F16;
   DType src_type = DType::F16;
   Rounding rounding = Rounding::Rint;
   bool saturate = false;
+  const regs::TensorCall* call = nullptr;
 };
 
 using LaneKernel = void (*)(const KernelArgs&);

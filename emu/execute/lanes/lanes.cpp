@@ -4,6 +4,7 @@
 #include "emu/core/define_shape.h"
 #include "emu/core/local_memory.h"
 #include "emu/execute/lanes/kernel.h"
+#include "emu/regs/tensor_calls.h"
 #include "isa/insn/vector/clobber.h"
 #include "isa/insn/vector/compare.h"
 #include "isa/insn/vector/lanewise.h"
@@ -23,7 +24,8 @@ class LaneRunner {
   LaneRunner(const LaneLayout& layout, Unit& unit, LaneKernel kernel, KernelArgs& args)
       : layout_(layout), lanes_(layout.lanes), unit_(unit), kernel_(kernel), args_(args) {
     if (layout.src1) return;
-    const uint32_t word = bytes_of(args.src_type) == 2 ? (args.scalar & 0xffff) * 0x10001 : args.scalar;
+    const uint64_t lane = low_bits(8 * bytes_of(args.src_type));
+    const uint64_t word = (args.scalar & lane) * (UINT64_MAX / lane);
     std::fill_n(scalars_, kKernelLanes, word);
     args.src1 = reinterpret_cast<const std::byte*>(scalars_);
     args.src1_index_mask = 0;
@@ -108,7 +110,7 @@ class LaneRunner {
   Unit& unit_;
   LaneKernel kernel_;
   KernelArgs& args_;
-  uint32_t scalars_[kKernelLanes];
+  uint64_t scalars_[kKernelLanes];
   RepeatBuffer gathered_[3];
   RepeatBuffer result_;
 };
@@ -127,22 +129,34 @@ void execute(const LaneWise& insn, Unit& unit) {
                   .src_type = insn.src_type,
                   .rounding = insn.op == LaneOp::Cast ? rounding_of(insn.cast_mode) : Rounding::Rint,
                   .saturate = insn.saturate};
-  LaneRunner(insn.layout(), unit, find_lane_kernel(insn.op, args), args).run();
+  if (insn.stored_scalar) std::memcpy(&args.scalar, unit.at(insn.src1.at), bytes_of(insn.src_type));
+  const std::optional<regs::TensorCall> call =
+      unit.generation().has_vector_registers ? regs::tensor_call_of(insn) : std::nullopt;
+  if (call) args.call = &*call;
+  LaneRunner(insn.layout(), unit, call ? regs::run_tensor_call : find_lane_kernel(insn.op, args), args).run();
 }
 ASCEMU_DEFINE_SHAPE(LaneWise);
 
 void execute(const LaneCompare& insn, Unit& unit) {
   const LaneLayout layout = insn.layout();
   KernelArgs args{.scalar = insn.scalar, .src_type = insn.type};
-  LaneRunner runner(layout, unit, compare_kernel(insn.relation, insn.type), args);
-  if (!insn.to_register() || layout.lanes.empty()) return runner.run();
-  const uint32_t last = layout.lanes.repeats() - 1;
-  const LaneSet active = layout.lanes.active(last);
-  uint64_t words[2] = {};
-  std::memcpy(words, runner.compute(last), layout.dst.bytes(active.end()));
-  words[0] &= active.low();
-  words[1] &= active.high();
-  std::memcpy(unit.at(insn.dst), words, sizeof words);
+  if (insn.stored_scalar) std::memcpy(&args.scalar, unit.at(insn.src1.at), bytes_of(insn.type));
+  const bool on_registers = unit.generation().has_vector_registers;
+  const regs::TensorCall call = regs::tensor_call_of(insn);
+  args.call = &call;
+  LaneRunner runner(layout, unit, on_registers ? regs::run_tensor_call : compare_kernel(insn.relation, insn.type),
+                    args);
+  if (layout.lanes.empty() || (!on_registers && !insn.to_register())) return runner.run();
+  const Lanes written(insn.written(), layout.lanes.width());
+  for (uint32_t repeat = insn.to_register() ? written.repeats() - 1 : 0; repeat < written.repeats(); ++repeat) {
+    const LaneSet active = layout.lanes.active(repeat);
+    uint64_t words[2] = {};
+    std::memcpy(words, runner.compute(repeat), layout.dst.bytes(active.end()));
+    words[0] &= active.low();
+    words[1] &= active.high();
+    std::memcpy(unit.at(layout.dst.ref(repeat)), words,
+                insn.to_register() ? sizeof words : layout.dst.bytes(written.active(repeat).end()));
+  }
 }
 ASCEMU_DEFINE_SHAPE(LaneCompare);
 

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <limits>
 
 #include "emu/execute/convert.h"
 #include "emu/execute/lanes/kernel.h"
@@ -50,8 +51,38 @@ void resize_integers(const KernelArgs& args) {
                  [](int64_t value) { return static_cast<To>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX)); });
 }
 
-// To or from int64_t, and from int32_t to float.
+uint64_t bits_of_double(int64_t value, Rounding rounding) {
+  const int excess = std::bit_width(value < 0 ? 0 - static_cast<uint64_t>(value) : static_cast<uint64_t>(value)) -
+                     std::numeric_limits<double>::digits;
+  if (excess <= 0) return std::bit_cast<uint64_t>(static_cast<double>(value));
+  // The last kept bit and those below it are few enough to be rounded exactly.
+  const int64_t low = value % (int64_t{2} << excess);
+  const double rounded = std::ldexp(round_to_whole(std::ldexp(static_cast<double>(low), -excess), rounding), excess);
+  return std::bit_cast<uint64_t>(static_cast<double>(value - low) + rounded);
+}
+
+void double_cast_kernel(const KernelArgs& args) {
+  write_each(args, [&](size_t i) -> uint64_t {
+    const int64_t bits = read_signed(args.src0, DType::I64, i);
+    if (args.dst_type == DType::F64) return bits_of_double(bits, args.rounding);
+    const auto value = std::bit_cast<double>(bits);
+    if (is_float(args.dst_type)) return round_to_float(args.dst_type, value, args.rounding, args.saturate);
+    return round_to_integer(args.dst_type, value, args.rounding);
+  });
+}
+
+void multiply_high_kernel(const KernelArgs& args) {
+  write_each(args, [&](size_t i) -> uint64_t {
+    const int64_t a = read_signed(args.src0, DType::I32, i);
+    const int64_t b = read_signed(args.src1, DType::I32, i);
+    return args.src_type == DType::I32 ? a * b >> 32
+                                       : uint64_t{static_cast<uint32_t>(a)} * static_cast<uint32_t>(b) >> 32;
+  });
+}
+
+// To or from int64_t or double, and from int32_t to float.
 void wide_cast_kernel(const KernelArgs& args) {
+  if (args.dst_type == DType::F64 || args.src_type == DType::F64) return double_cast_kernel(args);
   if (args.dst_type == DType::I32) return resize_integers<int32_t, int64_t>(args);
   if (args.src_type == DType::I32 && args.dst_type == DType::I64) return resize_integers<int64_t, int32_t>(args);
   write_each(args, [&](size_t i) -> int64_t {
@@ -96,6 +127,7 @@ LaneKernel scalar_kernel(LaneOp op) {
     case LaneOp::SubRelu: return saturating_kernel<ThenRelu<std::minus<>>>;
     case LaneOp::Cast: return wide_cast_kernel;
     case LaneOp::AddDeqRelu: return add_deq_relu_kernel;
+    case LaneOp::MulHigh: return multiply_high_kernel;
     case LaneOp::Index: return index_kernel;
     default: return nullptr;
   }

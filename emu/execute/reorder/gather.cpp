@@ -20,31 +20,45 @@ void broadcast_blocks(const VBroadcast& insn, Unit& unit) {
   }
 }
 
-template <size_t kBytes>
+template <size_t kBytes, bool kScatters = false>
 void gather_items(const VGather& insn, Unit& unit) {
   const Lanes lanes = insn.lanes();
   const LaneOperand dst = insn.dst_lanes(), offset_lanes = insn.offset_lanes();
   // The offsets that were checked are the ones to use, even if dst overwrites them.
   const uint32_t* given = unit.at<uint32_t>(insn.offsets);
   const std::vector<uint32_t> offsets(given, given + lanes.end());
-  const std::byte* ub = unit.at(raw_ref(insn.src.space, 0));
+  std::byte* ub = unit.at(raw_ref(insn.src.space, 0));
   const uint32_t base = insn.address_of(0);
   lanes.for_each_run({dst, offset_lanes}, [&](uint32_t repeat, uint32_t lane, uint32_t count) {
     std::byte* to = unit.at(dst.ref(repeat, lane));
     const uint32_t* run = offsets.data() + size_t{repeat} * lanes.width() + lane;
-    for (uint32_t i = 0; i < count; ++i) std::memmove(to + i * kBytes, ub + (base + run[i]), kBytes);
+    for (uint32_t i = 0; i < count; ++i) {
+      kScatters ? std::memmove(ub + (base + run[i]), to + i * kBytes, kBytes)
+                : std::memmove(to + i * kBytes, ub + (base + run[i]), kBytes);
+    }
   });
+}
+
+// Calls `act` with a value of the unsigned type as wide as `type`.
+template <class Act>
+void with_item_of(DType type, Act act) {
+  const uint32_t bytes = bytes_of(type);
+  bytes == 1 ? act(uint8_t()) : bytes == 2 ? act(uint16_t()) : bytes == 4 ? act(uint32_t()) : act(uint64_t());
 }
 
 }  // namespace
 
 void execute(const VBroadcast& insn, Unit& unit) {
-  bytes_of(insn.type) == 2 ? broadcast_blocks<uint16_t>(insn, unit) : broadcast_blocks<uint32_t>(insn, unit);
+  with_item_of(insn.type, [&]<class T>(T) { broadcast_blocks<T>(insn, unit); });
 }
 
 void execute(const VGather& insn, Unit& unit) {
   if (insn.blocks) return gather_items<kBlockBytes>(insn, unit);
-  bytes_of(insn.type) == 2 ? gather_items<2>(insn, unit) : gather_items<4>(insn, unit);
+  with_item_of(insn.type, [&](auto item) { gather_items<sizeof item>(insn, unit); });
+}
+
+void execute(const VScatter& insn, Unit& unit) {
+  with_item_of(insn.type, [&](auto item) { gather_items<sizeof item, true>(insn.inverse(), unit); });
 }
 
 void execute(const VCompress& insn, Unit& unit) {
@@ -74,6 +88,7 @@ void execute(const VCompress& insn, Unit& unit) {
 
 ASCEMU_DEFINE_SHAPE(VBroadcast);
 ASCEMU_DEFINE_SHAPE(VGather);
+ASCEMU_DEFINE_SHAPE(VScatter);
 ASCEMU_DEFINE_SHAPE(VCompress);
 
 }  // namespace ascemu

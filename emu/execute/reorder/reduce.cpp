@@ -7,6 +7,7 @@
 #include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/reorder/kernels.h"
+#include "emu/execute/reorder/reduce_integers.h"
 #include "isa/insn/vector/lanes.h"
 
 namespace ascemu {
@@ -125,7 +126,9 @@ class Reduction {
 
 }  // namespace
 
-void execute(const VReduce& insn, Unit& unit) { Reduction(insn, unit).run(); }
+void execute(const VReduce& insn, Unit& unit) {
+  is_float(insn.type) ? Reduction(insn, unit).run() : reduce_integers(insn, unit);
+}
 
 ASCEMU_DEFINE_SHAPE(VReduce);
 

@@ -37,9 +37,9 @@ void execute(const VMerge& insn, Unit& unit) {
   const std::byte* ub = unit.at(raw_ref(insn.lists[0].space, 0));
   std::byte* to = unit.at(insn.dst);
   for (int64_t repeat = 0; repeat < insn.repeats(); ++repeat) {
-    for (const uint32_t record : merged_order(insn, counts, unit, repeat * counts.total() * kRecordBytes)) {
-      std::memmove(to, ub + record, kRecordBytes);
-      to += kRecordBytes;
+    for (const uint32_t record : merged_order(insn, counts, unit, repeat * counts.total() * insn.record_bytes())) {
+      insn.proposals ? std::memmove(to, ub + record, insn.record_bytes()) : std::memmove(to, ub + record, kRecordBytes);
+      to += insn.record_bytes();
     }
   }
   std::memcpy(unit.at(spr::kMergeSortCounts), &counts, sizeof counts);

@@ -38,8 +38,9 @@ void for_each_offset_run(const VGather& gather, const MemoryView& memory, Visit&
   });
 }
 
-// Adds the marked items as few reads: equally long and equally spaced runs make one.
-void read_marked_items(Footprint& footprint, const Ref& first, int64_t item_bytes, const std::vector<uint8_t>& marks) {
+// Adds the marked items as few accesses: equally long and equally spaced runs make one.
+void add_marked_items(Footprint& footprint, Use use, const Ref& first, int64_t item_bytes,
+                      const std::vector<uint8_t>& marks) {
   const uint8_t* const begin = marks.data();
   const int64_t size = static_cast<int64_t>(marks.size());
   const auto find = [&](int64_t from, int mark) {
@@ -49,7 +50,7 @@ void read_marked_items(Footprint& footprint, const Ref& first, int64_t item_byte
   int64_t start = 0, length = 0;
   Dim dim{0, 0};
   const auto flush = [&] {
-    footprint.add(Use::Read, "src", first + start * item_bytes, length * item_bytes,
+    footprint.add(use, use == Use::Read ? "src" : "dst", first + start * item_bytes, length * item_bytes,
                   {{dim.count, dim.stride * item_bytes}});
   };
   for (int64_t run = 0, end = 0; run < size; run = find(end, 1)) {
@@ -65,6 +66,44 @@ void read_marked_items(Footprint& footprint, const Ref& first, int64_t item_byte
   flush();
 }
 
+// Adds the items that the offsets point at.
+void add_indexed_items(Footprint& footprint, Use use, const VGather& gather, const MemoryView& memory) {
+  const uint32_t item = gather.item_bytes();
+  uint32_t least = UINT32_MAX, most = 0, all_bits = 0;
+  for_each_offset_run(gather, memory, [&](uint32_t, uint32_t, const uint32_t* run, uint32_t count) {
+    uint32_t low = least, high = most, bits = all_bits;
+    for (uint32_t i = 0; i < count; ++i) {
+      low = std::min(low, gather.address_of(run[i]));
+      high = std::max(high, gather.address_of(run[i]));
+      bits |= run[i];
+    }
+    least = low, most = high, all_bits = bits;
+  });
+  if (least > most) return;
+  // The bounds check stops here.
+  if (most >= kLargestUbBytes)
+    return footprint.add(use, use == Use::Read ? "src plus an offset" : "dst plus an offset",
+                         moved_to(gather.src, most), item);
+  if (all_bits % item != 0) {
+    Rules::fail(FindingKind::Misaligned, format_text("an offset is not a multiple of %u bytes", item),
+                format_text("offsets count bytes: multiply each index by %u", item));
+  }
+  const int shift = __builtin_ctz(item);
+  std::vector<uint8_t> marks(((most - least) >> shift) + 1);
+  for_each_offset_run(gather, memory, [&](uint32_t, uint32_t, const uint32_t* run, uint32_t count) {
+    uint8_t* const mark = marks.data();
+    const uint32_t bias = gather.address_of(0) - least;
+    for (uint32_t i = 0; i < count; ++i) mark[(run[i] + bias) >> shift] = 1;
+  });
+  add_marked_items(footprint, use, moved_to(gather.src, least), item, marks);
+}
+
+// Adds all that an offset from `base` can be meant to reach.
+void add_reach(Footprint& footprint, Use use, const char* name, const Ref& base) {
+  const int64_t begin = base.buffer_end != 0 ? base.buffer_begin : base.offset;
+  footprint.add(use, name, moved_to(base, begin), reach_end(base) - begin);
+}
+
 }  // namespace
 
 void VBroadcast::check(Rules& rules) const {
@@ -75,7 +114,7 @@ void VBroadcast::check(Rules& rules) const {
 
 void VBroadcast::touch(Footprint& footprint) const {
   footprint.add(Use::Read, "src", src, int64_t{elements()} * bytes_of(type));
-  Lanes(LaneMask::all(repeat), lanes_per_repeat(type)).touch(footprint, Use::Write, "dst", {dst, type});
+  Lanes(LaneMask::all(repeat), lanes_per_repeat(DType::U32)).touch(footprint, Use::Write, "dst", {dst, DType::U32});
 }
 
 void VBroadcast::flow(Flow& flow) const {
@@ -83,7 +122,7 @@ void VBroadcast::flow(Flow& flow) const {
   for (uint32_t i = 0; i < elements(); ++i) flow.mix(block_of(i), kBlockBytes, src + i * bytes, bytes);
 }
 
-Lanes VGather::lanes() const { return {mask, kRepeatBytes / item_bytes()}; }
+Lanes VGather::lanes() const { return {mask, std::min(kRepeatBytes / item_bytes(), kMaskBits)}; }
 
 LaneOperand VGather::dst_lanes() const {
   LaneOperand operand(dst, type);
@@ -91,7 +130,7 @@ LaneOperand VGather::dst_lanes() const {
   return operand;
 }
 
-LaneOperand VGather::offset_lanes() const { return {offsets, 32, int64_t{kRepeatBytes / item_bytes()} * 4}; }
+LaneOperand VGather::offset_lanes() const { return {offsets, 32, int64_t{lanes().width()} * 4}; }
 
 void VGather::check(Rules& rules) const {
   check_gather_type(rules, type);
@@ -105,38 +144,11 @@ void VGather::touch(Footprint& footprint) const {
   const Lanes active = lanes();
   active.touch(footprint, Use::Read, "the offsets", offset_lanes());
   active.touch(footprint, Use::Write, "dst", dst_lanes());
-  if (active.empty()) return;
-  const int64_t begin = src.buffer_end != 0 ? src.buffer_begin : src.offset;
-  footprint.add(Use::ReachRead, "src", moved_to(src, begin), reach_end(src) - begin);
+  if (!active.empty()) add_reach(footprint, Use::ReachRead, "src", src);
 }
 
 void VGather::refine(Footprint& footprint, const MemoryView& memory) const {
-  const uint32_t item = item_bytes();
-  uint32_t least = UINT32_MAX, most = 0, all_bits = 0;
-  for_each_offset_run(*this, memory, [&](uint32_t, uint32_t, const uint32_t* run, uint32_t count) {
-    uint32_t low = least, high = most, bits = all_bits;
-    for (uint32_t i = 0; i < count; ++i) {
-      low = std::min(low, address_of(run[i]));
-      high = std::max(high, address_of(run[i]));
-      bits |= run[i];
-    }
-    least = low, most = high, all_bits = bits;
-  });
-  if (least > most) return;
-  // The bounds check stops here.
-  if (most >= kLargestUbBytes) return footprint.add(Use::Read, "src plus an offset", moved_to(src, most), item);
-  if (all_bits % item != 0) {
-    Rules::fail(FindingKind::Misaligned, format_text("an offset is not a multiple of %u bytes", item),
-                format_text("offsets count bytes: multiply each index by %u", item));
-  }
-  const int shift = __builtin_ctz(item);
-  std::vector<uint8_t> marks(((most - least) >> shift) + 1);
-  for_each_offset_run(*this, memory, [&](uint32_t, uint32_t, const uint32_t* run, uint32_t count) {
-    uint8_t* const mark = marks.data();
-    const uint32_t bias = address_of(0) - least;
-    for (uint32_t i = 0; i < count; ++i) mark[(run[i] + bias) >> shift] = 1;
-  });
-  read_marked_items(footprint, moved_to(src, least), item, marks);
+  add_indexed_items(footprint, Use::Read, *this, memory);
 }
 
 void VGather::flow(Flow& flow) const {
@@ -145,6 +157,37 @@ void VGather::flow(Flow& flow) const {
     const Ref to = dst_lanes().ref(repeat, lane);
     flow.lanes(to, item, offset_lanes().ref(repeat, lane), sizeof(uint32_t), count);
     for (uint32_t i = 0; i < count; ++i) flow.copy(to + i * item, moved_to(src, address_of(run[i])), item);
+  });
+}
+
+void VScatter::check(Rules& rules) const {
+  rules.type("the type", type, kReorderTables[rules.generation().arch].scatter);
+  Lanes::check(mask, rules);
+  rules.operand("dst with its base offset", dst, {Space::UB}, bytes_of(type));
+  rules.operand("src", src.at, {Space::UB});
+  rules.operand("the offsets", offsets, {Space::UB});
+}
+
+void VScatter::touch(Footprint& footprint) const {
+  const VGather back = inverse();
+  back.lanes().touch(footprint, Use::Read, "the offsets", back.offset_lanes());
+  back.lanes().touch(footprint, Use::Read, "src", back.dst_lanes());
+  if (!back.lanes().empty()) add_reach(footprint, Use::ReachWrite, "dst", dst);
+}
+
+void VScatter::refine(Footprint& footprint, const MemoryView& memory) const {
+  add_indexed_items(footprint, Use::Write, inverse(), memory);
+}
+
+void VScatter::flow(Flow& flow) const {
+  const VGather back = inverse();
+  const int64_t item = bytes_of(type);
+  for_each_offset_run(back, flow.memory(), [&](uint32_t repeat, uint32_t lane, const uint32_t* run, uint32_t count) {
+    for (int64_t i = 0; i < count; ++i) {
+      const Ref to = moved_to(dst, back.address_of(run[i]));
+      flow.copy(to, back.dst_lanes().ref(repeat, lane) + i * item, item);
+      flow.mix(to, item, back.offset_lanes().ref(repeat, lane) + i * 4, sizeof(uint32_t));
+    }
   });
 }
 
@@ -171,7 +214,7 @@ int64_t VCompress::count_chosen(const MemoryView& memory) const {
 }
 
 void VCompress::check(Rules& rules) const {
-  check_gather_type(rules, type);
+  rules.type("the type", type, kReorderTables[rules.generation().arch].compress);
   rules.range("src1Pattern", index_of(pattern), 0, index_of(CompressPattern::All));
   rules.range("the number of elements in a repeat", elements, 0, rules.generation().bytes[Space::UB]);
   rules.operand("dst", dst, {Space::UB});

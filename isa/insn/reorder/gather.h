@@ -71,6 +71,34 @@ struct VGather {
   }
 };
 
+// Each active lane of src goes its own uint32_t byte offset after dst. Of lanes with one offset, the last wins.
+struct VScatter {
+  static constexpr const char* kName = "vscatter";
+  DType type = DType::F32;
+  Ref dst;
+  Strided src;
+  Ref offsets;
+  LaneMask mask;
+
+  // The gather that would bring the elements back.
+  VGather inverse() const { return {type, false, src, dst, offsets, mask}; }
+
+  static Pipe pipe() { return Pipe::V; }
+  void check(Rules& rules) const;
+  void touch(Footprint& footprint) const;
+  void refine(Footprint& footprint, const MemoryView& memory) const;
+  void flow(Flow& flow) const;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("type", self.type);
+    visit("dst", self.dst);
+    visit("src", self.src);
+    visit("offsets", self.offsets);
+    visit("mask", self.mask);
+  }
+};
+
 // In the order of the hardware's numbers.
 ASCEMU_ENUM(CompressPattern, Selector, Even, Odd, First, Second, Third, Fourth, All)
 

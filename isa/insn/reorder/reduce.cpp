@@ -42,7 +42,8 @@ const char* VReduce::mnemonic() const {
 }
 
 void VReduce::check(Rules& rules) const {
-  rules.type("the type", type, kReorderTables[rules.generation().arch].reduce);
+  const ReorderTable& table = kReorderTables[rules.generation().arch];
+  rules.type("the type", type, group == ReduceGroup::Repeat ? table.reduce | table.reduce_repeats : table.reduce);
   const bool output_exists =
       output == ReduceOutput::Value ||
       (group == ReduceGroup::Repeat && (op == ReduceOp::Sum) == (output == ReduceOutput::Nothing));

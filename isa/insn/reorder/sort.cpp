@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "isa/chip/library_arch.h"
 #include "isa/chip/reorder_table.h"
 #include "isa/insn/flow.h"
 #include "isa/insn/reorder/sort_order.h"
@@ -21,7 +22,7 @@ std::optional<Ref> undefined_score(const VMerge& merge, const Flow& flow, int64_
   const VMerge::Counts counts = merge.offered();
   for (uint32_t list = 0; list < VMerge::kLists; ++list) {
     for (int64_t record = 0; record < counts.of[list]; ++record) {
-      const Ref score = merge.lists[list] + (skip + record * kRecordBytes);
+      const Ref score = merge.lists[list] + (skip + record * merge.record_bytes() + merge.score_offset());
       if (flow.any_undefined(score, bytes_of(merge.type))) return score;
     }
   }
@@ -56,8 +57,9 @@ std::vector<uint32_t> merged_order(const VMerge& merge, const VMerge::Counts& co
   for (uint32_t list = 0; list < VMerge::kLists; ++list) {
     runs[list] = next;
     auto offset = static_cast<uint32_t>((merge.lists[list] + skip).offset);
-    for (uint32_t left = counts.of[list]; left > 0; --left, offset += kRecordBytes) {
-      *next++ = sort_key(merge.type, ub + offset) * (int64_t{1} << 32) + ~(list << kOffsetBits | offset);
+    for (uint32_t left = counts.of[list]; left > 0; --left, offset += merge.record_bytes()) {
+      *next++ = sort_key(merge.type, ub + offset + merge.score_offset()) * (int64_t{1} << 32) +
+                ~(list << kOffsetBits | offset);
     }
     *next++ = kEndOfRun;
   }
@@ -70,7 +72,7 @@ std::vector<uint32_t> merged_order(const VMerge& merge, const VMerge::Counts& co
 }
 
 void VSort::check(Rules& rules) const {
-  rules.type("the type", type, kReorderTables[rules.generation().arch].sort);
+  rules.type("the type", type, kReorderTables[arch_for_types(rules.generation(), dst.space, scores.space)].sort);
   rules.range("the repeat count", repeat, 0, kMaxRepeat);
   rules.operand("dst", dst, {Space::UB});
   rules.operand("the scores", scores, {Space::UB});
@@ -109,7 +111,7 @@ VMerge::Counts VMerge::taken(const MemoryView& memory) const {
   Counts counts = offered();
   if (!stop_when_exhausted) return counts;
   const auto rank = [&](uint32_t list, int64_t record) {
-    return int64_t{sort_key(type, memory.at(lists[list] + record * kRecordBytes))} * kLists - list;
+    return int64_t{sort_key(type, memory.at(lists[list] + (record * record_bytes() + score_offset())))} * kLists - list;
   };
   // The list that ends highest runs out first.
   int64_t last = INT64_MIN;
@@ -125,14 +127,16 @@ VMerge::Counts VMerge::taken(const MemoryView& memory) const {
 uint32_t VMerge::repeats() const {
   bool regular = valid == 0xf && !stop_when_exhausted;
   for (uint32_t list = 1; regular && list < kLists; ++list) {
-    regular = lengths[list] == lengths[0] && lists[list].offset == (lists[list - 1] + lengths[0] * kRecordBytes).offset;
+    regular =
+        lengths[list] == lengths[0] && lists[list].offset == (lists[list - 1] + lengths[0] * record_bytes()).offset;
   }
   return regular ? repeat : std::min<uint32_t>(repeat, 1);
 }
 
 void VMerge::check(Rules& rules) const {
   constexpr int64_t kMaxLength = 4095;
-  rules.type("the type", type, kReorderTables[rules.generation().arch].sort);
+  const ReorderTable& table = kReorderTables[arch_for_types(rules.generation(), dst.space, lists[0].space)];
+  rules.type("the type", type, proposals ? table.proposals : table.sort);
   if (valid != 0x3 && valid != 0x7 && valid != 0xf) {
     Rules::fail(FindingKind::BadOperand, format_text("validBit is %u, but must be 3, 7 or 15", valid),
                 "merge the first two, three or four lists; copy a single one");
@@ -141,7 +145,7 @@ void VMerge::check(Rules& rules) const {
   const Counts counts = offered();
   for (uint32_t list = 0; list < kLists; ++list) {
     rules.range("an entry of elementLengths", counts.of[list], 0, kMaxLength);
-    if (counts.of[list] != 0) rules.operand(kMergeListNames[list], lists[list], {Space::UB}, kRecordBytes);
+    if (counts.of[list] != 0) rules.operand(kMergeListNames[list], lists[list], {Space::UB}, record_bytes());
   }
   if (repeats() != repeat) {
     rules.warn(FindingKind::BadOperand, format_text("repeatTimes is %u, but these lists are merged only once", repeat),
@@ -152,22 +156,23 @@ void VMerge::check(Rules& rules) const {
 void VMerge::touch(Footprint& footprint) const {
   if (repeat == 0) return footprint.add(Use::Skipped, "dst", dst, 1);
   const Counts counts = offered();
-  const int64_t bytes = counts.total() * kRecordBytes;
+  const int64_t bytes = counts.total() * record_bytes();
   for (uint32_t list = 0; list < kLists; ++list) {
-    footprint.add(Use::Read, kMergeListNames[list], lists[list], counts.of[list] * kRecordBytes, {{repeats(), bytes}});
+    footprint.add(Use::Read, kMergeListNames[list], lists[list], counts.of[list] * record_bytes(),
+                  {{repeats(), bytes}});
   }
   footprint.add(stop_when_exhausted ? Use::ReachWrite : Use::Write, "dst", dst, repeats() * bytes);
   footprint.add(Use::Write, "the result register", spr::kMergeSortCounts, sizeof(Counts));
 }
 
 void VMerge::refine(Footprint& footprint, const MemoryView& memory) const {
-  if (stop_when_exhausted && repeat != 0) footprint.add(Use::Write, "dst", dst, taken(memory).total() * kRecordBytes);
+  if (stop_when_exhausted && repeat != 0) footprint.add(Use::Write, "dst", dst, taken(memory).total() * record_bytes());
 }
 
 void VMerge::flow(Flow& flow) const {
   if (repeat == 0) return;
   const Counts counts = taken(flow.memory());
-  const int64_t bytes = counts.total() * kRecordBytes;
+  const int64_t bytes = counts.total() * record_bytes();
   for (int64_t repeat_index = 0; repeat_index < repeats(); ++repeat_index) {
     const int64_t skip = repeat_index * bytes;
     Ref to = dst + skip;
@@ -177,8 +182,8 @@ void VMerge::flow(Flow& flow) const {
       continue;
     }
     for (const uint32_t record : merged_order(*this, counts, flow.memory(), skip)) {
-      flow.copy(to, raw_ref(Space::UB, record), kRecordBytes);
-      to = to + kRecordBytes;
+      flow.copy(to, raw_ref(Space::UB, record), record_bytes());
+      to = to + record_bytes();
     }
   }
 }

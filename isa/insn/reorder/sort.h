@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/insn/shape.h"
+#include "isa/insn/reorder/proposals.h"
 
 // Sorted data is a list of records, in descending order of score; equal scores keep their order. A record has its
 // score at the start and a uint32_t index in its second half.
@@ -53,7 +53,11 @@ struct VMerge {
   bool stop_when_exhausted = false;
   // Each further repeat moves every operand on by the length of all four lists.
   uint8_t repeat = 1;
+  // The records are region proposals.
+  bool proposals = false;
 
+  int64_t record_bytes() const { return proposals ? kProposalFields * bytes_of(type) : kRecordBytes; }
+  int64_t score_offset() const { return proposals ? kProposalScore * bytes_of(type) : 0; }
   Counts offered() const;
   Counts taken(const MemoryView& memory) const;
   // Only four adjacent lists of one length can repeat.
@@ -73,6 +77,7 @@ struct VMerge {
     visit("lengths", self.lengths);
     visit("valid", self.valid);
     visit("stop_when_exhausted", self.stop_when_exhausted);
+    visit("proposals", self.proposals);
     visit("repeat", self.repeat);
   }
 };

@@ -60,14 +60,18 @@ void LaneCompare::check(Rules& rules) const {
   if (!with_scalar) rules.operand("src1", src1.at, Space::UB);
   const bool whole_repeats =
       mask.mode == MaskMode::Count ? mask.low % lanes_per_repeat(type) == 0 : (mask.low & mask.high) == ~uint64_t{0};
-  if (!to_register() && !whole_repeats) Rules::fail(FindingKind::BadOperand, "a comparison into UB takes no mask");
+  if (stored_scalar) rules.operand("the scalar", src1.at, Space::UB, bytes_of(type));
+  if (!to_register() && !whole_repeats && !rules.generation().has_vector_registers)
+    Rules::fail(FindingKind::BadOperand, "a comparison into UB takes no mask");
 }
 
 void LaneCompare::touch(Footprint& footprint) const {
   const LaneLayout operands = layout();
   operands.lanes.touch(footprint, Use::Read, "src0", *operands.src0);
   if (operands.src1) operands.lanes.touch(footprint, Use::Read, "src1", *operands.src1);
-  if (!to_register() || operands.lanes.empty()) return operands.lanes.touch(footprint, Use::Write, "dst", operands.dst);
+  if (stored_scalar) footprint.add(Use::Read, "the scalar", src1.at, bytes_of(type));
+  if (operands.lanes.empty()) return operands.lanes.touch(footprint, Use::Write, "dst", operands.dst);
+  if (!to_register()) return Lanes(written(), operands.lanes.width()).touch(footprint, Use::Write, "dst", operands.dst);
   footprint.add(Use::Write, "the compare mask", dst, spr::kCompareMaskBytes);
 }
 
@@ -76,6 +80,7 @@ void LaneCompare::flow(Flow& flow) const {
   const Lanes& lanes = operands.lanes;
   for (uint32_t repeat = to_register() ? lanes.repeats() - 1 : 0; repeat < lanes.repeats(); ++repeat) {
     for (uint32_t lane = 0; lane < lanes.active(repeat).end(); lane += kLanesPerByte) {
+      if (stored_scalar) flow.mix(operands.dst.ref(repeat, lane), 1, src1.at, bytes_of(type));
       for (const auto* source : {&operands.src0, &operands.src1}) {
         if (!*source) continue;
         flow_into_byte(flow, operands.dst.ref(repeat, lane), (*source)->ref(repeat, lane), bytes_of(type),
@@ -99,7 +104,7 @@ void LaneSelect::check(Rules& rules) const {
   rules.operand("dst", dst.at, Space::UB);
   rules.operand("src0", src0.at, Space::UB);
   if (other == SelectOther::Tensor) rules.operand("src1", src1.at, Space::UB);
-  if (other == SelectOther::Stored) rules.operand("src1", src1.at, Space::SPR);
+  if (other == SelectOther::Stored) rules.operand("src1", src1.at, kMaskSpaces, bytes_of(type));
   select_layout(*this, bits).check_overlaps(rules, false);
 }
 

@@ -19,7 +19,9 @@ struct LaneCompare {
   Strided src1;
   // Compare with `scalar`, and not with src1.
   bool with_scalar = false;
-  uint32_t scalar = 0;
+  uint64_t scalar = 0;
+  // That scalar is the element at the start of src1.
+  bool stored_scalar = false;
 
   static Pipe pipe() { return Pipe::V; }
   const char* mnemonic() const { return to_register() ? "vcmp" : with_scalar ? "vcmpvs" : "vcmpv"; }
@@ -27,6 +29,8 @@ struct LaneCompare {
   void touch(Footprint& footprint) const;
   void flow(Flow& flow) const;
   LaneLayout layout() const;
+  // The lanes whose bits are written in UB: inactive ones get 0, to the end of their repeat or, with a count, byte.
+  LaneMask written() const { return mask.mode == MaskMode::Count ? mask : LaneMask::all(mask.repeat); }
   bool to_register() const { return dst.space == Space::SPR; }
 
   template <class Self, class Visit>
@@ -38,6 +42,7 @@ struct LaneCompare {
     visit("src0", self.src0);
     visit("src1", self.src1);
     visit("with_scalar", self.with_scalar);
+    visit("stored_scalar", self.stored_scalar);
     visit("scalar", self.scalar);
   }
 };
@@ -59,7 +64,7 @@ struct LaneSelect {
   Strided dst;
   Strided src0;
   Strided src1;
-  uint32_t scalar = 0;
+  uint64_t scalar = 0;
 
   static Pipe pipe() { return Pipe::V; }
   void check(Rules& rules) const;

@@ -1,6 +1,8 @@
 #include "isa/insn/vector/lanewise.h"
 
 #include "isa/chip/lane_table.h"
+#include "isa/chip/library_arch.h"
+#include "isa/insn/flow.h"
 #include "isa/insn/rules.h"
 #include "isa/insn/vector/layout.h"
 
@@ -84,7 +86,7 @@ void check_cast(const LaneWise& insn, const LaneTable& table, Rules& rules) {
                 "cast in two steps, through half or float");
   }
   constexpr EnumArray<CastMode, const char*> kSpellings{
-      {"CAST_NONE", "CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"}};
+      {"CAST_NONE", "CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC", "CAST_ODD", "CAST_HYBRID"}};
   std::string fix;
   for (const CastMode mode : kAll<CastMode>) {
     if (modes.contains(mode)) fix += std::string(fix.empty() ? "use " : " or ") + kSpellings[mode];
@@ -106,12 +108,13 @@ void check_lane_types(const LaneWise& insn, const LaneTable& table, Rules& rules
   rules.type("dst", insn.dst_type, results[insn.src_type]);
 }
 
-// Two int4b_t share a byte, and only whole bytes are written.
+// Two 4-bit elements share a byte, and only whole bytes are written.
 void check_nibble_pairs(const Lanes& lanes) {
   for (const LaneSet active : {lanes.active(0), lanes.active(lanes.repeats() - 1)}) {
     active.for_each_run(kMaskBits, [](uint32_t lane, uint32_t count) {
       if ((lane | count) % 2 == 0) return;
-      Rules::fail(FindingKind::BadOperand, "the count or mask selects only one of the two int4b_t in a byte of dst",
+      Rules::fail(FindingKind::BadOperand,
+                  "the count or mask selects only one of the two 4-bit elements in a byte of dst",
                   "use an even count, or a mask whose bits come in equal pairs");
     });
   }
@@ -131,15 +134,16 @@ LaneLayout LaneWise::layout() const {
 }
 
 void LaneWise::check(Rules& rules) const {
-  const LaneTable& table = *kLaneTables[rules.generation().arch];
+  const LaneTable& table = *kLaneTables[arch_for_types(rules.generation(), dst.at.space, src0.at.space)];
   check_lane_types(*this, table, rules);
   Lanes::check(mask, rules);
   const LaneLayout operands = layout();
   rules.operand("dst", dst.at, Space::UB);
   if (operands.src0) rules.operand("src0", src0.at, Space::UB);
   if (operands.src1) rules.operand("src1", src1.at, Space::UB);
-  if (kShiftOps.contains(op)) rules.range("the shift", scalar, 0, bits_of(src_type));
-  if (dst_type == DType::I4 && !operands.lanes.empty()) check_nibble_pairs(operands.lanes);
+  if (stored_scalar) rules.operand("the scalar", src1.at, Space::UB, bytes_of(src_type));
+  if (kShiftOps.contains(op)) rules.range("the shift", static_cast<int64_t>(scalar), 0, bits_of(src_type));
+  if (bits_of(dst_type) == 4 && !operands.lanes.empty()) check_nibble_pairs(operands.lanes);
   operands.check_overlaps(rules, kAccumulatingOps.contains(op) && table.accumulated.contains(dst_type));
 }
 
@@ -148,6 +152,7 @@ void LaneWise::touch(Footprint& footprint) const {
   if (operands.src0) operands.lanes.touch(footprint, Use::Read, "src0", *operands.src0);
   if (operands.src1) operands.lanes.touch(footprint, Use::Read, "src1", *operands.src1);
   if (operands.src2) operands.lanes.touch(footprint, Use::Read, "dst", *operands.src2);
+  if (stored_scalar) footprint.add(Use::Read, "the scalar", src1.at, bytes_of(src_type));
   operands.lanes.touch(footprint, Use::Write, "dst", operands.dst);
 }
 
@@ -156,6 +161,10 @@ void LaneWise::flow(Flow& flow) const {
   for (const auto* source : {&operands.src0, &operands.src1, &operands.src2}) {
     if (*source) operands.lanes.flow(flow, operands.dst, **source);
   }
+  if (!stored_scalar) return;
+  operands.lanes.for_each_run({operands.dst}, [&](uint32_t repeat, uint32_t lane, uint32_t count) {
+    flow.mix(operands.dst.ref(repeat, lane), operands.dst.bytes(count), src1.at, bytes_of(src_type));
+  });
 }
 
 }  // namespace ascemu

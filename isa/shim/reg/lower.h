@@ -29,14 +29,8 @@ constexpr unsigned mode_flags(AscendC::Reg::MaskMergeMode mode) {
 
 template <class Mode>
 constexpr unsigned mode_flags(const Mode* mode) {
-  using Algo = decltype(mode->algo);
-  bool keeps = mode->algo == Algo::PRECISION_1ULP_FTZ_FALSE;
-  if constexpr (std::is_same_v<Algo, AscendC::DivAlgo> || std::is_same_v<Algo, AscendC::SqrtAlgo>) {
-    keeps = keeps || mode->algo == Algo::PRECISION_0ULP_FTZ_FALSE;
-  }
-  if constexpr (std::is_same_v<Algo, AscendC::SqrtAlgo>) {
-    keeps = keeps || mode->precisionMode || mode->algo == Algo::FAST_INVERSE;
-  }
+  bool keeps = keeps_subnormals(mode->algo);
+  if constexpr (std::is_same_v<decltype(mode->algo), AscendC::SqrtAlgo>) keeps = keeps || mode->precisionMode;
   return mode_flags(mode->mrgMode) | flag_if(keeps, RegCode::kKeepSubnormals);
 }
 

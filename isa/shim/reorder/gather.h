@@ -101,8 +101,8 @@ template <class T>
 inline void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
                    uint32_t base, uint32_t count) {
   using namespace ascemu::shim;
-  issue_vector(ascemu::VGather{
-      kLaneType<T>, false, {dst.ref()}, gather_base(src.ref(), base), offsets.ref(), counted_mask(count)});
+  issue_vector(ascemu::VGather{kLaneType<T>, false, dense_lanes(dst.ref(), kLaneType<T>), gather_base(src.ref(), base),
+                               offsets.ref(), counted_mask(count)});
 }
 
 template <class T>
@@ -130,9 +130,24 @@ inline void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uin
                      reduceMode, mask);
 }
 
-template <class T, class... Rest>
-inline void Scatter(const LocalTensor<T>& /*dst*/, const Rest&... /*rest*/) {
-  static_assert(ascemu::shim::kHostOnly<T>, "this chip has no Scatter: invert the offsets and use Gather");
+template <class T>
+ASCEMU_NOT_2201 inline void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                    const LocalTensor<uint32_t>& offsets, uint32_t base, uint32_t count) {
+  using namespace ascemu::shim;
+  issue_vector(ascemu::VScatter{kLaneType<T>, gather_base(dst.ref(), base), dense_lanes(src.ref(), kLaneType<T>),
+                                offsets.ref(), counted_mask(count)});
+}
+
+template <class T>
+ASCEMU_NOT_2201 inline void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                    const LocalTensor<uint32_t>& offsets, uint32_t base,
+                                    ascemu::shim::MaskArgument mask, uint8_t repeat, uint8_t srcRepStride) {
+  using namespace ascemu::shim;
+  issue_vector(ascemu::VScatter{kLaneType<T>,
+                                gather_base(dst.ref(), base),
+                                {src.ref(), 1, srcRepStride},
+                                offsets.ref(),
+                                repeated_mask(mask, repeat)});
 }
 
 }  // namespace AscendC

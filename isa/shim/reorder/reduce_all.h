@@ -47,23 +47,25 @@ inline void sum_in_sequence(const WholeReduction& call) {
   publish_scalar_result();
 }
 
-inline void sum_as_tree(const WholeReduction& call) {
-  if (!call.first_pass(ReduceOp::Sum, ReduceOutput::Value)) return;
+inline void reduce_as_tree(ReduceOp op, const WholeReduction& call) {
+  if (!call.first_pass(op, ReduceOutput::Value)) return;
   const int64_t width = lanes_per_repeat(call.type);
   const int64_t repeats = call.mask.mode == MaskMode::Bits ? call.mask.repeat : ceil_div(call.mask.low, width);
   for (int64_t totals = repeats;; totals = ceil_div(totals, width)) {
     vector_barrier();
     const Ref& to = totals <= width ? call.dst : call.work;
-    issue(reduction(ReduceOp::Sum, ReduceGroup::Repeat, call.type, to, call.work, LaneMask::counted(totals), {}));
+    issue(reduction(op, ReduceGroup::Repeat, call.type, to, call.work, LaneMask::counted(totals), {}));
     if (totals <= width) break;
   }
-  // A longer sum ends on the vector pipe, with no flags.
-  if (repeats > width) return;
+  // A longer sum ends on the vector pipe, with no flags, as all do on dav-3510.
+  if (repeats > width || kIs3510) return;
   order_pipes(Pipe::V, Pipe::S);
   publish_scalar_result();
 }
 
 inline void find_extreme(ReduceOp op, const WholeReduction& call, bool with_index) {
+  if (kIs3510 && !with_index) return reduce_as_tree(op, call);
+  if (kOnVector && kIs3510 && bits_of(call.type) == 64) unsupported("calIndex with 64-bit elements");
   if (!call.first_pass(op, ReduceOutput::ValueIndex)) return;
   const uint64_t both = read_vector_result(spr::kMaxMin);
   call.store_result(0, both);
@@ -85,14 +87,15 @@ namespace AscendC {
 template <class T, bool isSetMask = true>
 inline void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, int32_t count) {
   using namespace ascemu::shim;
-  sum_in_sequence(whole_reduction(dst, src, work, counted_mask<isSetMask>(count)));
+  const WholeReduction call = whole_reduction(dst, src, work, counted_mask<isSetMask>(count));
+  kIs2201 ? sum_in_sequence(call) : reduce_as_tree(ascemu::ReduceOp::Sum, call);
 }
 
 template <class T>
 inline void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,
                       ascemu::shim::MaskArgument mask, int32_t repeat, int32_t srcRepStride) {
   using namespace ascemu::shim;
-  sum_as_tree(whole_reduction(dst, src, work, repeated_mask(mask, repeat), srcRepStride));
+  reduce_as_tree(ascemu::ReduceOp::Sum, whole_reduction(dst, src, work, repeated_mask(mask, repeat), srcRepStride));
 }
 
 template <class T>

@@ -74,6 +74,20 @@ inline void merge_sorted_groups(DType type, const Ref& dst, const Ref& work, int
   copy_records(dst, work, records);
 }
 
+template <class T>
+inline void merge_lists(const AscendC::LocalTensor<T>& dst, const AscendC::MrgSortSrcList<T>& src,
+                        const AscendC::MrgSort4Info& params, bool proposals) {
+  const uint16_t* lengths = params.elementLengths;
+  issue_vector(VMerge{kLaneType<T>,
+                      dst.ref(),
+                      {src.src1.ref(), src.src2.ref(), src.src3.ref(), src.src4.ref()},
+                      {lengths[0], lengths[1], lengths[2], lengths[3]},
+                      params.validBit,
+                      params.ifExhaustedSuspension,
+                      params.repeatTimes,
+                      proposals});
+}
+
 template <class Count>
 inline void read_merge_counts(Count& first, Count& second, Count& third, Count& fourth) {
   uint64_t all = read_vector_result(spr::kMergeSortCounts);
@@ -94,14 +108,7 @@ inline void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores, cons
 
 template <class T>
 inline void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& params) {
-  const uint16_t* lengths = params.elementLengths;
-  ascemu::shim::issue_vector(ascemu::VMerge{ascemu::shim::kLaneType<T>,
-                                            dst.ref(),
-                                            {src.src1.ref(), src.src2.ref(), src.src3.ref(), src.src4.ref()},
-                                            {lengths[0], lengths[1], lengths[2], lengths[3]},
-                                            params.validBit,
-                                            params.ifExhaustedSuspension,
-                                            params.repeatTimes});
+  ascemu::shim::merge_lists(dst, src, params, /*proposals=*/false);
 }
 
 template <class T, bool isExhaustedSuspension = false>
@@ -153,17 +160,6 @@ template <class T>
 constexpr uint32_t GetSortOffset(uint32_t records) {
   return GetSortLen<T>(records);
 }
-
-#define ASCEMU_REFUSE_PROPOSALS(Name, instead)                                                                   \
-  template <class T, class... Rest>                                                                              \
-  inline void Name(const LocalTensor<T>& /*dst*/, const Rest&... /*rest*/) {                                     \
-    static_assert(ascemu::shim::kHostOnly<T>, "this chip has no region proposals: for " #Name ", use " instead); \
-  }
-ASCEMU_REFUSE_PROPOSALS(ProposalConcat, "Concat")
-ASCEMU_REFUSE_PROPOSALS(ProposalExtract, "Extract")
-ASCEMU_REFUSE_PROPOSALS(RpSort16, "Sort32")
-ASCEMU_REFUSE_PROPOSALS(MrgSort4, "MrgSort")
-#undef ASCEMU_REFUSE_PROPOSALS
 
 }  // namespace AscendC
 

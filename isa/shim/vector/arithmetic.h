@@ -54,12 +54,6 @@
   }
 #define ASCEMU_WITH_SCALAR(Name) ASCEMU_WITH_SCALAR_OF(Name, class T) ASCEMU_WITH_SCALAR_OF(Name, class T, class U)
 
-#define ASCEMU_LATER_CHIPS(Name)                                                                \
-  template <class... Given, class... Arguments>                                                 \
-  void Name(const Arguments&...) {                                                              \
-    static_assert(ascemu::shim::kHostOnly<Arguments...>, #Name " does not exist on this chip"); \
-  }
-
 namespace AscendC {
 
 ASCEMU_UNARY(Exp)
@@ -126,20 +120,6 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, ascemu::shim::Sc
       .unary(repeated_mask<isSetMask>(mask, repeatTime), dst.ref(), src.ref(), params);
 }
 
-ASCEMU_LATER_CHIPS(Subs)
-ASCEMU_LATER_CHIPS(Divs)
-ASCEMU_LATER_CHIPS(Ands)
-ASCEMU_LATER_CHIPS(Ors)
-ASCEMU_LATER_CHIPS(Neg)
-ASCEMU_LATER_CHIPS(Prelu)
-ASCEMU_LATER_CHIPS(Mull)
-ASCEMU_LATER_CHIPS(AbsSub)
-ASCEMU_LATER_CHIPS(FusedAbsSub)
-ASCEMU_LATER_CHIPS(ExpSub)
-ASCEMU_LATER_CHIPS(FusedExpSub)
-ASCEMU_LATER_CHIPS(MulsCast)
-ASCEMU_LATER_CHIPS(FusedMulsCast)
-
 }  // namespace AscendC
 
 #undef ASCEMU_UNARY
@@ -148,4 +128,3 @@ ASCEMU_LATER_CHIPS(FusedMulsCast)
 #undef ASCEMU_MIXED_BINARY
 #undef ASCEMU_WITH_SCALAR_OF
 #undef ASCEMU_WITH_SCALAR
-#undef ASCEMU_LATER_CHIPS

@@ -52,6 +52,12 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundM
   cast_call<T, U>(roundMode).dense(counted_mask(static_cast<int32_t>(count)), dst.ref(), src.ref());
 }
 
+template <class T, class U>
+ASCEMU_ONLY_3510 void Cast(const LocalTensor<Complex<T>>& dst, const LocalTensor<Complex<U>>& src, RoundMode roundMode,
+                           uint32_t count) {
+  Cast(dst.template ReinterpretCast<T>(), src.template ReinterpretCast<U>(), roundMode, 2 * count);
+}
+
 template <class T, class U, bool isSetMask = true>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, ascemu::shim::MaskArgument mask,
           uint8_t repeatTime, const UnaryRepeatParams& params) {
@@ -119,11 +125,6 @@ template <class T, class U, bool... options>
 void CastDeq(const LocalTensor<T>& dst, const LocalTensor<U>& src, ascemu::shim::MaskArgument mask, uint8_t repeatTime,
              const UnaryRepeatParams& params) {
   CastDequant<T, U, options...>(dst, src, mask, repeatTime, params);
-}
-
-template <class T, RoundMode roundMode>
-void Truncate(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/, uint32_t /*count*/) {
-  static_assert(ascemu::shim::kHostOnly<T>, "Truncate does not exist on this chip");
 }
 
 }  // namespace AscendC

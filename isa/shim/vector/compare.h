@@ -18,15 +18,21 @@ inline Relation relation_of(AscendC::CMPMODE mode) {
   return static_cast<Relation>(mode);
 }
 
-// The count form of a comparison works in whole repeats, and leaves the mask registers alone.
+// Before dav-3510, the count form of a comparison works in whole repeats, and leaves the mask registers alone.
 inline LaneMask whole_repeats(uint32_t count, DType type) {
-  const uint32_t left_out = count % lanes_per_repeat(type);
+  const uint32_t left_out = kIs3510 ? 0 : count % lanes_per_repeat(type);
   if (left_out != 0 && !kNoVector) {
     warn(FindingKind::Misaligned, "round the count up to a multiple of 256 bytes",
          "a comparison takes whole repeats of %u elements, so the last %u of these %u are not compared",
          lanes_per_repeat(type), left_out, count);
   }
   return LaneMask::counted(count - left_out);
+}
+
+// Before dav-3510, a comparison into a tensor ignores the mask.
+template <bool isSetMask>
+LaneMask compared_lanes(const MaskArgument& mask, uint8_t repeat) {
+  return kIs3510 ? repeated_mask<isSetMask>(mask, repeat) : LaneMask::all(repeat);
 }
 
 // Auto sync covers the register when it covers the call's tensors.
@@ -53,7 +59,7 @@ inline void select_by_register(AscendC::SELMODE mode, DType type, int32_t repeat
 
 // The vendor's library loads the register before either of these, and kernels rely on the barrier that follows.
 inline void select_scalar(DType type, const LaneMask& mask, const Ref& bits, const Strided& dst, const Strided& src0,
-                          uint32_t scalar) {
+                          uint64_t scalar) {
   vector_barrier();
   issue_vector(LaneSelect{type, SelectBits::Consecutive, SelectOther::Scalar, mask, bits, dst, src0, {}, scalar});
 }
@@ -61,6 +67,9 @@ inline void select_scalar(DType type, const LaneMask& mask, const Ref& bits, con
 inline void select_tensors(AscendC::SELMODE mode, DType type, const LaneMask& mask, const Ref& bits, const Strided& dst,
                            const Strided& src0, const Strided& src1) {
   using AscendC::SELMODE;
+  if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE && kIs3510) {
+    return issue_vector(LaneSelect{type, SelectBits::Consecutive, SelectOther::Stored, mask, bits, dst, src0, src1});
+  }
   if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE && !kNoVector) {
     fail(FindingKind::BadOperand, "pass a scalar as src1, or use VSEL_TENSOR_TENSOR_MODE",
          "Select was given VSEL_TENSOR_SCALAR_MODE, but src1 is a tensor");
@@ -78,17 +87,16 @@ template <class T, class U>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
              uint32_t count) {
   using namespace ascemu::shim;
-  issue_vector(ascemu::LaneCompare{
-      relation_of(cmpMode), kLaneType<T>, whole_repeats(count, kLaneType<T>), dst.ref(), {src0.ref()}, {src1.ref()}});
+  issue_vector(ascemu::LaneCompare{relation_of(cmpMode), kLaneType<T>, whole_repeats(count, kLaneType<T>), dst.ref(),
+                                   dense_lanes(src0.ref(), kLaneType<T>), dense_lanes(src1.ref(), kLaneType<T>)});
 }
 
-// A comparison into a tensor ignores the mask.
 template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             ascemu::shim::MaskArgument /*mask*/, uint8_t repeatTime, const BinaryRepeatParams& params) {
+             ascemu::shim::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& params) {
   using namespace ascemu::shim;
-  issue_vector(ascemu::LaneCompare{relation_of(cmpMode), kLaneType<T>, ascemu::LaneMask::all(repeatTime), dst.ref(),
-                                   src0_of(src0.ref(), params), src1_of(src1.ref(), params)});
+  issue_vector(ascemu::LaneCompare{relation_of(cmpMode), kLaneType<T>, compared_lanes<isSetMask>(mask, repeatTime),
+                                   dst.ref(), src0_of(src0.ref(), params), src1_of(src1.ref(), params)});
 }
 
 template <class T, bool isSetMask = true>
@@ -108,7 +116,7 @@ void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, ascemu::shi
                                    kLaneType<T>,
                                    whole_repeats(count, kLaneType<T>),
                                    dst.ref(),
-                                   {src0.ref()},
+                                   dense_lanes(src0.ref(), kLaneType<T>),
                                    {},
                                    true,
                                    scalar_bits(scalar)});
@@ -116,11 +124,11 @@ void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, ascemu::shi
 
 template <class T, class U, bool isSetMask = true>
 void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, ascemu::shim::ScalarOf<T> scalar, CMPMODE cmpMode,
-              ascemu::shim::MaskArgument /*mask*/, uint8_t repeatTime, const UnaryRepeatParams& params) {
+              ascemu::shim::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& params) {
   using namespace ascemu::shim;
   issue_vector(ascemu::LaneCompare{relation_of(cmpMode),
                                    kLaneType<T>,
-                                   ascemu::LaneMask::all(repeatTime),
+                                   compared_lanes<isSetMask>(mask, repeatTime),
                                    dst.ref(),
                                    {src0.ref(), params.srcBlkStride, params.srcRepStride},
                                    {},
@@ -138,7 +146,7 @@ template <class T, class U, bool isSetMask = true>
 void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, ascemu::shim::ScalarOf<T> scalar,
                    CMPMODE cmpMode, ascemu::shim::MaskArgument mask, uint8_t repeatTime,
                    const UnaryRepeatParams& params) {
-  Compares(dst, src0, scalar, cmpMode, mask, repeatTime, params);
+  Compares<T, U, isSetMask>(dst, src0, scalar, cmpMode, mask, repeatTime, params);
 }
 
 template <class T>
@@ -155,7 +163,8 @@ template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
             const LocalTensor<T>& src1, SELMODE selMode, uint32_t count) {
   using namespace ascemu::shim;
-  select_tensors(selMode, kLaneType<T>, counted_mask(count), selMask.ref(), {dst.ref()}, {src0.ref()}, {src1.ref()});
+  select_tensors(selMode, kLaneType<T>, counted_mask(count), selMask.ref(), dense_lanes(dst.ref(), kLaneType<T>),
+                 dense_lanes(src0.ref(), kLaneType<T>), dense_lanes(src1.ref(), kLaneType<T>));
   vector_barrier();
 }
 
@@ -173,7 +182,8 @@ template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
             ascemu::shim::ScalarOf<T> src1, SELMODE /*selMode*/, uint32_t count) {
   using namespace ascemu::shim;
-  select_scalar(kLaneType<T>, counted_mask(count), selMask.ref(), {dst.ref()}, {src0.ref()}, scalar_bits(src1));
+  select_scalar(kLaneType<T>, counted_mask(count), selMask.ref(), dense_lanes(dst.ref(), kLaneType<T>),
+                dense_lanes(src0.ref(), kLaneType<T>), scalar_bits(src1));
 }
 
 template <class T, class U, bool isSetMask = true>

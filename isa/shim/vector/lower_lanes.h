@@ -16,8 +16,8 @@ template <class T>
 using ScalarOf = std::common_type_t<AscendC::PrimT<T>>;
 
 template <class T>
-uint32_t scalar_bits(const T& value) {
-  return static_cast<uint32_t>(to_bits(value));
+uint64_t scalar_bits(const T& value) {
+  return to_bits(value);
 }
 
 inline void vector_barrier() {
@@ -34,16 +34,29 @@ inline Strided src1_of(const Ref& at, const AscendC::BinaryRepeatParams& params)
   return {at, params.src1BlkStride, params.src1RepStride};
 }
 
+// Adjacent elements, in an instruction whose operands all have this type.
+constexpr Strided dense_lanes(const Ref& at, DType type) { return dense(at, type, lanes_per_repeat(type)); }
+
 // An instruction, less its mask and its tensors.
 struct LaneCall {
   LaneOp op;
   DType dst_type;
   DType src_type;
-  uint32_t scalar = 0;
+  uint64_t scalar = 0;
   CastMode cast_mode = CastMode::None;
+  bool keeps_subnormals = false;
+
+  LaneWise instruction(const LaneMask& mask, const Strided& dst, const Strided& src0, const Strided& src1) const {
+    LaneWise insn{op, dst_type, src_type, cast_mode, saturating(dst_type), mask, dst, src0, src1, scalar};
+    if constexpr (kIs3510) {
+      insn.keeps_subnormals = keeps_subnormals;
+      insn.ctrl_modes = get_register(Register::Ctrl) >> LaneWise::kCtrlModesShift;
+    }
+    return insn;
+  }
 
   void strided(const LaneMask& mask, const Strided& dst, const Strided& src0 = {}, const Strided& src1 = {}) const {
-    issue_vector(LaneWise{op, dst_type, src_type, cast_mode, saturating(), mask, dst, src0, src1, scalar});
+    issue_vector(instruction(mask, dst, src0, src1));
   }
   void dense(const LaneMask& mask, const Ref& dst, const Ref& src0 = {}, const Ref& src1 = {}) const {
     const uint32_t lanes = lanes_per_repeat(dst_type, src_type);
@@ -60,9 +73,10 @@ struct LaneCall {
 };
 
 template <class T, class U = T>
-LaneCall lane_call(LaneOp op, uint32_t scalar = 0) {
-  // And and Or take a 32-bit tensor as one of 16 bits, and count its elements as such.
-  if (bits_of(kLaneType<T>) == 32 && (op == LaneOp::And || op == LaneOp::Or)) return {op, DType::U16, DType::U16};
+LaneCall lane_call(LaneOp op, uint64_t scalar = 0) {
+  // Before dav-3510, And and Or take a 32-bit tensor as one of 16 bits, and count its elements as such.
+  if (!kIs3510 && bits_of(kLaneType<T>) == 32 && (op == LaneOp::And || op == LaneOp::Or))
+    return {op, DType::U16, DType::U16};
   const bool scaled = op == LaneOp::Dequantize || op == LaneOp::AddDeqRelu;
   return {op, kLaneType<T>, kLaneType<U>, scaled ? static_cast<uint16_t>(get_register(Register::DeqScale)) : scalar};
 }

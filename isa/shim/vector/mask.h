@@ -78,9 +78,10 @@ inline LaneMask current_mask(int32_t repeat) {
   return {static_cast<MaskMode>(now[Register::MaskMode]), repeat, now[Register::MaskLow], now[Register::MaskHigh]};
 }
 
-// The count form. It leaves normal mode and all ones, not the earlier state.
+// The count form. It leaves normal mode and all ones, not the earlier state; on dav-3510 it leaves them alone.
 template <bool isSetMask = true>
 LaneMask counted_mask(int64_t count) {
+  if constexpr (kIs3510) return LaneMask::counted(count);
   if (!isSetMask) return current_mask(1);
   reset_mask_state();
   return LaneMask::counted(count);
@@ -123,7 +124,9 @@ LaneMask repeated_mask(const MaskArgument& argument, int32_t repeat) {
 }
 
 // Whether half and bfloat16_t results saturate now.
-inline bool saturating() { return (get_register(Register::Ctrl) & kCtrlKeepInfNan) == 0; }
+inline bool saturating(DType result = DType::F16) {
+  return (kTarget.always_saturates && is_float(result)) || (get_register(Register::Ctrl) & kCtrlKeepInfNan) == 0;
+}
 
 // Vector calls do nothing on an AIC.
 template <class Instruction>
