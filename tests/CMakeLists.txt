@@ -53,6 +53,9 @@ if(TARGET reg_3510_aiv_test)
   set_target_properties(reg_3510_aiv_test PROPERTIES UNITY_BUILD ON)
 endif()
 
+add_dependencies(op_test ascemu_cli)
+set_target_properties(op_test PROPERTIES UNITY_BUILD ON)
+
 add_subdirectory(bench)
 add_subdirectory(debug)
 if(ASCEMU_GUI)

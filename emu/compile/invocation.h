@@ -47,6 +47,8 @@ struct Invocation {
   // Where the user's headers are, and those named by -include.
   std::vector<std::filesystem::path> header_folders;
   Words forced_headers;
+  // Folders under other names, in the format of Clang's -ivfsoverlay.
+  std::string overlay;
 
   // A compile_commands.json to which the sources are added, or empty.
   std::filesystem::path editor_database;

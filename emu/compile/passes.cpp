@@ -48,7 +48,7 @@ class FileBuild {
     }
     Words parts = common_flags();
     append(parts, {toolchain().stamp, std::filesystem::current_path(), source.word, files_.fingerprint(),
-                   invocation.target().name, invocation.separate ? "separate" : "whole"});
+                   invocation.target().name, invocation.separate ? "separate" : "whole", invocation.overlay});
     for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
       const char* value = std::getenv(variable);
       parts.emplace_back(value != nullptr ? value : "");
@@ -110,6 +110,8 @@ class FileBuild {
                      fmt::format("-DASCEMU_AUTO_SYNC={:d}", invocation_.auto_sync), "-include", "isa/shim/keywords.h",
                      "-Wno-c++11-narrowing", "-Wno-null-dereference", "-ffp-contract=off", "-fexcess-precision=16"});
     }
+    // The vendor's compilers are older, and allow these.
+    if (!is_c) append(words, {"-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion"});
     append(words, invocation_.flags);
     // A finding's lines and function names come from these.
     if (!wants_full_debug_information()) append(words, {"-gline-tables-only", "-fdebug-info-for-profiling"});
@@ -180,6 +182,10 @@ class FileBuild {
       return (scratch / pass->name) += ending;
     };
     Words flags = common_flags();
+    if (!invocation_.overlay.empty()) {
+      write_file(scratch / "overlay", invocation_.overlay);
+      append(flags, {"-ivfsoverlay", scratch / "overlay"});
+    }
     if (is_asc()) append(flags, files_.write_rewritten(scratch.path()));
     std::vector<const Pass*> passes = likely_passes();
     run_together(passes, flags, scratch);

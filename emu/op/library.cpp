@@ -61,6 +61,7 @@ LoadedKernel::LoadedKernel(const Request& request, const KernelBuild& build) {
   // The user's own -include must come between these two.
   compile::append(own, {"-include", "isa/shim/op/prelude.h"});
   Request with_file = request;
+  with_file.flags.overlay = build.overlay;
   compile::append(with_file.flags.flags, {"-include", build.file});
   with_file.flags.forced_headers.push_back(build.file);
   const compile::Input entry{compile::toolchain().headers / "isa/shim/op/entry_source.h", compile::Language::Asc};

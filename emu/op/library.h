@@ -20,6 +20,7 @@ struct KernelBuild {
   bool auto_sync = true;
   // The struct whose fields we need to know, if any.
   std::string tiling_struct;
+  std::string overlay;
 };
 
 class LoadedKernel {

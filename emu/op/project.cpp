@@ -1,6 +1,7 @@
 #include "emu/op/project.h"
 
 #include <algorithm>
+#include <set>
 
 #include "emu/compile/source_text.h"
 #include "emu/support/files.h"
@@ -35,14 +36,13 @@ std::vector<std::string> chips_named_by(const fs::path& relative) {
   return words;
 }
 
-// "AddV2" and "add_v2" are the same name.
+}  // namespace
+
 std::string folded(std::string name) {
   std::erase(name, '_');
   std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
   return name;
 }
-
-}  // namespace
 
 bool names_generation(const std::string& name, const Generation& generation) {
   // The 910B's folder was called arch32 at first.
@@ -64,6 +64,8 @@ std::string tiling_struct_named_in(const fs::path& file) {
 
 Project::Project(const fs::path& folder, const Generation& generation) : folder_(folder), generation_(generation) {
   if (!fs::is_directory(folder)) refuse("{} is not a folder", folder.string());
+  repository_ = Repository::around(folder);
+  tiling_folder_ = tiling_folder_for(folder / "CMakeLists.txt", generation);
   const bool flat = !fs::is_directory(folder / "op_host");
   host_folder_ = flat ? folder : folder / "op_host";
   kernel_folder_ = flat ? folder : folder / "op_kernel";
@@ -91,8 +93,9 @@ void Project::add_key_declaration() {
 }
 
 bool Project::is_for_another_chip(const fs::path& relative) const {
-  return !std::ranges::all_of(chips_named_by(relative),
-                              [&](auto& chip) { return names_generation(chip, generation_); });
+  return !std::ranges::all_of(chips_named_by(relative), [&](auto& chip) {
+    return chip == tiling_folder_ || names_generation(chip, generation_);
+  });
 }
 
 bool Project::is_for_this_chip(const fs::path& file) const {
@@ -119,16 +122,12 @@ std::vector<fs::path> Project::files_in(const fs::path& folder) const {
 
 compile::Words Project::include_flags() const {
   compile::Words flags = {"-iquote", host_folder_, "-iquote", kernel_folder_, "-iquote", folder_};
-  // The public operator repositories keep shared headers here, and name others from their root.
-  for (fs::path root = fs::canonical(folder_); root.has_relative_path(); root = root.parent_path()) {
-    if (!fs::is_directory(root / "common/inc")) continue;
-    flags.insert(flags.end(), {"-I", root / "common/inc", "-idirafter", root});
-    break;
-  }
+  if (repository_) compile::append(flags, repository_->include_flags());
   return flags;
 }
 
-Project::Entry Project::find_entry(const std::string& kernel, const std::string& file_stem) const {
+Project::Entry Project::find_entry(const Entry& wanted) const {
+  const std::string& kernel = wanted.kernel;
   std::vector<Entry> entries;
   for (const fs::path& file : kernel_files_) {
     if (!is_source(file)) continue;
@@ -140,8 +139,10 @@ Project::Entry Project::find_entry(const std::string& kernel, const std::string&
     const std::string stem = entry.file.stem();
     // Only the 950's kernels have this ending.
     const bool suits_chip = stem.ends_with("_apt") == names_generation("arch35", generation_);
-    return std::tuple(folded(entry.kernel) == folded(kernel), is_for_this_chip(entry.file), stem == file_stem,
-                      suits_chip, entry.file.parent_path() == kernel_folder_);
+    // Under #ifdef, a file may also have a plain kernel for its unit tests.
+    return std::tuple(folded(entry.kernel) == folded(kernel), entry.file == kernel_folder_ / wanted.file,
+                      is_for_this_chip(entry.file), stem == wanted.file, suits_chip,
+                      entry.file.parent_path() == kernel_folder_, entry.is_template == wanted.is_template);
   };
   const auto best = std::ranges::max_element(entries, {}, merit);
   if (best != entries.end() && (folded(best->kernel) == folded(kernel) || entries.size() == 1)) return *best;
@@ -153,15 +154,15 @@ Project::Entry Project::find_entry(const std::string& kernel, const std::string&
          fmt::join(names, ", "));
 }
 
-bool Project::auto_sync() const {
-  for (const fs::path& folder : {folder_, host_folder_, kernel_folder_}) {
-    if (!fs::is_regular_file(folder / "CMakeLists.txt")) continue;
-    for (const std::string& line : split(read_file(folder / "CMakeLists.txt"), "\n")) {
-      const std::string code = folded(line.substr(0, line.find('#')));
-      if (code.find("autosync false") != code.npos || code.find("--cce-auto-sync=off") != code.npos) return false;
-    }
+BuildSettings Project::build_settings(const std::string& op_type) const {
+  BuildSettings settings;
+  if (repository_ && fs::is_regular_file(repository_->settings_table())) {
+    settings.read_table(repository_->settings_table(), op_type, generation_);
   }
-  return true;
+  for (const fs::path& folder : std::set{folder_, host_folder_, kernel_folder_}) {
+    settings.read_cmake(folder / "CMakeLists.txt", op_type, generation_);
+  }
+  return settings;
 }
 
 }  // namespace ascemu::op

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "emu/op/request.h"
+#include "emu/op/build_settings.h"
+#include "emu/op/repository.h"
 
 namespace ascemu::op {
 
@@ -15,16 +16,16 @@ class Project {
   // A chip's own come last, so that what they register counts.
   const std::vector<std::filesystem::path>& host_sources() const { return host_sources_; }
   compile::Words include_flags() const;
+  const std::optional<Repository>& repository() const { return repository_; }
+  BuildSettings build_settings(const std::string& op_type) const;
 
   struct Entry {
     std::filesystem::path file;
     std::string kernel;
     bool is_template = false;
   };
-  // `kernel` is the function's name, in snake or camel case. `file_stem` is what the definition calls its file.
-  Entry find_entry(const std::string& kernel, const std::string& file_stem) const;
-  // False if the project's CMake files turn it off.
-  bool auto_sync() const;
+  // The one most like `wanted`, whose kernel may be in snake or camel case, and whose file may be only a stem.
+  Entry find_entry(const Entry& wanted) const;
 
  private:
   bool is_for_another_chip(const std::filesystem::path& relative) const;
@@ -34,12 +35,16 @@ class Project {
 
   std::filesystem::path folder_;
   const Generation& generation_;
+  std::optional<Repository> repository_;
+  std::string tiling_folder_;
   std::filesystem::path host_folder_;
   std::filesystem::path kernel_folder_;
   std::vector<std::filesystem::path> host_sources_;
   std::vector<std::filesystem::path> kernel_files_;
 };
 
+// "AddV2" and "add_v2" are the same name.
+std::string folded(std::string name);
 // Whether a name such as "ascend910b" or "arch22" stands for this generation.
 bool names_generation(const std::string& name, const Generation& generation);
 

@@ -63,13 +63,22 @@ KernelBuild plan_kernel(const Project& project, const ops::OpDef& definition, co
                         const std::string& chosen_kernel) {
   const ops::OpAICoreConfig& config = definition.core.configs[0];
   const std::string& usual_name = config.kernel_name.empty() ? definition.op_type : config.kernel_name;
-  const Project::Entry entry =
-      project.find_entry(chosen_kernel.empty() ? usual_name : chosen_kernel, config.kernel_file);
-  KernelBuild build{entry.file, entry.kernel, call.node().tiling_key, project.include_flags(), project.auto_sync()};
+  const BuildSettings settings = project.build_settings(definition.op_type);
+  const Project::Entry entry = project.find_entry(
+      {settings.source.empty() ? config.kernel_file : settings.source.string(),
+       chosen_kernel.empty() ? usual_name : chosen_kernel, !host::registered().template_arguments.empty()});
+  KernelBuild build{entry.file, entry.kernel, call.node().tiling_key, project.include_flags(),
+                    settings.without_auto_sync.empty()};
+  if (project.repository()) project.repository()->add_neighbours(build);
+  compile::append(build.flags, settings.definitions);
   std::ranges::copy(type_macros(call), std::back_inserter(build.flags));
   if (!host::registered().tiling_structs.empty()) build.flags.push_back(tiling_struct_macro(definition.op_type));
   if (entry.is_template) {
     instantiate(decode_tiling_key(template_arguments_of(definition.op_type, entry), call.node().tiling_key), build);
+  }
+  fmt::print("kernel: {} in {}\n", build.kernel, display_path(std::filesystem::absolute(build.file)));
+  if (!build.auto_sync) {
+    fmt::print("auto sync: off, as {} says\n", display_path(std::filesystem::absolute(settings.without_auto_sync)));
   }
   return build;
 }
@@ -201,8 +210,6 @@ bool run_operator(const OperatorRequest& request) {
   call.tile();
   const host::Node& node = call.node();
   const KernelBuild build = plan_kernel(project, definition, call, request.kernel);
-  fmt::print("kernel: {} in {}{}\n", build.kernel, display_path(std::filesystem::absolute(build.file)),
-             build.auto_sync ? "" : ", without auto sync as CMakeLists.txt says");
   fmt::print("tiling: {} blocks, key {}, {} bytes of workspace\n", node.blocks, node.tiling_key, workspace_bytes(node));
   return launch_operator(request, load_and_print_tiling(request, build, node), call);
 }

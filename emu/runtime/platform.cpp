@@ -1,8 +1,9 @@
+#include <map>
 #include <memory>
 #include <mutex>
 
 #include "emu/runtime/session.h"
-#include "isa/include/tiling/platform/platform_ascendc.h"
+#include "isa/host/platform_info.h"
 
 namespace platform_ascendc {
 
@@ -70,4 +71,55 @@ uint32_t fe::PlatFormInfos::GetCoreNum() { return platform_ascendc::PlatformAsce
 
 void fe::PlatFormInfos::GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) {
   platform_ascendc::PlatformAscendC(this).GetCoreMemSize(static_cast<platform_ascendc::CoreMemType>(memory), bytes);
+}
+
+uint32_t fe::PlatFormInfos::GetCoreNumByType(const std::string& core_type) {
+  const platform_ascendc::PlatformAscendC platform(this);
+  return core_type == "VectorCore" ? platform.GetCoreNumAiv() : platform.GetCoreNumAic();
+}
+
+bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) {
+  using ascemu::Space;
+  using std::to_string;
+  constexpr ascemu::EnumArray<ascemu::Arch, const char*> kFamilies{{"Ascend910B", "Ascend950", "Ascend310P"}};
+  const ascemu::Chip& part = platform_ascendc::PlatformAscendC(this).chip();
+  const ascemu::Generation& table = part.generation;
+  const std::map<std::string, std::string> settings = {
+      {"version.SoC_version", std::string("Ascend") + part.name},
+      {"version.Short_SoC_version", kFamilies[table.arch]},
+      {"version.NpuArch", to_string(table.npu_arch)},
+      {"SoCInfo.ai_core_cnt", to_string(part.cube_cores)},
+      {"SoCInfo.cube_core_cnt", to_string(part.cube_cores)},
+      {"SoCInfo.vector_core_cnt", to_string(part.vector_units())},
+      {"SoCInfo.cube_vector_combine", table.unified() ? "fuse" : "split"},
+      {"SoCInfo.l2_size", to_string(uint64_t{part.l2_mib} << 20)},
+      {"AICoreSpec.cube_freq", to_string(part.mhz)},
+      {"AICoreSpec.ub_size", to_string(table.usable_ub_bytes())},
+      {"AICoreSpec.ubblock_size", to_string(ascemu::kBlockBytes)},
+      {"AICoreSpec.l1_size", to_string(table.bytes[Space::L1])},
+      {"AICoreSpec.l0_a_size", to_string(table.bytes[Space::L0A])},
+      {"AICoreSpec.l0_b_size", to_string(table.bytes[Space::L0B])},
+      {"AICoreSpec.l0_c_size", to_string(table.bytes[Space::L0C])},
+      {"AICoreSpec.bt_size", to_string(table.bytes[Space::BT])},
+  };
+  const std::string name = section + "." + key;
+  if (!settings.contains(name)) {
+    ascemu::session::fail(ascemu::FindingKind::Unsupported, "ascemu does not model the platform setting " + name, "");
+  }
+  value = settings.at(name);
+  return true;
+}
+
+fe::PlatformInfoManager& fe::PlatformInfoManager::Instance() {
+  static PlatformInfoManager manager;
+  return manager;
+}
+
+ge::graphStatus fe::PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info,
+                                                                          OptionalInfo& optional) const {
+  PlatFormInfos platform;
+  platform.GetPlatformRes("version", "Short_SoC_version", info.str_info.short_soc_version);
+  platform.GetPlatformRes("version", "SoC_version", optional.soc_version);
+  info.soc_info = {platform.GetCoreNumByType("AiCore"), platform.GetCoreNumByType("VectorCore")};
+  return ge::GRAPH_SUCCESS;
 }

@@ -223,6 +223,12 @@ class TilingContext : public ExtendedKernelContext {
   }
   const StorageShape* GetOutputShape(size_t index) const { return shapes_of(outputs().tensor(index)); }
 
+  // Every tensor is contiguous here.
+  bool InputIsView(size_t /*index*/) const { return false; }
+  bool DynamicInputIsView(size_t /*index*/, size_t /*instance*/) const { return false; }
+  const Stride* GetInputStride(size_t /*index*/) const { return nullptr; }
+  const Stride* GetDynamicInputStride(size_t /*index*/, size_t /*instance*/) const { return nullptr; }
+
   fe::PlatFormInfos* GetPlatformInfo() const { return &node_->platform; }
   template <class T = void>
   const T* GetCompileInfo() const {

@@ -11,4 +11,8 @@
 #include <sstream>
 #include <unordered_map>
 
+// A kernel may share a header with host code, but DT_FLOAT and its kin are macros there.
+#ifndef ASCEMU_KERNEL
 #include "isa/host/op_def.h"
+#include "isa/host/platform_info.h"
+#endif

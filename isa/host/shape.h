@@ -42,6 +42,11 @@ class Shape {
   int64_t dims_[kMaxDimNum] = {};
 };
 
+class Stride : public Shape {
+ public:
+  int64_t GetStride(size_t axis) const { return GetDim(axis); }
+};
+
 template <class T>
 class Range {
  public:

@@ -28,7 +28,7 @@ generate_headers("#include \"isa/include/kernel_operator.h\"" ${basic_api} ${in_
 
 generate_headers("#include \"isa/include/acl/acl.h\"" acl/acl_base acl/acl_base_rt acl/acl_rt acl/error_codes/rt_error_codes)
 generate_headers("#include \"isa/include/tiling/platform/platform_ascendc.h\"" platform/platform_ascendc
-                 platform/platform_info platform/platform_infos_def platform/soc_spec platform_ascendc
+                 platform/platform_infos_def platform/soc_spec platform_ascendc
                  utils/tiling/platform/platform_ascendc)
 
 function(forward_headers to)
@@ -36,12 +36,14 @@ function(forward_headers to)
 endfunction()
 
 function(forward_library group)
-  foreach(folder adv_api lib)
-    list(TRANSFORM ARGN PREPEND ${folder}/${group}/ OUTPUT_VARIABLE for_kernels)
+  foreach(folder adv_api/ lib/ tiling/ "")
+    list(TRANSFORM ARGN PREPEND ${folder}${group}/ OUTPUT_VARIABLE for_kernels)
     forward_headers(include/kernel_operator ${for_kernels})
     list(TRANSFORM for_kernels APPEND _tiling OUTPUT_VARIABLE for_hosts)
     forward_headers(include/tiling/tiling_api ${for_hosts})
   endforeach()
+  list(TRANSFORM ARGN REPLACE ".+" "lib/${group}/kernel_operator_\\0_intf" OUTPUT_VARIABLE older_names)
+  forward_headers(include/kernel_operator ${older_names})
 endfunction()
 
 forward_library(activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax softmaxflash softmaxflashv2
@@ -60,11 +62,17 @@ forward_library(reduce mean reduce reduce_xor_sum sum)
 forward_library(select selectwithbytesmask)
 forward_library(sort sort topk)
 forward_library(transpose confusion_transpose transdata)
-forward_headers(include/kernel_operator adv_api/kernel_api adv_api/utils/init_global_memory lib/kernel_api)
-forward_headers(include/tiling/tiling_api adv_api/tiling_api)
+forward_headers(include/kernel_operator adv_api/kernel_api adv_api/utils/init_global_memory lib/kernel_api
+                utils/init_global_memory lib/sigmoid/kernel_operator_sigmoid_intf quantization/ascend_dequant_utils)
+forward_headers(include/tiling/tiling_api adv_api/tiling_api tiling/broadcast/broadcast_tiling
+                tiling/sort/sort_tiling_intf)
 
 forward_headers(include/graph/types graph/ascend_string graph/ge_error_codes graph/tensor graph/utils/type_utils
-                graph/utils/math_util)
+                graph/utils/math_util register/register_types utils/extern_math_util)
+forward_headers(host/platform_info platform/platform_info platform/platform_info_def)
+# Production kernels also reach past the public headers.
+forward_headers(include/kernel_operator impl/dav_c220/kernel_operator_reg_others_impl std/algorithm std/tuple
+                std/type_traits std/utility)
 forward_headers(include/tiling/template_argument ascendc/host_api/tiling/template_argument
                 utils/tiling/template_argument)
 forward_headers(include/lib/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf
@@ -75,12 +83,13 @@ foreach(folder adv_api lib tiling)
                   ${folder}/matmul/matmul_tiling_base ${folder}/matmul/matmul_tilingdata)
 endforeach()
 set(contexts compute_node_info continuous_vector extended_kernel_context infer_datatype_context infer_shape_context
-             infer_shape_range_context kernel_context range runtime_attrs shape storage_format storage_shape tensor
-             tiling_context tiling_data tiling_parse_context)
+             infer_shape_range_context kernel_context kernel_run_context range runtime_attrs shape storage_format
+             storage_shape tensor tiling_context tiling_data tiling_parse_context)
 list(TRANSFORM contexts PREPEND runtime/)
 list(TRANSFORM contexts PREPEND exe_graph/ OUTPUT_VARIABLE in_folder)
 forward_headers(host/op_host ${contexts} ${in_folder} register/device_op_impl_registry register/op_config_registry
-                register/op_def register/op_def_registry register/op_impl_kernel_registry register/op_impl_registry)
+                register/op_def register/op_def_registry register/op_impl_kernel_registry register/op_impl_registry
+                graph/operator)
 
 # Operators name the helpers of their repositories from any folder on the way.
 function(forward_helper to)
@@ -91,6 +100,7 @@ function(forward_helper to)
 endfunction()
 
 forward_helper(log log/log log/error_code)
+forward_headers(host/helpers/log base/err_msg)
 forward_helper(math_util op_host/util/math_util op_kernel/math_util)
 forward_helper(platform_util op_host/util/platform_util)
 forward_helper(kernel_platform_util op_kernel/platform_util)
@@ -123,7 +133,8 @@ endfunction()
 refuse_headers("SIMT" simt_api/asc_simt simt_api/asc_bf16 simt_api/asc_fp16 simt_api/asc_fp8 simt_api/common_functions
                simt_api/device_atomic_functions simt_api/device_functions simt_api/device_sync_functions
                simt_api/device_warp_functions simt_api/math_functions simt_api/vector_functions
-               simt_api/cooperative_groups simt_api/device_types simt_api/math_constants simt_api/cpp/kernel_simt_intf)
+               simt_api/cooperative_groups simt_api/device_types simt_api/math_constants
+               simt_api/cpp/kernel_simt_intf simt_api/cpp/kernel_simt_math_intf)
 refuse_headers("the tensor API" tensor_api/tensor)
 set(c_api atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sync sys_var vector_compute vector_datamove)
 list(TRANSFORM c_api REPLACE ".+" "c_api/\\0/\\0")

@@ -6,6 +6,11 @@
 // defines only __ASCEMU__, ASCEMU_ARCH and, in a device pass, __NPU_ARCH__ and one of __DAV_CUBE__, __DAV_VEC__ and
 // __DAV_M200__.
 
+// An operator's kernel file is written for the device alone, so our host pass over it must see what the device sees.
+#if defined(ASCEMU_KERNEL) && !defined(__NPU_ARCH__)
+#define __NPU_ARCH__ ASCEMU_ARCH
+#endif
+
 #ifdef __NPU_ARCH__
 #ifndef __NPU_DEVICE__
 #define __NPU_DEVICE__ 1
@@ -69,6 +74,7 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define __simt_callee__ ASCEMU_REFUSED("SIMT")
 #define __aicpu__ ASCEMU_REFUSED("the AI CPU")
 #define __launch_bounds__(...)
+#define LAUNCH_BOUND(...)
 
 // Clang's own address spaces reject ordinary kernel code.
 #define __gm__

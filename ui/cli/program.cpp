@@ -133,12 +133,17 @@ int ProgramCall::run(const std::filesystem::path& executable) const {
 
 int ProgramCall::run_apart(const std::function<int()>& work) const {
   if (!program_arguments_.empty()) throw std::invalid_argument("there is no program to take the words after --");
+  // A session turns every failure of its process into status 1, so a refusal leaves a mark.
+  const std::filesystem::path refused = scratch_ / "refused";
   Child worker([&] {
     setenv("ASCEMU_OPTIONS", options_variable().c_str(), 1);
     ascemu_built_for(invocation_.target().npu_arch);
-    return status_of(work);
+    const int status = status_of(work);
+    if (status == kExitBadInput) write_file(refused, "");
+    return status;
   });
-  return supervise(worker);
+  const int status = supervise(worker);
+  return status == kExitFailed && std::filesystem::exists(refused) ? kExitBadInput : status;
 }
 
 int ProgramCall::supervise(Child& program) const {

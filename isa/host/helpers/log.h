@@ -28,6 +28,10 @@ void log_invalid(const char* file, int line, const char* property, const char* l
 
 namespace Ops::Base {
 
+// Who speaks, as text.
+inline std::string GetOpInfo(const ascemu::host::LogText& name) { return name.text; }
+inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) { return context->GetNodeType(); }
+
 std::string ToString(ge::DataType type);
 std::string ToString(ge::Format format);
 std::string ToString(const gert::Shape& shape);
@@ -36,17 +40,23 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 }  // namespace Ops::Base
 
 // Each macro's first argument says who speaks, which the file and line do better.
-#define ASCEMU_OP_LOG(level, ...)                                                            \
-  do {                                                                                       \
-    if (::ascemu::host::logs(::ascemu::host::LogLevel::level)) {                             \
-      ::ascemu::host::log(::ascemu::host::LogLevel::level, __FILE__, __LINE__, __VA_ARGS__); \
-    }                                                                                        \
+#define ASCEMU_OP_LOG(level, ...)                                                               \
+  do {                                                                                          \
+    if (::ascemu::host::logs(::ascemu::host::LogLevel::level)) {                                \
+      ::ascemu::host::log(::ascemu::host::LogLevel::level, __FILE__, __LINE__, "" __VA_ARGS__); \
+    }                                                                                           \
   } while (false)
 #define OP_LOGD(who, ...) ASCEMU_OP_LOG(Debug, __VA_ARGS__)
 #define OP_LOGI(who, ...) ASCEMU_OP_LOG(Info, __VA_ARGS__)
 #define OP_LOGW(who, ...) ASCEMU_OP_LOG(Warning, __VA_ARGS__)
 #define OP_LOGE(who, ...) ASCEMU_OP_LOG(Error, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define OP_LOGE_LIBOPAPI_REPORT OP_LOGE
+#define D_OP_LOGD OP_LOGD
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGW OP_LOGW
+#define D_OP_LOGE OP_LOGE
+#define REPORT_INNER_ERR_MSG OP_LOGE
 
 #define ASCEMU_OP_INVALID(property, lead, who, ...) \
   ::ascemu::host::log_invalid(__FILE__, __LINE__, property, lead, __VA_ARGS__)
@@ -82,6 +92,10 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGE_WITH_INVALID_INPUT(who, name) ASCEMU_OP_INVALID("value", "", who, name, "null", "it is required")
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(who, name, reason) \
   ASCEMU_OP_INVALID("value", "", who, name, "invalid", reason)
+
+#define OP_LOGE_FOR_INVALID_CONFIG(who, file, ...) ASCEMU_OP_INVALID("setting", "expected ", who, __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, file, ...) ASCEMU_OP_INVALID("setting", "", who, __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(who, file, ...) ASCEMU_OP_INVALID("settings", "", who, __VA_ARGS__)
 
 #define OP_CHECK_IF(condition, log, leave) \
   do {                                     \

@@ -4,9 +4,17 @@
 
 // What the vendor's build puts ahead of an operator's kernel. `ascemu op` and `ascemu launch` include this first.
 
+#define ASC_DEVKIT_MAJOR 9
+#define ASC_DEVKIT_MINOR 1
+#define ASC_DEVKIT_VERSION_NUM 90100000
 #define ASCENDC_TPL_KERNEL
 // DT_FLOAT and the like, as macros for #if.
 #include "ascemu_type_codes.h"
+
+// The vendor's compiler lacks the type on this chip, so kernels supply it under #ifndef.
+#if ASCEMU_ARCH == 2002
+#define bfloat16_t bfloat16_t
+#endif
 
 #ifdef ASCEMU_TILING_STRUCTS
 #include "kernel_tiling/kernel_tiling.h"

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <string>
 
 #ifndef ASCENDC_ASSERT
 #define ASCENDC_ASSERT(condition, ...) \
@@ -25,7 +26,13 @@ enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
 class PlatFormInfos {
  public:
   uint32_t GetCoreNum();
+  uint32_t GetCoreNumByType(const std::string& core_type);
   void GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes);
+  // A setting of the vendor's platform files. One that the chip's table lacks is refused.
+  bool GetPlatformRes(const std::string& section, const std::string& key, std::string& value);
+  bool GetPlatformResWithLock(const std::string& section, const std::string& key, std::string& value) {
+    return GetPlatformRes(section, key, value);
+  }
 
   const ascemu::Chip* chip = nullptr;
 };

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "isa/include/graph/types.h"
+#include "isa/include/tiling/platform/platform_ascendc.h"
+
+// How host code without a context, such as shape inference, asks which chip this is.
+
+namespace fe {
+
+struct PlatformInfo {
+  struct {
+    // "Ascend910B".
+    std::string short_soc_version;
+  } str_info;
+  struct {
+    uint32_t ai_core_cnt = 0;
+    uint32_t vector_core_cnt = 0;
+  } soc_info;
+};
+
+struct OptionalInfo {
+  // "Ascend910B2".
+  std::string soc_version;
+};
+
+class PlatformInfoManager {
+ public:
+  static PlatformInfoManager& Instance();
+  ge::graphStatus GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const;
+};
+
+}  // namespace fe

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.16)
+project(harness CXX)
+
+set(SOC_VERSION Ascend910B4)
+if(RUN_MODE STREQUAL cpu)
+  find_package(tikicpulib REQUIRED PATHS ${TOOLKIT}/tools/tikicpulib/lib/cmake)
+  add_library(kernels SHARED twice.cpp)
+  target_link_libraries(kernels PUBLIC tikicpulib::${SOC_VERSION})
+else()
+  include(${TOOLKIT}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+  ascendc_library(kernels SHARED twice.cpp)
+endif()
+
+add_executable(main main.cpp)
+target_link_libraries(main PRIVATE kernels host_intf_pub)

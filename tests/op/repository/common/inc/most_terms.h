@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr unsigned kMostTerms = 4;
