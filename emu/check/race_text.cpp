@@ -149,6 +149,9 @@ Finding describe_race(const Race& race, const FlagCheck& flags, const BufferChec
   } else if (race.space == Space::FB && earlier.where.pipe == later.where.pipe && later.use == Use::Read) {
     finding.severity = Severity::Warning;
     finding.message += "; the manual has a barrier here, though published kernels do without";
+  } else if (earlier.where.pipe == Pipe::MTE1 && later.where.pipe == Pipe::MTE1 && race.space != Space::L1) {
+    finding.severity = Severity::Warning;
+    finding.message += "; the vendor's examples rely on these loads landing in order";
   }
   return finding;
 }

@@ -107,8 +107,9 @@ TEST(Ctrl, HoldsTheMaskModeAndTheAtomicMode) {
     SetSaturationFlag<SaturationMode::FLOAT>(true);
     InitSocState();
     EXPECT_EQ(get_ctrl(), 0);
+    SetCtrlSpr<48, 48>(1);
     ResetCtrlSpr<48, 48>();
-    EXPECT_EQ(get_ctrl(), int64_t{1} << 48);
+    EXPECT_EQ(get_ctrl(), 0);
   });
 }
 

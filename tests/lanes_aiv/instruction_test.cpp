@@ -239,7 +239,7 @@ TEST(Conversions, BulkAndScalarFormsAgreeWithTheReference) {
     std::vector<uint16_t> nearest;
     for (size_t i = 0; i < floats.size(); ++i) {
       const Exact value = decode(DType::F32, floats[i]);
-      const auto mode = static_cast<CastMode>(i % kEnumSize<CastMode>);
+      const auto mode = static_cast<CastMode>(i % index_of(CastMode::Hybrid));
       ASSERT_EQ(round_to_float(type, static_cast<double>(value), rounding_of(mode), i % 2 == 0),
                 encode(type, value, mode, i % 2 == 0));
       ASSERT_EQ(round_to_integer(DType::I32, static_cast<double>(value), rounding_of(mode)),

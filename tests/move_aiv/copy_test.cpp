@@ -34,7 +34,7 @@ class CopyTest : public MoveTest {
     constexpr int kC0 = 32 / sizeof(T);
     for (int m = 0; m < p.ndNum; ++m) {
       for (int n = 0; n < p.nValue; ++n) {
-        for (int d = 0; d < round_up(int{p.dValue}, kC0); ++d) {
+        for (uint32_t d = 0; d < round_up(p.dValue, kC0); ++d) {
           dst[m * p.dstNzMatrixStride + (d / kC0 * p.dstNzC0Stride + n * p.dstNzNStride) * kC0 + d % kC0] =
               d < p.dValue ? src[m * p.srcNdMatrixStride + n * p.srcDValue + d] : 0;
         }

@@ -130,7 +130,8 @@ class ReorderTest : public MoveTest {
     run([&] {
       LocalTensor<T> scores;
       Concat(scores, local<T>(kSrc), local<T>(kAux), count / 16);
-      (full ? Sort<T, true> : Sort<T, false>)(local<T>(kDst), scores, local<uint32_t>(indices), local<T>(kAux), groups);
+      if (full) Sort<T, true>(local<T>(kDst), scores, local<uint32_t>(indices), local<T>(kAux), groups);
+      if (!full) Sort<T, false>(local<T>(kDst), scores, local<uint32_t>(indices), local<T>(kAux), groups);
       Extract(local<T>(kDst + 16_KiB), local<uint32_t>(kDst + 24_KiB), local<T>(kDst), groups);
     });
     for (uint32_t i = 0; i < count; ++i) {

@@ -109,12 +109,12 @@ void check_lane_types(const LaneWise& insn, const LaneTable& table, Rules& rules
 }
 
 // Two 4-bit elements share a byte, and only whole bytes are written.
-void check_nibble_pairs(const Lanes& lanes) {
+void check_nibble_pairs(const Lanes& lanes, DType type) {
   for (const LaneSet active : {lanes.active(0), lanes.active(lanes.repeats() - 1)}) {
-    active.for_each_run(kMaskBits, [](uint32_t lane, uint32_t count) {
+    active.for_each_run(kMaskBits, [type](uint32_t lane, uint32_t count) {
       if ((lane | count) % 2 == 0) return;
       Rules::fail(FindingKind::BadOperand,
-                  "the count or mask selects only one of the two 4-bit elements in a byte of dst",
+                  format_text("the count or mask selects only one of the two %s in a byte of dst", spelling_of(type)),
                   "use an even count, or a mask whose bits come in equal pairs");
     });
   }
@@ -143,7 +143,7 @@ void LaneWise::check(Rules& rules) const {
   if (operands.src1) rules.operand("src1", src1.at, Space::UB);
   if (stored_scalar) rules.operand("the scalar", src1.at, Space::UB, bytes_of(src_type));
   if (kShiftOps.contains(op)) rules.range("the shift", static_cast<int64_t>(scalar), 0, bits_of(src_type));
-  if (bits_of(dst_type) == 4 && !operands.lanes.empty()) check_nibble_pairs(operands.lanes);
+  if (bits_of(dst_type) == 4 && !operands.lanes.empty()) check_nibble_pairs(operands.lanes, dst_type);
   operands.check_overlaps(rules, kAccumulatingOps.contains(op) && table.accumulated.contains(dst_type));
 }
 

@@ -102,7 +102,8 @@ inline void SetCtrlSpr(int64_t value) {
 
 template <int8_t first, int8_t last>
 inline void ResetCtrlSpr() {
-  SetCtrlSpr<first, last>(ascemu::power_on_registers()[ascemu::Register::Ctrl] >> first);
+  // The documented default of bit 48 is 0, although a launch starts with it set.
+  SetCtrlSpr<first, last>(ascemu::kCtrlGlobalSaturation >> first);
 }
 
 enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
