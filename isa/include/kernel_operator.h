@@ -11,6 +11,7 @@
 #include "isa/shim/copy/data_copy.h"
 #include "isa/shim/copy/grid.h"
 #include "isa/shim/copy/intrinsics.h"
+#include "isa/shim/copy/pointer_forms.h"
 #include "isa/shim/copy/reshape.h"
 #include "isa/shim/cube/fixpipe.h"
 #include "isa/shim/cube/image.h"

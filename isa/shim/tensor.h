@@ -176,6 +176,19 @@ class LocalTensor {
   void operator=(const ascemu::shim::TensorExpression<Compute>& expression) {
     expression.compute(*this);
   }
+  // Defined in tensor_operators.h.
+  auto operator+(const LocalTensor& y) const;
+  auto operator-(const LocalTensor& y) const;
+  auto operator*(const LocalTensor& y) const;
+  auto operator/(const LocalTensor& y) const;
+  auto operator&(const LocalTensor& y) const;
+  auto operator|(const LocalTensor& y) const;
+  auto operator<(const LocalTensor& y) const;
+  auto operator>(const LocalTensor& y) const;
+  auto operator<=(const LocalTensor& y) const;
+  auto operator>=(const LocalTensor& y) const;
+  auto operator==(const LocalTensor& y) const;
+  auto operator!=(const LocalTensor& y) const;
 
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor tail = *this;

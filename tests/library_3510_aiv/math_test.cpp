@@ -100,6 +100,18 @@ TEST_P(LibraryFrom2201Test, InfinitiesAndNanGoThroughAsInTheCLibrary) {
   }
 }
 
+TEST_P(LibraryFrom2201Test, TheOverflowModeDecidesWhatAHalfBecomes) {
+  run([&] {
+    const auto x = put<half>({20}), y = space<half>(1);
+    AscendCUtils::SetOverflow(0);
+    Cosh(y, x);
+    EXPECT_EQ(get(y), Values{65504});
+    AscendCUtils::SetOverflow(1);
+    Cosh(y, x);
+    EXPECT_EQ(get(y), Values{kInf});
+  });
+}
+
 TEST_P(LibraryTest, ALongCallInPlaceStopsAtItsCount) {
   run([&] {
     Values x = uniform(9000, -9, 9);
@@ -175,9 +187,12 @@ TEST_P(Library3510Test, LogicAndChoices) {
     const auto wide = space<int64_t>(4);
     Where(wide, put<int64_t>({1, 0x1p40, 3, 4}), -5, flags, 4);
     EXPECT_EQ(get(wide), (Values{-5, 0x1p40, -5, 4}));
-    const auto words = put<int32_t>({-5, 1 << 30, 0, 4});
-    Clamp(words, words, 0, 9, 4);
-    EXPECT_EQ(get(words), (Values{0, 9, 0, 4}));
+    Clamp(wide, wide, -2, 9, 4);
+    EXPECT_EQ(get(wide), (Values{-2, 9, -2, 4}));
+    Sign(wide, wide);
+    EXPECT_EQ(get(wide), (Values{-1, 1, -1, 1}));
+    Arange(wide, 1L << 40, 3, 4);
+    EXPECT_EQ(get(wide), (Values{0x1p40, 0x1p40 + 3, 0x1p40 + 6, 0x1p40 + 9}));
     const auto bytes = space<uint8_t>(4);
     BitwiseXor(bytes, put<uint8_t>({1, 2, 3, 255}), put<uint8_t>({3, 3, 3, 1}), 4);
     EXPECT_EQ(get(bytes), (Values{2, 1, 0, 254}));

@@ -137,6 +137,20 @@ TEST_P(LibraryTest, DequantisationScalesEachColumnOrGroup) {
   });
 }
 
+TEST_P(Library3510Test, EachTokenIsQuantisedToFp8AndBack) {
+  run([&] {
+    static constexpr QuantizeConfig kTo{QuantizePolicy::PER_TOKEN, false};
+    static constexpr AntiQuantizeConfig kBack{AntiQuantizePolicy::PER_TOKEN, false};
+    // Four significant bits, which the type holds.
+    Values x = integers(2 * 32UL, -15, 15);
+    const auto small = space<fp8_e4m3fn_t>(64);
+    const auto back = space<half>(64);
+    Quantize<kTo>(small, put<float>(x), tmp, put<float>({2, 0.25}), 0.F, {2, 32});
+    AntiQuantize<kBack>(back, small, put<half>({1, 3}), half{}, tmp, {2, 32});
+    EXPECT_EQ(get(back), table(2, 32, [&](size_t i, size_t j) { return x[i * 32 + j] * (i == 0 ? 2 : 0.75); }));
+  });
+}
+
 TEST_P(LibraryTest, MasksOfBytesSelectAndDropOut) {
   run([&] {
     Values x = integers(3 * 32UL, 1, 99), mask = integers(3 * 64UL, 0, 1);

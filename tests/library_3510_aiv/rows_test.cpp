@@ -165,6 +165,25 @@ TEST_P(LibraryFrom2201Test, ReductionsAlongAndDownTheRows) {
   }
 }
 
+TEST_P(Library3510Test, ReductionsOfIntegersAreExact) {
+  const auto check = [&]<class T>(T, int64_t least, int64_t most) {
+    run([&] {
+      Values x = integers(5 * 70UL, least, most);
+      const auto src = put<T>(x), along = space<T>(5), down = space<T>(70);
+      const uint32_t dims[] = {5, 70};
+      ReduceMin<T, Pattern::Reduce::AR>(along, src, tmp, dims, false);
+      EXPECT_EQ(get(along), line(5, [&](size_t i) { return *std::min_element(&x[i * 70], &x[i * 70] + 70); }));
+      if (sizeof(T) < 4) return;
+      ReduceSum<T, Pattern::Reduce::RA>(down, src, tmp, dims, false);
+      EXPECT_EQ(get(down), line(70, [&](size_t j) { return total(5, [&](size_t i) { return x[i * 70 + j]; }); }));
+    });
+  };
+  check(int8_t{}, -128, 127);
+  check(uint16_t{}, 30000, 65535);
+  check(int32_t{}, -(1 << 28), 1 << 28);
+  check(int64_t{}, -(1L << 48), 1L << 48);
+}
+
 TEST_P(LibraryFrom2201Test, ProductsAndTruthOfRows) {
   run([&] {
     const uint32_t dims[] = {3, 32};

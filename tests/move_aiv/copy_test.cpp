@@ -36,7 +36,7 @@ class CopyTest : public MoveTest {
       for (int n = 0; n < p.nValue; ++n) {
         for (uint32_t d = 0; d < round_up(p.dValue, kC0); ++d) {
           dst[m * p.dstNzMatrixStride + (d / kC0 * p.dstNzC0Stride + n * p.dstNzNStride) * kC0 + d % kC0] =
-              d < p.dValue ? src[m * p.srcNdMatrixStride + n * p.srcDValue + d] : 0;
+              d < int{p.dValue} ? src[m * p.srcNdMatrixStride + n * p.srcDValue + d] : 0;
         }
       }
     }
@@ -95,6 +95,22 @@ class CopyTest : public MoveTest {
   Bytes gm_model = random_bytes(32_KiB);
   uint8_t* gm = nullptr;
 };
+
+TEST_F(CopyTest, ThePointerFormsCopyBlocksOrExactBytes) {
+  run([&] {
+    DataCopyGM2UBImpl(raw<uint8_t>(kSrc), gm, {2, 1, 1, 0});
+    DataCopyPadGm2UBImpl(raw<uint8_t>(kDst), gm + 3, {1, 30, 0, 0, 0}, {true, 2, 0, 0});
+    DataCopyUB2GMImpl(gm + 1024, raw<uint8_t>(kAux), {1, 2, 0, 0});
+    DataCopyPadUB2GMImpl(gm + 2049, raw<uint8_t>(kAux), {1, 5, 0, 0, 0});
+  });
+  copy_blocks(at<uint8_t>(kSrc), gm_model.data(), {2, 1, 1, 0});
+  *at<uint16_t>(kDst) = 0;
+  std::memcpy(at<uint8_t>(kDst + 2), &gm_model[3], 30);
+  std::memcpy(&gm_model[1024], at<uint8_t>(kAux), 64);
+  std::memcpy(&gm_model[2049], at<uint8_t>(kAux), 5);
+  EXPECT_TRUE(matches_model());
+  EXPECT_TRUE(gm_matches());
+}
 
 TEST_F(CopyTest, BlocksAndGapsAreCountedIn32Bytes) {
   for (int round = 0; round < 40; ++round) {

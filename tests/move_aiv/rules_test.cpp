@@ -103,7 +103,7 @@ TEST_F(RulesTest, BadOperandsStopTheLaunchAndSayWhy) {
       {Misaligned, "multiple of 8 bytes", [&] { WholeReduceMax(dst[1], src, 8, 1, 1, 1, 8); }},
       {OutOfBounds, "count is -1", [&] { ReduceSum(dst, src, work, -1); }},
       {Misaligned, "offset is not a multiple of 4", [&] { Gather(dst, src, words, 0, 2); }},
-      {OutOfBounds, "offset 196608, outside", [&] { Gather(dst, src, words[8], 0, 2); }},
+      {OutOfBounds, "ends 4 bytes past the end of UB", [&] { Gather(dst, src, words[8], 0, 2); }},
       {OutOfBounds, "src plus an offset", [&] { Gather(dst, src, words[16], 0, 1); }},
       {BadOperand, "src1Pattern is 8", [&] { GatherMask(dst, src, 8, false, 0, {}, kept); }},
       {Unsupported, "16-bit elements", [&] { Transpose(dst, src); }},

@@ -154,6 +154,12 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& info, u
   return ascemu::library::softmax_tiling<SoftMaxTiling>(info.srcM, info.srcK, dataTypeSize2, localWorkSpaceSize);
 }
 
+constexpr SoftMaxTiling SoftMaxFlashV2TilingFuncImpl(uint32_t srcM, uint32_t srcK, uint32_t dataTypeSize1,
+                                                     uint32_t dataTypeSize2, uint32_t localWorkSpaceSize,
+                                                     bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false) {
+  return SoftMaxFlashV2TilingFunc({srcM, srcK}, dataTypeSize1, dataTypeSize2, localWorkSpaceSize);
+}
+
 }  // namespace AscendC
 
 #undef ASCEMU_SOFTMAX_OPTIONS

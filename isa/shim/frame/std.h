@@ -71,6 +71,9 @@ inline T sqrt(T value) {
   return static_cast<T>(__builtin_sqrt(static_cast<double>(value)));
 }
 
+template <class T, class U>
+using IsSame = is_same<T, U>;
+
 }  // namespace Std
 
 using TrueType = Std::true_type;

@@ -5,11 +5,11 @@
 
 // `z = x + y` on local tensors is the vector call over all of z.
 
-#define ASCEMU_TENSOR_OPERATOR(symbol, ...)                                       \
-  template <class T>                                                              \
-  inline auto operator symbol(const LocalTensor<T>& x, const LocalTensor<T>& y) { \
-    const auto compute = [x, y](const auto& z) { __VA_ARGS__; };                  \
-    return ascemu::shim::TensorExpression<decltype(compute)>{compute};            \
+#define ASCEMU_TENSOR_OPERATOR(symbol, ...)                                  \
+  template <class T>                                                         \
+  inline auto LocalTensor<T>::operator symbol(const LocalTensor & y) const { \
+    const auto compute = [x = *this, y](const auto& z) { __VA_ARGS__; };     \
+    return ascemu::shim::TensorExpression<decltype(compute)>{compute};       \
   }
 
 namespace AscendC {

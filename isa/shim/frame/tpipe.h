@@ -171,12 +171,12 @@ class TPipe : public ascemu::shim::PipeState {
     static_assert(ascemu::shim::kHostOnly<Args...>, "ascemu does not model the SPM buffer");
   }
   template <class... Args>
-  void WriteSpmBuffer(const Args&... args) {
-    InitSpmBuffer(args...);
+  void WriteSpmBuffer(const Args&... /*args*/) {
+    static_assert(ascemu::shim::kHostOnly<Args...>, "ascemu does not model the SPM buffer");
   }
   template <class... Args>
-  void ReadSpmBuffer(const Args&... args) {
-    InitSpmBuffer(args...);
+  void ReadSpmBuffer(const Args&... /*args*/) {
+    static_assert(ascemu::shim::kHostOnly<Args...>, "ascemu does not model the SPM buffer");
   }
 
  private:

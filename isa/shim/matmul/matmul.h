@@ -92,8 +92,8 @@ class MatmulImpl {
     static_assert(ascemu::shim::kHostOnly<Args...>, "ascemu does not model Matmul's anti-quantisation");
   }
   template <class... Args>
-  void SetAntiQuantVector(const Args&... args) {
-    SetAntiQuantScalar(args...);
+  void SetAntiQuantVector(const Args&... /*args*/) {
+    static_assert(ascemu::shim::kHostOnly<Args...>, "ascemu does not model Matmul's anti-quantisation");
   }
 
   void SetHF32(bool enable = false, int32_t ties_away = 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/shim/frame/constants.h"
+#include "isa/shim/frame/system.h"
 #include "isa/shim/reorder/gather.h"
 #include "isa/shim/vector/mask.h"
 
@@ -15,6 +16,8 @@ struct AscendCUtils {
   static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
   static constexpr int32_t GetC0Count(int32_t element_bytes) { return DEFAULT_C0_SIZE / element_bytes; }
   static int64_t GetRsvdCnt() { return get_rsvd_cnt(); }
+  // 0 saturates, and 1 keeps infinities and NaN.
+  static void SetOverflow(uint64_t mode) { SetSaturationFlag<SaturationMode::FLOAT>(mode == 0); }
   static void ResetMask() { AscendC::ResetMask(); }
   template <class T, bool isSetMask = true>
   static void SetMask(uint64_t high, uint64_t low) {

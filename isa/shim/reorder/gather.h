@@ -186,3 +186,7 @@ inline void vreducev2(T* dst, const T* src, const void* selector, uint16_t repea
 }
 
 inline int64_t get_rsvd_cnt() { return ascemu::shim::read_vector_result(ascemu::spr::kGatherMaskCount); }
+
+namespace AscendC {
+inline int64_t GetGatherMaskRemainCount() { return get_rsvd_cnt(); }
+}  // namespace AscendC
