@@ -82,6 +82,7 @@ struct vector_address {
 namespace AscendC {
 
 using ::asc_vf_call;
+using ::fp8_e8m0_t;
 
 template <auto kFunction, class... Args>
 ASCEMU_REG void VF_CALL(Args&&... args) {
@@ -193,5 +194,14 @@ using SqrtSpecificMode = PreciseSpecificMode<SqrtAlgo>;
 }  // namespace Reg
 
 namespace MicroAPI = Reg;
+
+// Undocumented, but public kernels and examples use them.
+inline constexpr Reg::CastTrait layoutZMrgZ{Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING};
+inline constexpr Reg::CastTrait layoutZMrgZRndR{Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
+                                                Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS{Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                     Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+inline constexpr Reg::CastTrait layoutZSatSMrgZRndR{Reg::RegLayout::ZERO, Reg::SatMode::SAT,
+                                                    Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
 
 }  // namespace AscendC
