@@ -115,6 +115,14 @@ TEST_F(Dav3510Cube, FixpipeWritesScaledColumnsAndCountsMatricesInRows) {
   EXPECT_EQ(contents<float>(batch), tabulate<float>(96, [&](size_t i) { return sums[i / 48 * 512 + i % 48]; }));
 }
 
+TEST_F(Dav3510Cube, DataCopyCountsTheStrideOfNzInBlocks) {
+  const auto sums = numbers<float>(512, -500, 500);
+  const auto src = holding(sums, Position::CO1);
+  const auto dst = in_gm(std::vector<float>(512));
+  run([&] { DataCopy(dst, src, DataCopyCO12DstParams(32, 16, 32, 16, NoQuant, 0, false, false)); });
+  EXPECT_EQ(contents<float>(dst), sums);
+}
+
 TEST(Dav3510Group, FixpipeSharesRowsOrColumnsBetweenTheVectorCores) {
   static constexpr FixpipeConfig kToUb{CO2Layout::ROW_MAJOR, true};
   for (const uint8_t split : {1, 2}) {

@@ -173,6 +173,30 @@ TEST_F(Dav3510Vector, LoopModeRepeatsACompactCopy) {
             }));
 }
 
+TEST_F(Dav3510Vector, RowsAreFilledUpWithThePaddingValueOnlyIfItIsGiven) {
+  const auto src = in_gm<int32_t>({5, 6, 7, 8, 9, 10});
+  const auto given = space_for<int32_t>(8), first = space_for<int32_t>(8);
+  run([&] {
+    DataCopyPad(given, src, DataCopyExtParams(1, 24, 0, 0, 0), {true, 0, 0, -1});
+    DataCopyPad(first, src, DataCopyExtParams(1, 24, 0, 0, 0), {false, 0, 0, -1});
+  });
+  EXPECT_THAT(contents<int>(given), ElementsAre(5, 6, 7, 8, 9, 10, -1, -1));
+  EXPECT_THAT(contents<int>(first), ElementsAre(5, 6, 7, 8, 9, 10, 5, 5));
+}
+
+TEST_F(Dav3510Vector, SelectTakesAScalarFromATensorAndASumStaysInItsRegister) {
+  const auto x = holding<float>({1, 2, 3, 4}), chosen = space_for<float>(4), work = space_for<float>(8),
+             sum = space_for<float>(1);
+  const auto bits = holding<uint8_t>({0b0011});
+  run([&] {
+    Select<BinaryDefaultType, uint8_t, DEFAULT_BINARY_CONFIG>(chosen, bits, x, x[2], SELMODE::VSEL_TENSOR_SCALAR_MODE,
+                                                              4);
+    ReduceSum(sum, chosen, work, 4);
+    EXPECT_EQ(GetReduceRepeatSumSpr<float>(), 9);
+  });
+  EXPECT_THAT(contents<float>(chosen), ElementsAre(1, 2, 3, 3));
+}
+
 TEST(Dav3510Queues, HaveAMutexForEachBufferAndLeaveEveryEventIdFree) {
   Rig rig({.chip = "950PR", .schedule = "late", .check = true});
   std::vector<int32_t> values(30 * 8);

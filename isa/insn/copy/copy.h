@@ -63,8 +63,10 @@ struct PaddedCopy : Bursts {
 
   // The runs lie side by side, and only the last is filled up, with the padding value.
   bool compact = false;
+  // Even a run with no padding is filled up with the padding value.
+  bool constant_filler = false;
 
-  bool padded() const { return left_bytes != 0 || right_bytes != 0; }
+  bool padded() const { return left_bytes != 0 || right_bytes != 0 || constant_filler; }
   int64_t compact_bytes() const { return int64_t{count} * bytes; }
   int64_t compact_tail_bytes() const { return round_up(compact_bytes(), kBlockBytes) - compact_bytes(); }
   // The same runs, with nothing filled.
@@ -85,6 +87,7 @@ struct PaddedCopy : Bursts {
     visit("pad_value", self.pad_value);
     visit("pad_known", self.pad_known);
     visit("compact", self.compact);
+    visit("constant_filler", self.constant_filler);
   }
 };
 

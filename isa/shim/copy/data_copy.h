@@ -38,7 +38,8 @@ inline void copy_pad_in(const Ref& dst, const Ref& src, const AscendC::DataCopyE
   if (kOnVector && pads && element_bytes == sizeof bits && bits >> 32 != static_cast<uint32_t>(bits)) {
     warn(FindingKind::BadOperand, "pad with 0", "DataCopyPad repeats the low 32 bits of a 64-bit paddingValue");
   }
-  load_padded(dst, src, params, element_bytes, padding.leftPadding, padding.rightPadding, compact);
+  load_padded(dst, src, params, element_bytes, padding.leftPadding, padding.rightPadding, compact,
+              kIs3510 && padding.isPad);
 }
 
 constexpr AscendC::DataCopyExtParams widen_params(const AscendC::DataCopyParams& params) {

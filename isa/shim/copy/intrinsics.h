@@ -91,10 +91,11 @@ template <Space kTo>
 struct LoadPitched {
   template <class T>
   void operator()(T* dst, const void* src, uint8_t /*sid*/, uint32_t bursts, uint32_t bytes, uint8_t left,
-                  uint8_t right, bool /*constant*/, uint8_t /*l2_mode*/, uint64_t src_pitch, uint32_t dst_pitch) const {
+                  uint8_t right, bool constant, uint8_t /*l2_mode*/, uint64_t src_pitch, uint32_t dst_pitch) const {
     const Bursts runs{local_ref(kTo, dst), gm_ref(src), bursts, bytes, dst_pitch, src_pitch};
     PaddedCopy copy = padded_copy(runs, sizeof(T), left, right);
     copy.compact = bursts > 1 && dst_pitch == bytes && !copy.padded();
+    copy.constant_filler = constant;
     if (copy_runs_here(copy.dst, copy.src)) issue_copy(copy);
   }
 };

@@ -85,10 +85,12 @@ inline PaddedCopy padded_copy(const Bursts& bursts, uint32_t element_bytes, uint
 }
 
 inline void load_padded(const Ref& dst, const Ref& src, const AscendC::DataCopyExtParams& params,
-                        uint32_t element_bytes, uint32_t left, uint32_t right, bool compact = false) {
+                        uint32_t element_bytes, uint32_t left, uint32_t right, bool compact = false,
+                        bool constant_filler = false) {
   if (!copy_runs_here(dst, src)) return;
   PaddedCopy copy = padded_copy({dst, src, params.blockCount, params.blockLen}, element_bytes, left, right);
   copy.compact = compact;
+  copy.constant_filler = constant_filler;
   copy.dst_pitch = compact ? copy.bytes : copy.row_bytes() + gap_of(params.dstStride) * kBlockBytes;
   copy.src_pitch = params.blockLen + gap_of(params.srcStride);
   issue_copy(copy);

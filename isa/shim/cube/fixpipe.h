@@ -250,7 +250,7 @@ ASCEMU_NOT_2002 inline void Fixpipe(const Tensor<T>& dst, const LocalTensor<U>& 
 template <class T, class U, template <class> class Tensor>
 inline void DataCopy(const Tensor<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params) {
   using namespace ascemu::shim;
-  copy_sums(typed_ref(dst), typed_ref(src), params, configured_quant_tensor(), {false, 0, false, kIs3510});
+  copy_sums(typed_ref(dst), typed_ref(src), params);
 }
 
 inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint32_t dstNdStride) {

@@ -53,6 +53,11 @@ inline void reduce_as_tree(ReduceOp op, const WholeReduction& call) {
   const int64_t repeats = call.mask.mode == MaskMode::Bits ? call.mask.repeat : ceil_div(call.mask.low, width);
   for (int64_t totals = repeats;; totals = ceil_div(totals, width)) {
     vector_barrier();
+    // Kernels for dav-3510 read the total from the register too.
+    if (kIs3510 && op == ReduceOp::Sum && totals <= width) {
+      issue(reduction(op, ReduceGroup::Repeat, call.type, {}, call.work, LaneMask::counted(totals), {},
+                      ReduceOutput::Nothing));
+    }
     const Ref& to = totals <= width ? call.dst : call.work;
     issue(reduction(op, ReduceGroup::Repeat, call.type, to, call.work, LaneMask::counted(totals), {}));
     if (totals <= width) break;

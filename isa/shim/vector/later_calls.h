@@ -250,6 +250,18 @@ ASCEMU_ONLY_3510 void Compares(const LocalTensor<U>& dst, const A& src0, const L
                   {sources.tensor, params.srcBlkStride, params.srcRepStride});
 }
 
+template <class, class, const BinaryConfig& config, class T, class U, class... Rest>
+ASCEMU_ONLY_3510 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
+                             const LocalTensor<T>& src1, SELMODE selMode, const Rest&... rest) {
+  static_assert(config.scalarTensorIndex == 1, "ascemu does not model Select with the scalar first: invert the mask");
+  Select(dst, selMask, src0, src1, selMode, rest...);
+}
+
+template <class, class, bool isSetMask, const BinaryConfig& config, class... Args>
+ASCEMU_ONLY_3510 void Select(const Args&... args) {
+  Select<void, void, config>(args...);
+}
+
 }  // namespace AscendC
 
 #undef ASCEMU_ANY_SCALAR
