@@ -25,16 +25,19 @@ TEST(Refusals, NameTheChipsThatHaveTheCall) {
                    "'Scatter.*dav-3510 .950PR. and dav-2002"});
 }
 
-TEST(Refusals, NameWhatIsNotModelled) {
+TEST(Refusals, NameTheApisThatAreNotModelled) {
   expect_refusals("dav-2002", R"(#include "c_api/sync/sync.h"
   #include "simt_api/asc_simt.h"
-  #include "tensor_api/tensor.h"
-  __global__ __aicore__ void kernel() {
+  #include "tensor_api/tensor.h")",
+                  {"does not model the asc_. C API", "\"ascemu does not model SIMT", "does not model the tensor API"});
+}
+
+TEST(Refusals, NameTheCallsThatAreNotModelled) {
+  expect_refusals("dav-2002", R"(__global__ __aicore__ void kernel() {
     LoadDataUnzip(LocalTensor<int8_t>(), GlobalTensor<int8_t>());
     Simt::GetThreadIdx();
   })",
-                  {"does not model the asc_. C API", "\"ascemu does not model SIMT", "does not model the tensor API",
-                   "compression format is not published", "'Simt' is unavailable: ascemu does not model SIMT"});
+                  {"compression format is not published", "'Simt' is unavailable: ascemu does not model SIMT"});
 }
 
 }  // namespace

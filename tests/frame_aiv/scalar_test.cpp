@@ -106,10 +106,10 @@ TEST(Ctrl, HoldsTheMaskModeAndTheAtomicMode) {
     EXPECT_EQ((GetCtrlSpr<6, 10>()), 0b01'010);
     SetSaturationFlag<SaturationMode::FLOAT>(true);
     InitSocState();
-    EXPECT_EQ(get_ctrl(), 0);
+    EXPECT_EQ(get_ctrl(), kCtrlGlobalSaturation);
     SetCtrlSpr<48, 48>(1);
     ResetCtrlSpr<48, 48>();
-    EXPECT_EQ(get_ctrl(), 0);
+    EXPECT_EQ(get_ctrl(), kCtrlGlobalSaturation);
   });
 }
 

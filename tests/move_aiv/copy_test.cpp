@@ -36,7 +36,7 @@ class CopyTest : public MoveTest {
       for (int n = 0; n < p.nValue; ++n) {
         for (uint32_t d = 0; d < round_up(p.dValue, kC0); ++d) {
           dst[m * p.dstNzMatrixStride + (d / kC0 * p.dstNzC0Stride + n * p.dstNzNStride) * kC0 + d % kC0] =
-              d < int{p.dValue} ? src[m * p.srcNdMatrixStride + n * p.srcDValue + d] : 0;
+              d < p.dValue ? src[m * p.srcNdMatrixStride + n * p.srcDValue + d] : 0;
         }
       }
     }
