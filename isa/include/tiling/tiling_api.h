@@ -1,5 +1,8 @@
 #pragma once
 
+// Programs print with this although they include only the vendor's headers.
+#include <iostream>
+
 // The host side of the high-level API.
 #include "isa/host/library_sizes.h"
 #include "isa/host/library_tilings.h"
