@@ -178,7 +178,7 @@ class TilingSearch {
     return note(4, "one base block of each matrix does not fit in L1"), false;
   }
 
-  // The pipes overlap, so the busiest counts, with the first load and the last store.
+  // Of a whole launch. The pipes overlap, so the busiest counts.
   double cycles_of(const Plan& plan) const {
     const TimingTable& timing = timing_of(*problem_.chip);
     const Extents& single = plan.single;
@@ -205,7 +205,8 @@ class TilingSearch {
     const double busiest = plan.l1_panels == 2 ? std::max({inner, to_l1, stores}) : inner + to_l1;
     // Overlap is never perfect, which also tells plans apart that have the same busiest pipe.
     constexpr double kExposed = 0.1;
-    return busiest + kExposed * (mmad + to_l0 + to_l1 + stores);
+    return cycles_in(*problem_.chip, timing.launch_ns + timing.prologue_ns) + busiest +
+           kExposed * (mmad + to_l0 + to_l1 + stores);
   }
 
   double awkwardness_of(const Plan& plan) const {

@@ -68,7 +68,7 @@ std::optional<int64_t> Engine::find_room(const Job& job) const {
     }
     if (harm < least) least = harm, best = begin;
   };
-  consider(round_up(job.l0c_begin, cube_of(engine_generation()).mmad_result_alignment));
+  consider(job.l0c_begin);
   for (const auto& of_client : sums_) {
     for (const Sums& other : of_client) {
       if (other.end != 0) consider(other.end);
@@ -87,8 +87,12 @@ Ref Engine::claim_sums(const Job& job, bool accumulate) {
   Sums& own = sums_[job.client][job.object];
   if (accumulate && own.end == 0) refuse_lost_sums();
   if (!accumulate) {
-    const int64_t begin = find_room(job).value();
-    const Sums room{begin, begin + job.sums_bytes()};
+    const std::optional<int64_t> begin = find_room(job);
+    if (!begin) {
+      shim::fail(FindingKind::OutOfBounds, "pass the kernel's own CO1 tensor to Iterate",
+                 "L0C has no room for a base block of the result");
+    }
+    const Sums room{*begin, *begin + job.sums_bytes()};
     for (auto& of_client : sums_) {
       for (Sums& other : of_client) other = other.begin < room.end && other.end > room.begin ? Sums{} : other;
     }

@@ -113,6 +113,8 @@ struct Job {
   uint8_t client = 0;
   uint32_t revision = 0;
 
+  // Each vector core gets half of every tile.
+  bool halves_tiles() const { return policy == Policy::SplitRows || policy == Policy::SplitColumns; }
   DType sum_type() const { return is_float(a.type) ? DType::F32 : DType::I32; }
   int64_t sums_bytes() const {
     return int64_t{round_up(base.m, a.line_unit())} * round_up(base.n, b.line_unit()) * kSumBytes;

@@ -116,9 +116,8 @@ uint8_t Object::answer_for(Return returns) {
   return whole_answers(number_);
 }
 
-// A policy may give each vector core half of every tile.
 Tile Object::own_part(const Job& job, Tile tile) const {
-  if (role_ != Role::Client || (job.policy != Policy::SplitRows && job.policy != Policy::SplitColumns)) return tile;
+  if (role_ != Role::Client || !job.halves_tiles()) return tile;
   Span& span = job.policy == Policy::SplitRows ? tile.rows : tile.columns;
   const int32_t first_half = ceil_div(span.count, 2);
   span = this_block().sub_block == 0 ? Span{span.first, first_half}
@@ -171,11 +170,10 @@ void Object::await_pieces() {
 // With no workspace, each tile is computed when it is asked for.
 void Object::start_ahead() {
   await_pieces();
-  const bool splits = job_.policy == Policy::SplitRows || job_.policy == Policy::SplitColumns;
   ahead_ = {true,
             job_,
             0,
-            workspace_.given && !splits,
+            workspace_.given && !job_.halves_tiles(),
             workspace_.at,
             bytes_in(int64_t{job_.base.m} * job_.base.n, setup_->c.type)};
   if (!ahead_.stored) return;
@@ -211,11 +209,8 @@ void Object::get_tile(const Ref& to, bool sync, uint8_t atomic, bool sequential)
     if (cursor_ != 0 || ahead) return;
     fail(FindingKind::BadOperand, "call Iterate first", "GetTensorC has no result to get");
   }
-  Job current = ahead ? ahead_.job : job_;
-  // The scale may be set between Iterate and this call.
-  current.scaling = settings_.scaling, current.scale = settings_.scale, current.scales = settings_.scales;
-  const bool splits = current.policy == Policy::SplitRows || current.policy == Policy::SplitColumns;
-  const bool alone = sequential || (to.space != Space::GM && (ahead || splits));
+  const Job& current = ahead ? ahead_.job : job_;
+  const bool alone = sequential || (to.space != Space::GM && (ahead || current.halves_tiles()));
   const Target target = make_target(*setup_, settings_, to, alone, atomic);
   if (ahead && ahead_.stored && to.space == Space::UB) return fetch(stored, target, tile_, sync);
 

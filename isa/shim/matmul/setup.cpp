@@ -93,7 +93,7 @@ void find_free_memory(Job& job) {
   if (const auto* pipe = static_cast<const shim::PipeState*>(block.tpipe)) {
     job.l1_begin = pipe->arena(Space::L1).next;
     job.l1_end = pipe->arena(Space::L1).end;
-    job.l0c_begin = pipe->arena(Space::L0C).next;
+    job.l0c_begin = round_up(pipe->arena(Space::L0C).next, cube_of(block.chip->generation).mmad_result_alignment);
   }
 }
 
