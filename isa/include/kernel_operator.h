@@ -33,6 +33,7 @@
 #include "isa/shim/frame/software_sync.h"
 #include "isa/shim/frame/tensor_operators.h"
 #include "isa/shim/frame/tpipe.h"
+#include "isa/shim/op/constant_tiling.h"
 #include "isa/shim/op/tiling_key.h"
 #include "isa/shim/op/utilities.h"
 #include "isa/shim/reg/api.h"

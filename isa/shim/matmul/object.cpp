@@ -62,7 +62,8 @@ Settings& Object::change_inputs() {
 void Object::set_operand(Input Settings::* which, const Ref& at, bool transposed) {
   const MatrixKind& kind = which == &Settings::a ? setup_->a : setup_->b;
   const bool is_matrix = which == &Settings::a || which == &Settings::b;
-  if (is_matrix && transposed && !kind.may_transpose && computes()) {
+  // A 16-bit matrix takes the same room either way, and the vendor's examples rely on that.
+  if (is_matrix && transposed && !kind.may_transpose && bits_of(kind.type) != 16 && computes()) {
     shim::warn(FindingKind::BadOperand, "pass true as the fourth argument of its MatmulType",
                "this matrix is transposed, but its MatmulType says that it never is; the card's result may be wrong");
   }
