@@ -29,7 +29,7 @@ GmRequest RequestCursor::next(const GmTiming& table) {
   for (size_t dim = 0; dim < place_.size(); ++dim) run += place_[dim] * transfer_.strides[dim];
   const int64_t offset = run + sent_;
   const int64_t most =
-      run % kBlockBytes == 0 ? table.line_bytes - (offset & (table.line_bytes - 1)) : table.sector_bytes;
+      run % kBlockBytes == 0 ? table.line_bytes - (offset & (table.line_bytes - 1)) : table.unaligned_bytes;
   const int64_t bytes = std::min(transfer_.run_bytes - sent_, most);
   sent_ += bytes;
   if (sent_ == transfer_.run_bytes) {

@@ -28,7 +28,7 @@ class BankUse {
       if (in_group_[group] != 0 && std::find(first, first + count_, block) != first + count_) continue;
       blocks_[count_++] = block;
       turns_ = std::max<uint32_t>(turns_, ++in_group_[group]);
-      banks_ |= uint64_t{1} << ((offset >> __builtin_ctz(table_.bank_span)) * table_.bank_groups + group) % 64;
+      banks_ |= uint64_t{1} << (offset / table_.bank_span % table_.banks_per_group * table_.bank_groups + group);
     }
   }
 

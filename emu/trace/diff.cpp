@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <set>
@@ -45,13 +46,15 @@ long double element_value(DType type, const std::byte* at) {
   uint64_t bits = 0;
   std::memcpy(&bits, at, bytes_of(type));
   if (is_float(type)) return float_from_bits(type, static_cast<uint32_t>(bits));
-  if (!DTypeSet{DType::I8, DType::I16, DType::I32, DType::I64}.contains(type)) return bits;
+  if (type == DType::F64) return std::bit_cast<double>(bits);
+  if (!kSignedTypes.contains(type)) return bits;
   const unsigned unused = 64 - bits_of(type);
   return static_cast<int64_t>(bits << unused) >> unused;
 }
 
 std::string element_text(DType type, const std::byte* at) {
   const long double value = element_value(type, at);
+  if (type == DType::F64) return fmt::format("{}", static_cast<double>(value));
   return is_float(type) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{:.0f}", value);
 }
 
@@ -60,8 +63,16 @@ bool within(const Tolerance& tolerance, long double first, long double second) {
   return std::abs(first - second) <= tolerance.absolute + tolerance.relative * std::abs(first);
 }
 
+// Complex numbers are compared part by part, and 4-bit elements as bytes.
+std::optional<DType> compared_as(std::optional<DType> type) {
+  if (!type || bits_of(*type) < 8) return std::nullopt;
+  return type == DType::C32 ? DType::F16 : type == DType::C64 ? DType::F32 : *type;
+}
+
 OutputDiff compare_outputs(const Output& a, const Output& b, const DiffOptions& options) {
-  OutputDiff diff{a.name.empty() ? b.name : a.name, options.type ? options.type : a.type ? a.type : b.type};
+  OutputDiff diff{a.name.empty() ? b.name : a.name, compared_as(options.type ? options.type
+                                                                : a.type     ? a.type
+                                                                             : b.type)};
   const size_t common = std::min(a.bytes.size(), b.bytes.size());
   if (diff.type && (a.bytes.size() % bytes_of(*diff.type) != 0 || b.bytes.size() % bytes_of(*diff.type) != 0)) {
     diff.type.reset();

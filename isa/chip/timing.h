@@ -39,8 +39,9 @@ struct VectorTiming {
   uint8_t compress = 0;
   float gathered_per_cycle = 0;
   float sorted_per_cycle = 0;
-  // Adjacent blocks of UB lie in adjacent groups. Each stretch of `bank_span` bytes has its own bank in every group.
+  // Adjacent blocks of UB lie in adjacent groups. Stretches of `bank_span` bytes take the banks of each group in turn.
   uint32_t bank_groups = 0;
+  uint32_t banks_per_group = 0;
   uint32_t bank_span = 0;
 };
 
@@ -56,9 +57,11 @@ struct CubeTiming {
 };
 
 struct GmTiming {
-  // A transfer is a series of requests, each inside one line. A run that does not start on a block goes in sectors.
+  // A transfer is a series of requests, each inside one line and charged in sectors. A run that does not start on a
+  // block goes in requests of `unaligned_bytes`.
   uint32_t line_bytes = 0;
   uint32_t sector_bytes = 0;
+  uint32_t unaligned_bytes = 0;
   // How many requests a core can have under way, and how closely they can follow one another.
   EnumArray<CoreKind, uint32_t> window;
   float request_cycles = 0;
@@ -145,6 +148,7 @@ inline constexpr TimingTable kTiming2201 = [] {
   vector.gathered_per_cycle = 5;
   vector.sorted_per_cycle = 2;
   vector.bank_groups = 16;
+  vector.banks_per_group = 3;
   vector.bank_span = 64_KiB;
 
   CubeTiming& cube = table.cube;
@@ -162,6 +166,7 @@ inline constexpr TimingTable kTiming2201 = [] {
   GmTiming& gm = table.gm;
   gm.line_bytes = 512;
   gm.sector_bytes = 128;
+  gm.unaligned_bytes = 128;
   gm.window[CoreKind::AIC] = 64;
   gm.window[CoreKind::AIV] = 48;
   gm.request_cycles = 2;
@@ -183,13 +188,47 @@ inline constexpr TimingTable kTiming3510 = [] {
   TimingTable table = kTiming2201;
   table.bytes_per_cycle[Space::L0B] = 256;
   for (const Space peer : {Space::AIV0_UB, Space::AIV1_UB, Space::AIC_L1}) table.bytes_per_cycle[peer] = 128;
-  table.vector.bank_groups = 8;
-  table.vector.bank_span = 128_KiB;
+  table.pipes[Pipe::V] = {3, 0, 29};
+  table.pipes[Pipe::M] = {10, 3, 89};
+  table.pipes[Pipe::MTE1] = {10, 2, 23};
+  table.pipes[Pipe::MTE2] = {4, 37, 23};
+  table.pipes[Pipe::MTE3] = {4, 37, 23};
+  table.store_bytes_per_cycle = 128;
+  table.launch_ns = 700;
+  table.core_stagger_ns = 15;
+  table.block_gap_ns = 900;
+  table.prologue_ns = 300;
+  table.scalar.load = 11;
+
+  VectorTiming& vector = table.vector;
+  for (const LaneOp op : {LaneOp::Exp, LaneOp::Ln, LaneOp::Sqrt, LaneOp::Div, LaneOp::Divs, LaneOp::ExpSub,
+                          LaneOp::Reciprocal, LaneOp::Rsqrt}) {
+    vector.narrow[op] = 8;
+    vector.wide[op] = 4;
+  }
+  vector.narrow[LaneOp::MulAddDst] = vector.wide[LaneOp::MulAddDst] = 1;
+  vector.reduce = 1;
+  vector.gathered_per_cycle = 32;
+  vector.bank_groups = 8;
+  vector.banks_per_group = 2;
+  vector.bank_span = 256;
+
   CubeTiming& cube = table.cube;
+  cube.nd2nz_bytes_per_cycle = 256;
+  cube.l1_read_delay = 0.2F;
   cube.macs_per_cycle[DType::F32] = 256;
   for (const DType type : {DType::F8E4M3, DType::F8E5M2, DType::HiF8}) cube.macs_per_cycle[type] = 8192;
   for (const DType type : {DType::F4E2M1, DType::F4E1M2}) cube.macs_per_cycle[type] = 16384;
-  table.gm.hbm_stack_gib = 32;
+  GmTiming& gm = table.gm;
+  gm.unaligned_bytes = 512;
+  gm.window[CoreKind::AIC] = 128;
+  gm.window[CoreKind::AIV] = 128;
+  gm.request_cycles = 1;
+  gm.l2_latency_ns = 150;
+  gm.hbm_latency_ns = 350;
+  gm.l2_bytes_per_cycle = 3200;
+  gm.hbm_read_bytes_per_ns = 210;
+  gm.hbm_write_bytes_per_ns = 145;
   return table;
 }();
 
