@@ -10,10 +10,10 @@ double hbm_cycles_per_byte(const Chip& chip, double bytes_per_ns_per_stack) {
   return cycles_in(chip, timing_of(chip).gm.hbm_channels / bytes_per_ns_per_stack);
 }
 
-// Any stride spreads evenly.
-uint64_t scattered(uint64_t line) {
-  line *= 0x9e3779b97f4a7c15;
-  return (line ^ line >> 32) * 0xd6e8feb86659fd93 >> 32;
+// Adjacent lines take the channels in turn, each round from a hashed start, so that no stride keeps to one channel.
+uint8_t channel_of(uint64_t line, size_t channels) {
+  const uint64_t round = line / channels * 0x9e3779b97f4a7c15;
+  return (line + ((round ^ round >> 32) * 0xd6e8feb86659fd93 >> 32)) % channels;
 }
 
 }  // namespace
@@ -67,8 +67,8 @@ double GmModel::serve(const GmRequest& request, double now, double sent) {
     return std::max(turn, through) + miss_latency_ + l2_latency_;
   }
 
+  line.used_lately = true;
   if (line.resident) {
-    line.used_again = true;
     traffic_.l2_hit_bytes += writes ? 0 : request.bytes;
   } else {
     if (const Line* dirty = make_resident(line)) {
@@ -88,7 +88,7 @@ GmModel::Line& GmModel::line_at(int64_t offset) {
   if (!page) {
     page = std::make_unique<std::array<Line, kPageLines>>();
     for (size_t i = 0; i < kPageLines; ++i) {
-      (*page)[i].channel = scattered(line - line % kPageLines + i) * channels_free_.size() >> 32;
+      (*page)[i].channel = channel_of(line - line % kPageLines + i, channels_free_.size());
     }
   }
   return (*page)[line % kPageLines];
@@ -100,7 +100,7 @@ const GmModel::Line* GmModel::make_resident(Line& line) {
     resident_.push_back(&line);
     return nullptr;
   }
-  while (std::exchange(resident_[hand_]->used_again, false)) hand_ = (hand_ + 1) % capacity_;
+  while (std::exchange(resident_[hand_]->used_lately, false)) hand_ = (hand_ + 1) % capacity_;
   Line& evicted = *std::exchange(resident_[hand_], &line);
   hand_ = (hand_ + 1) % capacity_;
   evicted.resident = false;

@@ -49,7 +49,7 @@ class GmModel {
     double free = 0;
     uint8_t channel = 0;
     bool resident = false;
-    bool used_again = false;
+    bool used_lately = false;
     bool dirty = false;
   };
   static constexpr size_t kPageLines = 1024;

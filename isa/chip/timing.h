@@ -174,13 +174,13 @@ inline constexpr TimingTable kTiming2201 = [] {
   gm.atomic_turn_ns = 16;
   gm.l2_latency_ns = 115;
   gm.hbm_latency_ns = 272;
-  gm.l2_bytes_per_cycle = 3000;
+  gm.l2_bytes_per_cycle = 2800;
   gm.write_latency_ns = 82;
-  gm.write_back_slack_ns = 500;
+  gm.write_back_slack_ns = 1500;
   gm.hbm_stack_gib = 16;
   gm.hbm_channels = 16;
-  gm.hbm_read_bytes_per_ns = 400;
-  gm.hbm_write_bytes_per_ns = 230;
+  gm.hbm_read_bytes_per_ns = 372;
+  gm.hbm_write_bytes_per_ns = 210;
   return table;
 }();
 
@@ -215,7 +215,6 @@ inline constexpr TimingTable kTiming3510 = [] {
 
   CubeTiming& cube = table.cube;
   cube.nd2nz_bytes_per_cycle = 256;
-  cube.l1_read_delay = 0.2F;
   cube.macs_per_cycle[DType::F32] = 256;
   for (const DType type : {DType::F8E4M3, DType::F8E5M2, DType::HiF8}) cube.macs_per_cycle[type] = 8192;
   for (const DType type : {DType::F4E2M1, DType::F4E1M2}) cube.macs_per_cycle[type] = 16384;
@@ -224,11 +223,12 @@ inline constexpr TimingTable kTiming3510 = [] {
   gm.window[CoreKind::AIC] = 128;
   gm.window[CoreKind::AIV] = 128;
   gm.request_cycles = 1;
+  gm.line_turn_ns = 8;
   gm.l2_latency_ns = 150;
-  gm.hbm_latency_ns = 350;
-  gm.l2_bytes_per_cycle = 3200;
-  gm.hbm_read_bytes_per_ns = 210;
-  gm.hbm_write_bytes_per_ns = 145;
+  gm.hbm_latency_ns = 340;
+  gm.l2_bytes_per_cycle = 3000;
+  gm.hbm_read_bytes_per_ns = 203;
+  gm.hbm_write_bytes_per_ns = 130;
   return table;
 }();
 
