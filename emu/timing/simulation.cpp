@@ -149,7 +149,10 @@ class Simulation {
     HeadStep& head = *pipe.head;
     const Ticket& ticket = pipe.queue.front();
     if (ticket.record.action == Action::Drain) pipe.free = later(pipe.free, pipe.drained);
-    ledger_.charge_waiting(ticket, std::max(0.0, pipe.free.time - std::max(head.reached, pipe.drained.time)));
+    const double waited = std::max(0.0, pipe.free.time - std::max(head.reached, pipe.drained.time));
+    ledger_.charge_waiting(ticket, waited);
+    // An instruction waits for its unit flags inside the pipe, which the card's profiler counts as busy.
+    if (head.work.trails) ledger_.core(pipe.core).busy[pipe.pipe] += waited;
     head.start = head.work.cycles > 0 ? ledger_.begin(ticket, pipe.pipe, pipe.free) : pipe.free;
 
     PipeClock& filler = cores_[pipe.core].pipes[Pipe::MTE2];

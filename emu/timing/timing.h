@@ -48,7 +48,7 @@ struct CoreTiming {
   CoreId id;
   double start = 0;
   double end = 0;
-  // The time for which each pipe had work in flight.
+  // The time for which each pipe had work in flight, or waiting for unit flags.
   EnumArray<Pipe, double> busy;
   // In the order of issue. Empty unless steps are kept.
   std::vector<StepTime> steps;

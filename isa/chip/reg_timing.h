@@ -7,7 +7,7 @@
 
 namespace ascemu {
 
-// What the instructions of a vector function cost, in cycles. docs/api-register.md says where each figure comes from.
+// What the instructions of a vector function cost, in cycles. docs/timing.md says where each figure comes from.
 struct RegTiming {
   // How long an instruction holds its unit.
   struct Cost {
@@ -19,9 +19,9 @@ struct RegTiming {
   };
 
   EnumArray<RegOp, Cost> costs;
-  // Such a routine takes this much longer for a two-register tensor.
+  // What such a routine takes for a two-register tensor, whose lanes are already split into halves.
   float pair_factor = 1;
-  // Likewise a routine that keeps subnormal numbers.
+  // A routine that keeps subnormal numbers takes this much longer.
   float subnormal_factor = 1;
   float compute_units = 1;
   // Stores have one of these ports, and loads either.
@@ -57,14 +57,14 @@ inline constexpr RegTiming kRegTiming3510 = [] {
   cost({Op::Load, Op::LoadUnAlign, Op::Store, Op::StoreUnAlign}, {1, 1, 1, 1});
   cost({Op::LoadBlocks, Op::Gather, Op::GatherB}, {4, 4, 4, 4});
   cost({Op::StoreBlocks, Op::Scatter}, {2, 2, 2, 4});
-  table.pair_factor = 1.33F;
+  table.pair_factor = 0.67F;
   table.subnormal_factor = 4;
   table.compute_units = 2;
   table.memory_ports = 2;
   table.compute_latency = 6;
   table.load_latency = 9;
   table.barrier = 10;
-  table.start = 30;
+  table.start = 23;
   return table;
 }();
 

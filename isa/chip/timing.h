@@ -201,10 +201,9 @@ inline constexpr TimingTable kTiming3510 = [] {
   table.scalar.load = 11;
 
   VectorTiming& vector = table.vector;
-  for (const LaneOp op : {LaneOp::Exp, LaneOp::Ln, LaneOp::Sqrt, LaneOp::Div, LaneOp::Divs, LaneOp::ExpSub,
-                          LaneOp::Reciprocal, LaneOp::Rsqrt}) {
-    vector.narrow[op] = 8;
-    vector.wide[op] = 4;
+  for (const LaneOp op : {LaneOp::Divs, LaneOp::ExpSub, LaneOp::Reciprocal, LaneOp::Rsqrt}) {
+    vector.narrow[op] = vector.narrow[LaneOp::Div];
+    vector.wide[op] = vector.wide[LaneOp::Div];
   }
   vector.narrow[LaneOp::MulAddDst] = vector.wide[LaneOp::MulAddDst] = 1;
   vector.reduce = 1;
