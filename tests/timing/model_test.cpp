@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "emu/timing/gm_model.h"
 #include "emu/timing/spool.h"
 #include "isa/insn/cube/fixpipe.h"
 #include "isa/insn/cube/mmad.h"
@@ -94,6 +95,8 @@ TEST(CubeTime, WithUnitFlagsFixpipeFollowsTheLastProductAndTheNextProductFollows
   EXPECT_GE(steps[2].start(), steps[1].start());
   EXPECT_LT(steps[2].start(), steps[1].end());
   EXPECT_GT(steps[3].end(), steps[2].end());
+  // Fixpipe is busy from its issue, although it can only start with the second product.
+  EXPECT_THAT(timing.mean_busy(CoreKind::AIC, Pipe::FIX), within(1, steps[2].end() - steps[2].issue));
 }
 
 TEST(MemoryTime, OneCoreLoadsAndStoresAsFastAsTheCard) {
@@ -129,6 +132,17 @@ TEST(MemoryTime, CoresShareTheBandwidthOfGmAndASecondPassComesFromL2) {
   EXPECT_EQ(twice.gm.l2_hit_bytes, kTotal);
   gm.bypass_l2 = true;
   EXPECT_EQ(passes(2).gm.l2_hit_bytes, 0);
+}
+
+TEST(MemoryTime, AFullL2GivesUpOldLinesForASliceThatFits) {
+  const Chip& chip = *find_chip("310P3");
+  const int64_t slice = (int64_t{chip.l2_mib} << 20) * 2 / 5;
+  GmModel gm(chip);
+  for (int64_t pass = 0; pass < 8; ++pass) {
+    for (int64_t done = 0; done + 512 <= slice; done += 512)
+      gm.serve({pass / 2 * (int64_t{1} << 24) + done, 512}, 0, 0);
+  }
+  EXPECT_EQ(2 * gm.traffic().l2_hit_bytes, gm.traffic().read_bytes);
 }
 
 TEST(MemoryTime, ShortRowsAndUnalignedRowsAreSlower) {
