@@ -64,11 +64,11 @@ Matrix split_off(Matrix& index, int64_t size) {
 
 Matrix realigned(const Matrix& value) {
   if (value.aligned()) return value;
-  return take(value.flat(), index_grid(value.call(), value.rows, value.pitch / value.bytes(1), value.columns, 1));
+  return take(value.flat(), index_grid(value.call(), value.rows, value.stride(), value.columns, 1));
 }
 
 Matrix transposed(const Matrix& value) {
-  return take(value.flat(), index_grid(value.call(), value.columns, 1, value.rows, value.pitch / value.bytes(1)));
+  return take(value.flat(), index_grid(value.call(), value.columns, 1, value.rows, value.stride()));
 }
 
 Matrix spread(const Matrix& line) {

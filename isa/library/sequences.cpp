@@ -83,7 +83,7 @@ void philox_random(const PhiloxCall& given) {
     for (int64_t i = 0; i < kPhiloxWords; ++i) store(planes.row(i), words[i]);
     Matrix group = counting(call, 0, tile.columns);
     const Matrix plane = split_off(group, kPhiloxWords);
-    const Matrix bits = take(planes.flat(), plane * static_cast<float>(planes.pitch / planes.bytes(1)) + group);
+    const Matrix bits = take(planes.flat(), plane * static_cast<float>(planes.stride()) + group);
     store(dst[tile], dst.type == DType::F32 ? to_float(bits & 0x7fffff) * 0x1p-23F : bits.as(dst.type));
   });
   call.finish(0);

@@ -110,7 +110,7 @@ void top_k_of_small_rows(Call& call, const TopKCall& given, const Matrix& src, c
   }
   Matrix row = counting(call, 0, band.rows * given.k);
   const Matrix rank = split_off(row, given.k);
-  const Matrix column = take(orders.flat(), row * static_cast<float>(orders.pitch / orders.bytes(1)) + rank);
+  const Matrix column = take(orders.flat(), row * static_cast<float>(orders.stride()) + rank);
   const Matrix element = (row + static_cast<float>(band.row)) * static_cast<float>(given.columns) + column;
   const auto results = [&](const Operand& it) {
     return call.tensor(it, given.rows * given.k).slice(band.row * given.k, rank.columns);

@@ -39,7 +39,7 @@ Matrix reduce_repeats(ReduceOp op, const Matrix& value) {
     }
     return result;
   }
-  reduce.dst_stride = static_cast<uint16_t>(repeats == 1 ? 1 : result.pitch / result.bytes(1));
+  reduce.dst_stride = static_cast<uint16_t>(repeats == 1 ? 1 : result.stride());
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     reduce.mask = LaneMask::first(std::min(lanes, value.columns - repeat * lanes), static_cast<int32_t>(value.rows));
     reduce.dst = result.address(0, repeat);

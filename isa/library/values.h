@@ -34,6 +34,8 @@ struct View {
   bool spread = false;
 
   int64_t bytes(int64_t elements) const { return (elements * bits_of(type) + 7) / 8; }
+  // The pitch in elements.
+  int64_t stride() const { return pitch / bytes(1); }
   int64_t extent() const { return (rows - 1) * pitch + bytes(columns); }
   // A single row stands for any number of rows.
   int64_t row_step() const { return rows == 1 ? 0 : pitch; }

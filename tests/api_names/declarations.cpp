@@ -148,7 +148,8 @@ void read_pass(CXIndex index, const Generation& generation, ApiNames& names) {
                                "-I" + root,
                                "-I" + root + "/isa/include",
                                "-I" + (build_folder() / "include/ascemu/generated").string(),
-                               "-resource-dir=" ASCEMU_CLANG_RESOURCES,
+                               "-resource-dir",
+                               ASCEMU_CLANG_RESOURCES,
                                "-Wno-c++11-narrowing"};
   std::vector<const char*> arguments;
   for (const std::string& flag : flags) arguments.push_back(flag.c_str());

@@ -51,7 +51,9 @@ std::string listed(const Names& names) {
   }
   std::string text;
   for (const auto& [scope, list] : by_scope) {
-    text += (text.empty() ? "" : "<br>") + (scope.empty() ? "" : "**" + scope + ":** ") + list;
+    if (!text.empty()) text += "<br>";
+    if (!scope.empty()) text.append("**").append(scope).append(":** ");
+    text += list;
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include "isa/library/filter.h"
 #include "isa/shim/adv/math.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names in declarations.
 // clang-format off
 #define ASCEMU_GELU(Name)                                                                                      \
   ASCEMU_OPTIONAL_TMP((template <class T, bool highPrecision = false, bool highPerformance = false> void Name), \
@@ -52,3 +53,4 @@ ASCEMU_OPTIONAL_TMP((template <class T, bool isInitBitMode = false, uint32_t dro
 
 #undef ASCEMU_GELU
 #undef ASCEMU_SELECT_BY_BYTES
+// NOLINTEND(bugprone-macro-parentheses)

@@ -19,6 +19,7 @@ constexpr uint32_t option_of(const Config& config) {
 
 }  // namespace ascemu::library
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names in declarations.
 // A function of `dst` and the parenthesised parameters, with an optional temporary buffer and an optional count.
 #define ASCEMU_MATH(attribute, Name, parameters, ...)                                                    \
   ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false,                                    \
@@ -213,3 +214,4 @@ ASCEMU_ONLY_3510 void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& k
 #undef ASCEMU_NEW_MATH_OF_ONE
 #undef ASCEMU_NEW_MATH_OF_TWO
 #undef ASCEMU_LOGIC_WITH_SCALAR
+// NOLINTEND(bugprone-macro-parentheses)

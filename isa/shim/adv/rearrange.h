@@ -28,6 +28,7 @@ void trans_data_of(const Move& move, const Layout& plain, AscendC::DataFormat ot
 
 }  // namespace ascemu::library
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names in declarations.
 // clang-format off
 #define ASCEMU_BROADCAST(Name)                                                                                \
   template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>                                   \
@@ -119,3 +120,4 @@ ASCEMU_OPTIONAL_TMP((template <const TransDataConfig& config, class T, class U, 
 
 #undef ASCEMU_BROADCAST
 #undef ASCEMU_TRANSPOSE
+// NOLINTEND(bugprone-macro-parentheses)

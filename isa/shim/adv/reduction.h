@@ -30,6 +30,7 @@ void reduce_axis(Reduction kind, const Operand& tmp, const Operand& dst, const O
 
 }  // namespace ascemu::library
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names in declarations.
 // clang-format off
 #define ASCEMU_REDUCE_AXIS(Name)                                                                                 \
   ASCEMU_OPTIONAL_TMP((template <class T, class pattern, bool isReuseSource = false> ASCEMU_NOT_2002 void Name), \
@@ -71,3 +72,4 @@ ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false> void ReduceX
 // clang-format on
 
 #undef ASCEMU_REDUCE_AXIS
+// NOLINTEND(bugprone-macro-parentheses)
