@@ -167,6 +167,20 @@ TEST(Window, ShowsWhyATraceIsBadAndStaysOfUse) {
   EXPECT_EQ(user.window.settle(), 0);
 }
 
+TEST(Window, SaysSoIfItsTraceIsOverwrittenAndOpensItAgain) {
+  const std::string whole = read_file(trace_of("long"));
+  cases().write("changing.atrace", whole);
+  User user;
+  user.drop(cases() / "changing.atrace");
+  std::filesystem::resize_file(cases() / "changing.atrace", 100);
+  user.press(SDLK_F5, KMOD_LSHIFT);
+  EXPECT_THAT(user.read(), HasSubstr("Ctrl+R"));
+  cases().write("changing.atrace", whole);
+  user.press(SDLK_r, KMOD_LCTRL);
+  user.wait_for_load();
+  EXPECT_THAT(user.read(), HasSubstr("Timeline"));
+}
+
 TEST(Window, RemembersItsLayoutAndRecentTraces) {
   User user;
   user.drop(trace_of("race"));

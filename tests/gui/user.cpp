@@ -77,6 +77,10 @@ void User::send(SDL_Event event) {
 
 void User::drop(const std::string& file) {
   send({.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(file.c_str())}});
+  wait_for_load();
+}
+
+void User::wait_for_load() {
   while (app.loading() != nullptr) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     send({.type = SDL_USEREVENT});

@@ -14,6 +14,7 @@ class User {
 
   // Drops a file on the window, and waits until it is loaded.
   void drop(const std::string& file);
+  void wait_for_load();
   void press(SDL_Keycode key, int modifiers = KMOD_NONE);
   void type(const std::string& text);
   void point_at(ImVec2 place);

@@ -57,7 +57,19 @@ void App::collect_loaded() {
   if (when_ready_) when_ready_(*workbench_);
 }
 
+// A seek reads the trace again, and by then another run may have overwritten it.
 void App::draw() {
+  try {
+    draw_frame();
+  } catch (const TraceError& error) {
+    ImGui::ErrorCheckEndFrameRecover(nullptr);
+    files.close();
+    workbench_.reset();
+    failure_ = printable(path_ + ": " + error.what() + ". If it has been recorded anew, Ctrl+R opens it again.");
+  }
+}
+
+void App::draw_frame() {
   const bool in_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   for (const Key& key : std::exchange(keys_, {})) {
     const bool is_function_key = key.code >= SDLK_F1 && key.code <= SDLK_F12;

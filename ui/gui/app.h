@@ -21,6 +21,9 @@ class App {
   void open(const std::string& path, std::function<void(Workbench&)> when_ready = {});
   void cancel_load() { loader_.reset(); }
   void ask_for_trace();
+  void reopen() {
+    if (!path_.empty()) open(path_);
+  }
   // Null if there is none.
   const Loader* loading() const { return loader_.get(); }
   Workbench* workbench() { return workbench_.get(); }
@@ -41,6 +44,7 @@ class App {
   bool quit = false;
 
  private:
+  void draw_frame();
   PlayOptions options_;
   std::unique_ptr<Loader> loader_;
   std::function<void(Workbench&)> when_ready_;

@@ -91,6 +91,7 @@ const std::vector<KeyGroup>& key_groups() {
       {"Window",
        {{"Esc", "Clear the selections", SDLK_ESCAPE, kNone, false, clear_selections},
         {"Ctrl+O", "Open a trace", SDLK_o, kNone, true, nullptr, [](App& app, Direction) { app.ask_for_trace(); }},
+        {"Ctrl+R", "Open this trace again", SDLK_r, kNone, true, nullptr, [](App& app, Direction) { app.reopen(); }},
         {"Ctrl+T", "Light or dark", SDLK_t, kNone, true, nullptr,
          [](App& app, Direction) { app.settings.dark = !app.settings.dark; }},
         {"Ctrl +  −", "Larger or smaller text", SDLK_EQUALS, SDLK_MINUS, true, nullptr, zoom_text},
@@ -118,6 +119,7 @@ void act_on(App& app, Key key) {
 
 void draw_key_help(bool& open) {
   if (!begin_dialog("Keys", open, 740)) return;
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {px(12), 0});
   ImGui::BeginTable("groups", 2);
   for (size_t i = 0; i < key_groups().size(); ++i) {
     if (i % 2 == 0) ImGui::TableNextColumn();
@@ -125,11 +127,12 @@ void draw_key_help(bool& open) {
     heading(key_groups()[i].title);
     for (const Binding& binding : key_groups()[i].bindings) {
       text(binding.keys, colours().accent);
-      ImGui::SameLine(px(104));
+      ImGui::SameLine(px(116));
       text(binding.meaning);
     }
   }
   ImGui::EndTable();
+  ImGui::PopStyleVar();
   ImGui::Dummy({0, px(6)});
   align_right(button_width("Close"));
   if (ImGui::Button("Close")) open = false;

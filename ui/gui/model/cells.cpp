@@ -84,6 +84,9 @@ size_t cell_letters(DType type, bool hex) {
 }
 
 std::string cell_text(debug::Value value, bool hex, size_t letters) {
+  // More digits would only crowd the cells, and the tooltip has them all.
+  constexpr size_t kMostFloatLetters = 9;
+  if (!hex && is_float(value.type)) letters = std::min(letters, kMostFloatLetters);
   std::string text = hex ? value.hex() : value.text();
   if (kComplexTypes.contains(value.type) && text.size() > letters) return text.substr(0, letters - 1) + "…";
   for (int digits = static_cast<int>(letters); text.size() > letters && digits > 0; --digits) {

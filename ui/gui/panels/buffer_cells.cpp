@@ -27,7 +27,7 @@ void draw_heat_scale(const ImRect& line, const HeatMap& map) {
   const int64_t each = map.rows_each * map.columns_each;
   draw_sides(right_of(line, scale.Max.x + px(6)), fmt::format("{:.4g}", map.most), colours().dim,
              each == 1 ? ""
-                       : fmt::format("{} of {} × {} a tile", map.sampled ? "a sample" : "the mean", map.rows_each,
+                       : fmt::format("each tile is {} of {} × {}", map.sampled ? "a sample" : "the mean", map.rows_each,
                                      map.columns_each),
              colours().faint, look().small);
 }
@@ -85,8 +85,11 @@ void BufferCells::draw_cell(const CellContents& cell, const ImRect& box, std::st
   const std::optional<CellMark> mark = gravest(cell.marks);
   const bool unrecorded = cell.marks.contains(CellMark::Unrecorded);
   const ImRect ground(box.Min, box.Max - ImVec2(1, 1));
-  if (mark && !unrecorded) fill(ground, tint(colour_of(*mark), mark == CellMark::Undefined ? 0.12F : 0.2F));
-  const ImU32 ink = mark > CellMark::Changed ? colour_of(*mark) : cell.value.bits == 0 ? colours().dim : colours().text;
+  if (mark && !unrecorded) fill(ground, tint(colour_of(*mark), mark <= CellMark::Undefined ? 0.1F : 0.2F));
+  const ImU32 ink = mark > CellMark::Changed ? colour_of(*mark)
+                    : mark                   ? mix(colours().text, colour_of(*mark), 0.55F)
+                    : cell.value.bits == 0   ? colours().dim
+                                             : colours().text;
   draw_text({box.Min, box.Max - ImVec2(px(4), 1)}, unrecorded ? "–" : text, ink, look().mono, 1);
   if (const std::optional<debug::Place> disputed = session_.finding_place(); disputed && disputed->meets(cell.place)) {
     fill({ground.Min.x, ground.Max.y - px(1), ground.Max.x, ground.Max.y},

@@ -159,7 +159,7 @@ void TimelinePainter::paint_arrows() {
     const std::optional<Ordinal> cause = wait.cause();
     const bool lit =
         ordinal == cursor || cause == cursor || ordinal == hovered_instruction || cause == hovered_instruction;
-    if (!cause || (!lit && !(stalled && few && layers_.arrows))) continue;
+    if (!cause || (!lit && !(stalled && few && layers_.arrows && geometry_.lane_height >= px(12)))) continue;
     const debug::Instruction set = session_.catalog().at(*cause, timeline_.launch());
     const ImVec2 from(geometry_.x_of(timeline_.extent(*cause).end), geometry_.box_of(timeline_, set).GetCenter().y);
     const debug::Extent own = timeline_.extent(ordinal);
