@@ -82,6 +82,7 @@ void Cataloguer::launch_begin(const Machine& machine) {
     launch.cores.push_back({core->id()});
     cores_.push_back({{unreported_, gm_junk_}});
   }
+  if (machine.groups_share_memory()) link_cores(machine);
   for (const auto& [offset, allocation] : machine.gm().allocations()) {
     if (!allocation.freed_at) launch.allocations.push_back(allocation);
   }
@@ -94,18 +95,51 @@ void Cataloguer::launch_begin(const Machine& machine) {
   }
 }
 
-void Cataloguer::block_begin(const Core& core) {
-  timer_.block_begin(core);
-  CoreState& state = cores_[core.slot()];
-  state.definedness.begin_block(core);
-  for (const size_t live : state.live_buffers) launch_->cores[core.slot()].buffers[live].gone = next_ordinal();
-  state.live_buffers.clear();
+void Cataloguer::link_cores(const Machine& machine) {
+  for (const Core* core : machine.cores()) {
+    forget_memory(*core);
+    for (const Space peer : kAll<Space>) {
+      const Core* owner = is_peer(peer) ? machine.owner_of(peer, *core) : nullptr;
+      if (owner != nullptr) cores_[core->slot()].definedness.link(peer, cores_[owner->slot()].definedness);
+    }
+  }
+}
+
+void Cataloguer::forget_memory(const Core& core) {
+  cores_[core.slot()].definedness.begin_block(core);
   for (const Space space : kAll<Space>) {
     const int64_t size = core.memory().size(space);
     if (size == 0 || space == Space::SPR) continue;
     start_pattern(Author::BlockStart, 0, space, {0, size}).junk.emplace_back(0, size);
     catalog_.writes.add({space, core.id()}, When::before(next_ordinal()), pattern_);
   }
+}
+
+void Cataloguer::block_begin(const Core& core) {
+  timer_.block_begin(core);
+  CoreState& state = cores_[core.slot()];
+  for (const size_t live : state.live_buffers) launch_->cores[core.slot()].buffers[live].gone = next_ordinal();
+  state.live_buffers.clear();
+  // Before its first block, another core of the group may have written here already.
+  if (!core.machine().groups_share_memory() || core.block() >= core.machine().groups()) forget_memory(core);
+}
+
+const Core* Cataloguer::owner_of(const Access& access, const Core& core) {
+  return is_peer(access.at.space) ? core.machine().owner_of(access.at.space, core) : &core;
+}
+
+// A copy of bare bytes keeps the type that they were written with.
+std::optional<DType> Cataloguer::type_moved_by(const Step& step, const Core& core) {
+  if (const std::optional<DType> stated = stated_type(step.insn, Use::Write)) return stated;
+  if (const std::optional<DType> named = catalog_.sources.site(step.site).type) return named;
+  const auto [known, is_new] = copied_types_.try_emplace(step.site);
+  for (const Access& access : step.touched) {
+    if (!is_new || !access.reads()) continue;
+    const Write* source = catalog_.writes.last({memory_of(access.at, core), {access.begin(), access.end()}},
+                                               When::before(next_ordinal()));
+    if (source != nullptr) known->second = source->pattern->type;
+  }
+  return known->second;
 }
 
 uint8_t Cataloguer::number_of_flag(const Insn& insn) {
@@ -136,7 +170,9 @@ void Cataloguer::rejected(const Step& step, const Core& core) {
 }
 
 void Cataloguer::before(const Step& step, const Core& core) {
-  if (!step.touched.empty()) cores_[core.slot()].definedness.follow(step);
+  const auto has_owner = [&](const Access& access) { return owner_of(access, core) != nullptr; };
+  if (!step.touched.empty() && std::all_of(step.touched.begin(), step.touched.end(), has_owner))
+    cores_[core.slot()].definedness.follow(step);
 }
 
 void Cataloguer::after(const Step& step, const Core& core) {
@@ -169,8 +205,7 @@ void Cataloguer::note_marker(const Step& step, Ordinal ordinal) {
 }
 
 void Cataloguer::note_writes(const Step& step, const Core& core, Ordinal ordinal) {
-  std::optional<DType> type = stated_type(step.insn, Use::Write);
-  if (!type) type = catalog_.sources.site(step.site).type;
+  const std::optional<DType> type = type_moved_by(step, core);
   note_data_hints(step, core, type, *launch_);
   for (const Access& access : step.touched) {
     if (!access.writes()) continue;
@@ -178,10 +213,13 @@ void Cataloguer::note_writes(const Step& step, const Core& core, Ordinal ordinal
     pattern_.site = step.site_of(access);
     pattern_.type = access.site != 0 ? catalog_.sources.site(access.site).type : type;
     pattern_.access = access;
+    pattern_.access.at.space = home_of(access.at.space);
     pattern_.junk.clear();
-    cores_[core.slot()].definedness.for_each_undefined(access, [&](Span bytes) {
-      pattern_.junk.emplace_back(bytes.begin - access.begin(), bytes.end - access.begin());
-    });
+    if (const Core* owner = owner_of(access, core)) {
+      cores_[owner->slot()].definedness.for_each_undefined(pattern_.access, [&](Span bytes) {
+        pattern_.junk.emplace_back(bytes.begin - access.begin(), bytes.end - access.begin());
+      });
+    }
     catalog_.writes.add(memory_of(access.at, core), When::after(ordinal), pattern_);
     if (pattern_.type && !sites_with_nan_.contains(pattern_.site) &&
         holds_nan(access, *pattern_.type, core.memory().at(access.at) - access.begin())) {

@@ -48,6 +48,11 @@ class Cataloguer final : public Observer {
 
   Ordinal next_ordinal() const { return catalog_.entries.size(); }
   Entry& add_entry(StepId id, SiteId site, const Insn& insn, Fate fate);
+  void link_cores(const Machine& machine);
+  void forget_memory(const Core& core);
+  // Null for the memory of a core that the launch does not start.
+  static const Core* owner_of(const Access& access, const Core& core);
+  std::optional<DType> type_moved_by(const Step& step, const Core& core);
   uint8_t number_of_flag(const Insn& insn);
   void note_marker(const Step& step, Ordinal ordinal);
   void note_writes(const Step& step, const Core& core, Ordinal ordinal);
@@ -61,6 +66,7 @@ class Cataloguer final : public Observer {
   Timer timer_{Timer::Keep::Steps};
   check::Tally unreported_;
   check::GmJunk gm_junk_;
+  std::map<SiteId, std::optional<DType>> copied_types_;
   std::optional<Launch> launch_;
   // These three are of the open launch.
   std::vector<CoreState> cores_;

@@ -144,7 +144,8 @@ std::vector<Origin> find_sources(const Catalog& catalog, Replayer& replayer, con
         step.insn.as<VectorFunction>() != nullptr ? result.value.type : stated_type(step.insn, Use::Read);
     for (const OperandBytes& operand : operand_bytes(step, core, result.place)) {
       // A copy keeps the type. An operand of anything else may have a type of its own, such as a mask or a bias.
-      const Write* earlier = catalog.writes.last({operand.memory, operand.spans.front()}, when);
+      const bool is_factor = operand.memory.space == Space::L0A || operand.memory.space == Space::L0B;
+      const Write* earlier = is_factor ? nullptr : catalog.writes.last({operand.memory, operand.spans.front()}, when);
       const bool converts = stated && step.pipe != Pipe::MTE1;
       const DType type = !converts                                      ? result.value.type
                          : earlier != nullptr && earlier->pattern->type ? *earlier->pattern->type

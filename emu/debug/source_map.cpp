@@ -71,6 +71,14 @@ std::string last_name_in(std::string_view expression) {
   return start == expression.end() || std::isdigit(*start) != 0 ? "" : std::string(start, expression.end());
 }
 
+// The first function that a line calls.
+std::string first_call_in(std::string_view line) {
+  for (size_t open = line.find('('); open != line.npos; open = line.find('(', open + 1)) {
+    if (open != 0 && is_word_letter(line[open - 1])) return last_name_in(line.substr(0, open));
+  }
+  return {};
+}
+
 // Up to the first bracket or comma, less the method if that is a call such as `x.Get<T>()`.
 std::string_view first_argument(std::string_view arguments) {
   if (arguments.starts_with('(')) arguments.remove_prefix(arguments.find(')') + 1);
@@ -99,6 +107,8 @@ SourceMap::SourceMap(const Trace& trace) : sites_(trace.sites().size()) {
       facts.calls.push_back({entry->second, frame.line});
       facts.functions.push_back(printable(frame.function));
     }
+    // Many raw intrinsics are function objects, whose name only the line tells.
+    if (facts.api.starts_with("operator()")) facts.api = first_call_in(text(facts.line()));
   }
 }
 

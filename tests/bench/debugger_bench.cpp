@@ -1,17 +1,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <random>
 #include <thread>
 
 #include "tests/bench/bench.h"
-#include "tests/bench/programs/timing.h"
+
 #include "ui/gui/window.h"
 
 namespace ascemu::bench {
 namespace {
 
 constexpr int kZooms = 26;
+
+// Of the processor: a frame is so short that any other program would show in its wall time.
+double seconds_of(const std::function<void()>& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
 
 std::string record_small(const std::string& program, const std::string& instructions) {
   const std::string trace = workspace() / (instructions + ".atrace");

@@ -39,6 +39,16 @@ inline std::string function_trace() {
   return cases() / "function.atrace";
 }
 
+// Of an example in kernels/.
+inline std::string kernel_trace(const std::filesystem::path& name, const std::string& chip) {
+  const std::string file = cases() / (name.filename().string() + ".atrace");
+  if (std::filesystem::exists(file)) return file;
+  const Outcome run = cases().ascemu(
+      {"run", source_folder() / "kernels" / (name.string() + ".asc"), "-O0", "--soc", chip, "--record", file});
+  if (run.status != 0) throw std::runtime_error(run.errors);
+  return file;
+}
+
 inline std::string shipped_trace(const std::string& name) { return source_folder() / "traces" / (name + ".atrace"); }
 
 // "cases.asc:31", for the first line that has this text.

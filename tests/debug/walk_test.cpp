@@ -87,6 +87,10 @@ TEST(Walk, EndsInTheStateOfAStraightReplayUnderEverySchedule) {
 
 TEST(Walk, GivesARacyKernelItsRecordedBytes) { expect_walks_to_match_replay(trace_of("race", "late"), 100); }
 
+TEST(Walk, CoversCoresThatWriteOneAnothersMemories) {
+  expect_walks_to_match_replay(kernel_trace("dav-3510/matmul_to_ub", "950PR"), 120);
+}
+
 TEST(Walk, CoversCubeAndMixedKernels) {
   for (const char* name : {"matmul", "matmul_relu", "softmax"}) expect_walks_to_match_replay(shipped_trace(name), 80);
 }

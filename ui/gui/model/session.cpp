@@ -143,12 +143,20 @@ void Session::show_finding(size_t index, size_t party) {
 
 std::optional<debug::Place> Session::finding_place() const {
   const Finding* shown = finding();
-  if (shown == nullptr || !shown->bytes || shown->parties.empty()) return std::nullopt;
-  const std::optional<CoreId> core = shown->parties.front().core;
-  if (!core && shown->bytes->space != Space::GM) return std::nullopt;
-  const debug::Memory memory =
-      debug::memory_of(shown->bytes->space, core.value_or(CoreId{}), debugger_->trace().chip().generation);
-  return debug::Place{memory, {shown->bytes->begin, shown->bytes->end}};
+  if (shown == nullptr || !shown->bytes) return std::nullopt;
+  const auto [space, begin, end] = *shown->bytes;
+  if (space == Space::GM) return debug::Place{{}, {begin, end}};
+  // The memory may be that of either party, or the L1 of their group.
+  const Generation& generation = debugger_->trace().chip().generation;
+  std::optional<debug::Place> place;
+  for (const Party& party : shown->parties) {
+    if (!party.core) continue;
+    if (is_peer(space) || generation.cores[party.core->kind].spaces.contains(space)) {
+      return debug::Place{debug::memory_of(space, *party.core, generation), {begin, end}};
+    }
+    if (space == Space::L1) place = {debug::memory_of(Space::AIC_L1, *party.core, generation), {begin, end}};
+  }
+  return place;
 }
 
 void Session::reveal(const debug::Place& place) {

@@ -10,7 +10,8 @@ void draw_party(Session& session, size_t index, size_t number) {
   const debug::Catalog& catalog = session.catalog();
   const Finding& finding = catalog.findings[index];
   const Party& party = finding.parties[number];
-  const Row line = row(px(21), catalog.ordinal_of(finding, party) == session.debugger().cursor());
+  const Row line = row(px(21), catalog.ordinal_of(finding, party) == session.debugger().cursor() &&
+                                   catalog.sources.site(party.site).line() == session.debugger().line());
   draw_badge({line.box.Min.x + px(7), line.box.GetCenter().y}, number + 1, colours().severity[finding.severity]);
   const debug::SiteFacts& site = catalog.sources.site(party.site);
   const std::string place = session.short_name(site.line());

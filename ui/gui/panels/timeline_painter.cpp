@@ -1,6 +1,7 @@
 #include "ui/gui/panels/timeline_painter.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace ascemu::gui {
@@ -189,6 +190,7 @@ void TimelinePainter::paint_parties() {
   const Finding* finding = session_.finding();
   if (finding == nullptr || finding->launch != timeline_.launch().number) return;
   const ImU32 colour = colours().severity[finding->severity];
+  std::map<Ordinal, int> badges;
   for (size_t i = 0; i < finding->parties.size(); ++i) {
     const std::optional<Ordinal> at = session_.catalog().ordinal_of(*finding, finding->parties[i]);
     if (!at) continue;
@@ -197,7 +199,8 @@ void TimelinePainter::paint_parties() {
     const float x = box.Min.x < geometry_.plot.Min.x + px(20) && box.Max.x > geometry_.plot.Min.x
                         ? std::min(box.Max.x + px(10), geometry_.plot.Max.x - px(10))
                         : box.Min.x - px(10);
-    draw_badge({x, box.GetCenter().y}, i + 1, colour);
+    // Parties in one vector function share its box.
+    draw_badge({x - px(17) * badges[*at]++, box.GetCenter().y}, i + 1, colour);
   }
 }
 
