@@ -248,7 +248,7 @@ void Cataloguer::close_launch(const Machine& machine, LaunchEnd end, uint64_t po
   launch.end = next_ordinal();
   launch.timing = std::move(timer_.launches().back());
   timer_.launches().clear();
-  for (CoreSlot slot = 0; slot < launch.cores.size(); ++slot) {
+  for (size_t slot = 0; slot < launch.cores.size(); ++slot) {
     // The timing pass issues nothing behind a scalar instruction that is stuck, where a trace may.
     launch.timing.cores[slot].steps.resize(launch.cores[slot].ordinals.size(),
                                            {.issue = static_cast<Cycles>(launch.timing.cycles)});

@@ -73,8 +73,9 @@ const Launch& parse_launch(const Catalog& catalog, uint32_t number) {
 }
 
 CoreSlot parse_core(const Launch& launch, std::string_view text) {
-  for (CoreSlot slot = 0; slot < launch.cores.size(); ++slot) {
-    if (strcasecmp(launch.cores[slot].id.name().c_str(), std::string(text).c_str()) == 0) return slot;
+  for (size_t slot = 0; slot < launch.cores.size(); ++slot) {
+    if (strcasecmp(launch.cores[slot].id.name().c_str(), std::string(text).c_str()) == 0)
+      return static_cast<CoreSlot>(slot);
   }
   refuse_name("launch {} has no core '{}'; its cores go from {} to {}", launch.number, text,
               launch.cores.front().id.name(), launch.cores.back().id.name());

@@ -29,7 +29,7 @@ size_t Lane::first_from(Cycles time) const { return std::lower_bound(ends.begin(
 
 Timeline::Timeline(const Catalog& catalog, const Launch& launch)
     : catalog_(catalog), launch_(launch), overview_(kOverviewSlices) {
-  for (CoreSlot slot = 0; slot < launch.cores.size(); ++slot) {
+  for (size_t slot = 0; slot < launch.cores.size(); ++slot) {
     EnumArray<Pipe, Lane> lanes;
     const std::vector<StepTime>& steps = launch.timing.cores[slot].steps;
     for (size_t i = 0; i < steps.size(); ++i) {

@@ -12,7 +12,7 @@ Access access_of(const Write& write) {
 }
 
 template <class Iterator>
-const Write* first_touching(Iterator from, Iterator to, Span bytes) {
+const Write* first_touching(const Iterator& from, const Iterator& to, Span bytes) {
   const auto found = std::find_if(from, to, [bytes](const Write& write) {
     return write.hull().meets(bytes) && write.pattern->author != Author::Recording && write.touches(bytes);
   });

@@ -207,7 +207,7 @@ TEST(Window, SurvivesRandomInput) {
     for (int i = 0; i < 250; ++i) {
       const ImVec2 place(random() % 1000, 48 + random() % 490);
       i % 3 == 0 ? user.press(kKeys[random() % std::size(kKeys)], random() % 2 * KMOD_LSHIFT)
-                 : user.drag(place, place + ImVec2(random() % 8 / 7 * 60, 0));
+                 : user.drag(place, place + ImVec2(random() % 8 == 0 ? 60 : 0, 0));
       if (i % 7 == 0) user.turn_wheel(static_cast<int>(random() % 9) - 4);
       // A file dialog would write outside the workspace.
       user.app.files.close();

@@ -36,7 +36,7 @@ float draw_text(const ImRect& box, std::string_view text, ImU32 colour, ImFont* 
     font->CalcTextSizeA(font->FontSize, box.GetWidth() - text_width("…", font), 0, text.data(),
                         text.data() + text.size(), &end);
     if (end == text.data()) return box.Min.x;
-    text = shortened = std::string(text.data(), end) + "…";
+    text = shortened = std::string(text.substr(0, end - text.data())) + "…";
     width = text_width(text, font);
   }
   const ImVec2 start =

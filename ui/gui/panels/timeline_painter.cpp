@@ -196,11 +196,10 @@ void TimelinePainter::paint_parties() {
     if (!at) continue;
     const ImRect box = geometry_.box_of(timeline_, session_.catalog().at(*at));
     if (*at != session_.debugger().cursor()) outline(box, colour, px(2));
-    const float x = box.Min.x < geometry_.plot.Min.x + px(20) && box.Max.x > geometry_.plot.Min.x
-                        ? std::min(box.Max.x + px(10), geometry_.plot.Max.x - px(10))
-                        : box.Min.x - px(10);
-    // Parties in one vector function share its box.
-    draw_badge({x - px(17) * badges[*at]++, box.GetCenter().y}, i + 1, colour);
+    if (!box.Overlaps(geometry_.plot)) continue;
+    // On the top edge of what is in view of the box. Parties in one vector function share a box.
+    const float x = (std::max(box.Min.x, geometry_.plot.Min.x) + std::min(box.Max.x, geometry_.plot.Max.x)) / 2;
+    draw_badge({x + px(17) * badges[*at]++, std::max(box.Min.y, geometry_.plot.Min.y + px(7))}, i + 1, colour);
   }
 }
 
