@@ -15,13 +15,12 @@ struct ElementRun {
   std::byte* ub = nullptr;
 
   static constexpr uint64_t position(uint32_t key, int64_t offset) { return (uint64_t{key} << 32) + offset; }
-  // Null unless the element continues the run.
-  std::byte* take(uint32_t key, int64_t offset, uint32_t bytes) {
+  // False unless the element continues the run.
+  bool take(uint32_t key, int64_t offset, uint32_t bytes) {
     const uint64_t here = position(key, offset);
-    if (__builtin_expect(here != next || here >= end, 0)) return nullptr;
+    if (__builtin_expect(here != next || here >= end, 0)) return false;
     next = here + bytes;
-    if (ub + offset == nullptr) __builtin_unreachable();
-    return ub + offset;
+    return true;
   }
 };
 

@@ -79,10 +79,9 @@ template <class T>
 [[gnu::always_inline]] inline T load_walking(const Ref& base, uint32_t bytes, int64_t index, CallPlace place) {
   if constexpr (kWalkable<T>) {
     const uint32_t key = run_key<T, false>(place);
-    if (const std::byte* element =
-            this_block().runs[key % kElementRuns].take(key, base.offset + index * sizeof(T), sizeof(T))) {
-      return *reinterpret_cast<const T*>(element);
-    }
+    const int64_t offset = base.offset + index * sizeof(T);
+    ElementRun& run = this_block().runs[key % kElementRuns];
+    if (run.take(key, offset, sizeof(T))) return *reinterpret_cast<const T*>(run.ub + offset);
   }
   return load_and_offer_run<T>(base, bytes, index, place);
 }
@@ -92,9 +91,10 @@ template <class T>
                                                  CallPlace place) {
   if constexpr (kWalkable<T>) {
     const uint32_t key = run_key<T, true>(place);
-    if (std::byte* element =
-            this_block().runs[key % kElementRuns].take(key, base.offset + index * sizeof(T), sizeof(T))) {
-      *reinterpret_cast<T*>(element) = value;
+    const int64_t offset = base.offset + index * sizeof(T);
+    ElementRun& run = this_block().runs[key % kElementRuns];
+    if (run.take(key, offset, sizeof(T))) {
+      *reinterpret_cast<T*>(run.ub + offset) = value;
       return;
     }
   }
