@@ -170,8 +170,9 @@ class TilingSearch {
   bool fit_l1(Plan& plan) {
     const int64_t room = problem_.bytes[Space::L1];
     plan.l1_panels = l1_bytes(plan.base, plan.base.k, 2) <= room ? 2 : 1;
-    plan.panel_blocks = std::min(kMostPanelBlocks, ceil_div(plan.single.k, plan.base.k));
-    for (; plan.panel_blocks > 0; --plan.panel_blocks) {
+    // Powers of two, so that a caller can change one side's step and keep it a multiple of the other's.
+    for (int32_t blocks = kMostPanelBlocks; blocks > 0; blocks /= 2) {
+      plan.panel_blocks = std::min(blocks, ceil_div(plan.single.k, plan.base.k));
       plan.l1_bytes = l1_bytes(plan.base, plan.panel_blocks * plan.base.k, plan.l1_panels);
       if (plan.l1_bytes <= room) return true;
     }

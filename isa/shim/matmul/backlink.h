@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/shim/lower.h"
+#include "isa/shim/state.h"
 
 namespace ascemu::mm {
 

@@ -4,6 +4,7 @@
 
 #include "isa/chip/copy_table.h"
 #include "isa/insn/copy/copy.h"
+#include "isa/shim/diagnose.h"
 #include "isa/shim/matmul/through_ub.h"
 
 namespace ascemu::mm {

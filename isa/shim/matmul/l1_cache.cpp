@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include "isa/shim/diagnose.h"
 
 namespace ascemu::mm {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/shim/diagnose.h"
 #include "isa/shim/matmul/engine.h"
 
 namespace ascemu::mm {

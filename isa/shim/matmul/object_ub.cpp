@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "isa/shim/lower.h"
+#include "isa/shim/diagnose.h"
 #include "isa/shim/matmul/object.h"
+#include "isa/shim/state.h"
 
 namespace ascemu::mm {
 namespace {

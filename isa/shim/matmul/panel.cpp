@@ -3,7 +3,7 @@
 #include "isa/insn/copy/copy.h"
 #include "isa/insn/copy/nd2nz.h"
 #include "isa/insn/cube/load.h"
-#include "isa/shim/lower.h"
+#include "isa/shim/state.h"
 
 namespace ascemu::mm {
 namespace {

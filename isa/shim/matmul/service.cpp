@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "isa/insn/group.h"
+#include "isa/shim/diagnose.h"
 #include "isa/shim/matmul/engine.h"
 
 namespace ascemu::mm {
@@ -171,7 +172,8 @@ Ref Link::staging(const Ref& source) {
   const Generation& generation = block.chip->generation;
   const uint32_t share = generation.system_workspace_bytes / std::max(1U, block.blocks * block.sub_blocks);
   const int64_t each = std::min(generation.bytes[Space::UB], share / kFractalBytes * kFractalBytes);
-  return shim::gm_ref(workspace_) + ((block.block * block.sub_blocks + block.sub_block) * each + source.offset);
+  return raw_ref(Space::GM, static_cast<int64_t>(reinterpret_cast<uintptr_t>(workspace_) - ascemu_gm_base)) +
+         ((block.block * block.sub_blocks + block.sub_block) * each + source.offset);
 }
 
 void Link::request(const BurstCopy& load) {

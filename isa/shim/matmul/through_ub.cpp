@@ -4,8 +4,9 @@
 
 #include "isa/insn/copy/copy.h"
 #include "isa/insn/cube/sums.h"
-#include "isa/shim/lower.h"
+#include "isa/shim/diagnose.h"
 #include "isa/shim/matmul/panel.h"
+#include "isa/shim/state.h"
 
 namespace ascemu::mm {
 namespace {
