@@ -118,7 +118,8 @@ class FileBuild {
     if (!wants_full_debug_information()) append(words, {"-gline-tables-only", "-fdebug-info-for-profiling"});
     append(words, {"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fPIC", "-fno-semantic-interposition",
                    "-isystem", headers / "isa/include", "-isystem", headers / "generated", "-isystem", headers});
-    if (is_asc()) words.emplace_back("-fno-strict-aliasing");
+    // A float that an integer cannot hold saturates. As an undefined value it would spread through its instruction.
+    if (is_asc()) append(words, {"-fno-strict-aliasing", "-fno-strict-float-cast-overflow"});
     return words;
   }
 

@@ -70,9 +70,11 @@ Project::Project(const fs::path& folder, const Generation& generation) : folder_
   host_folder_ = flat ? folder : folder / "op_host";
   kernel_folder_ = flat ? folder : folder / "op_kernel";
   kernel_files_ = files_in(kernel_folder_);
+  std::erase_if(kernel_files_, [this](const fs::path& file) { return is_for_another_chip(file); });
   for (const fs::path& file : files_in(host_folder_)) {
     if (!is_source(file) || file.filename().string().starts_with("aclnn_")) continue;
-    if (!flat || file_mentions(file, "OP_ADD") || file_mentions(file, "IMPL_OP")) host_sources_.push_back(file);
+    if (flat && !file_mentions(file, "OP_ADD") && !file_mentions(file, "IMPL_OP")) continue;
+    (is_for_another_chip(file) ? other_chips_sources_ : host_sources_).push_back(file);
   }
   if (host_sources_.empty()) {
     refuse("{} is not an operator project: no C++ file in it or in its op_host folder defines one", folder.string());
@@ -84,6 +86,7 @@ Project::Project(const fs::path& folder, const Generation& generation) : folder_
 // Host code that sets its key as a plain number need not include the declaration of the kernel's template parameters.
 void Project::add_key_declaration() {
   for (const fs::path& file : files_in(host_folder_)) {
+    if (is_for_another_chip(file)) continue;
     if (file_mentions(file, "GET_TPL_TILING_KEY") || file_mentions(file, "ASCENDC_TPL_SEL_PARAM")) return;
   }
   const auto header = std::ranges::find_if(kernel_files_, [](const fs::path& file) {
@@ -92,8 +95,8 @@ void Project::add_key_declaration() {
   if (header != kernel_files_.end()) host_sources_.push_back(*header);
 }
 
-bool Project::is_for_another_chip(const fs::path& relative) const {
-  return !std::ranges::all_of(chips_named_by(relative), [&](auto& chip) {
+bool Project::is_for_another_chip(const fs::path& file) const {
+  return !std::ranges::all_of(chips_named_by(file.lexically_relative(folder_)), [&](auto& chip) {
     return chip == tiling_folder_ || names_generation(chip, generation_);
   });
 }
@@ -102,7 +105,7 @@ bool Project::is_for_this_chip(const fs::path& file) const {
   return !chips_named_by(file.lexically_relative(folder_)).empty();
 }
 
-std::vector<fs::path> Project::files_in(const fs::path& folder) const {
+std::vector<fs::path> Project::files_in(const fs::path& folder) {
   constexpr std::string_view kOtherWork[] = {"op_api", "tests", "examples", "build", "build_out", "framework"};
   std::vector<fs::path> files;
   if (!fs::is_directory(folder)) return files;
@@ -113,7 +116,7 @@ std::vector<fs::path> Project::files_in(const fs::path& folder) const {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file() &&
                (is_source(path) || path.extension() == ".h" || path.extension() == ".hpp")) {
-      if (!is_for_another_chip(path.lexically_relative(folder))) files.push_back(path);
+      files.push_back(path);
     }
   }
   std::ranges::sort(files);
@@ -162,6 +165,8 @@ BuildSettings Project::build_settings(const std::string& op_type) const {
   for (const fs::path& folder : std::set{folder_, host_folder_, kernel_folder_}) {
     settings.read_cmake(folder / "CMakeLists.txt", op_type, generation_);
   }
+  const auto tests_mode = [](const fs::path& file) { return file_mentions(file, "defined(HIGH_PERFORMANCE)"); };
+  if (std::ranges::any_of(kernel_files_, tests_mode)) settings.definitions.emplace_back("-DASCEMU_HAS_IMPL_MODES");
   return settings;
 }
 

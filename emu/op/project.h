@@ -15,6 +15,7 @@ class Project {
 
   // A chip's own come last, so that what they register counts.
   const std::vector<std::filesystem::path>& host_sources() const { return host_sources_; }
+  const std::vector<std::filesystem::path>& other_chips_sources() const { return other_chips_sources_; }
   compile::Words include_flags() const;
   const std::optional<Repository>& repository() const { return repository_; }
   BuildSettings build_settings(const std::string& op_type) const;
@@ -28,9 +29,9 @@ class Project {
   Entry find_entry(const Entry& wanted) const;
 
  private:
-  bool is_for_another_chip(const std::filesystem::path& relative) const;
+  bool is_for_another_chip(const std::filesystem::path& file) const;
   bool is_for_this_chip(const std::filesystem::path& file) const;
-  std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) const;
+  static std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
   void add_key_declaration();
 
   std::filesystem::path folder_;
@@ -40,6 +41,7 @@ class Project {
   std::filesystem::path host_folder_;
   std::filesystem::path kernel_folder_;
   std::vector<std::filesystem::path> host_sources_;
+  std::vector<std::filesystem::path> other_chips_sources_;
   std::vector<std::filesystem::path> kernel_files_;
 };
 

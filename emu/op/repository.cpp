@@ -28,7 +28,8 @@ std::optional<Repository> Repository::around(const std::filesystem::path& projec
 }
 
 compile::Words Repository::include_flags() const {
-  return {"-I", root_ / "common/inc", "-idirafter", root_, "-idirafter", root_ / "common/inc/op_host"};
+  return {"-I",         root_ / "common/inc",         "-idirafter", root_,
+          "-idirafter", root_ / "common/inc/op_host", "-idirafter", project_.parent_path()};
 }
 
 void Repository::add_neighbours(KernelBuild& build) const {

@@ -10,7 +10,7 @@
 namespace ascemu::op {
 namespace {
 
-bool is_json(const std::string& value) { return value.starts_with('{') || value.ends_with(".json"); }
+bool is_json(const std::string& value) { return value.starts_with('{') || has_ending(value, ".json"); }
 
 std::string only_kernel_in(const std::filesystem::path& file) {
   std::vector<std::string> names;

@@ -18,6 +18,22 @@ namespace {
 // A kernel reports each shape that it computes as a rank and up to eight sizes.
 constexpr int64_t kReportedShapeWords = 9;
 
+// Other chips' host code often needs libraries that this chip's does not, so it is added only if something calls it.
+void load_project(const OperatorRequest& request, const Project& project) {
+  std::vector<std::filesystem::path> sources = request.host_sources;
+  std::ranges::copy(project.host_sources(), std::back_inserter(sources));
+  for (bool is_all = project.other_chips_sources().empty();; is_all = true) {
+    try {
+      return load_host_code(request, sources, project.include_flags());
+    } catch (const compile::BuildError& error) {
+      const std::string text = error.what();
+      if (text.find("undefined symbol") == text.npos) throw;
+      if (is_all) throw compile::BuildError(text + "ascemu: add the file that defines it with --host-source\n");
+    }
+    sources.insert(sources.begin(), project.other_chips_sources().begin(), project.other_chips_sources().end());
+  }
+}
+
 compile::Words type_macros(const OperatorCall& call) {
   compile::Words flags;
   for (const Operand& operand : call.operands()) {
@@ -190,9 +206,7 @@ bool has_only_empty_outputs(OperatorCall& call) {
 
 bool run_operator(const OperatorRequest& request) {
   const Project project(request.folder, request.flags.target());
-  std::vector<std::filesystem::path> host_sources = request.host_sources;
-  std::ranges::copy(project.host_sources(), std::back_inserter(host_sources));
-  load_host_code(request, host_sources, project.include_flags());
+  load_project(request, project);
   const ops::OpDef definition = definition_for_chip(request);
   if (request.describe_only) {
     fmt::print("{}", describe(definition));

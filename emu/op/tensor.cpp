@@ -1,5 +1,7 @@
 #include "emu/op/tensor.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -44,9 +46,13 @@ bool take_part(const std::string& word, TensorText& text) {
   return true;
 }
 
-bool names_npy(const std::filesystem::path& file) { return file.extension() == ".npy" || file.extension() == ".npz"; }
+bool names_npy(const std::string& file) { return has_ending(file, ".npy") || has_ending(file, ".npz"); }
 
 }  // namespace
+
+bool has_ending(std::string_view name, std::string_view ending) {
+  return name.size() >= ending.size() && strncasecmp(name.end() - ending.size(), ending.data(), ending.size()) == 0;
+}
 
 int64_t Tensor::elements() const {
   if (std::ranges::count(shape, 0) > 0) return 0;
@@ -74,7 +80,7 @@ void Tensor::fill(Number value) {
 }
 
 void Tensor::save(const std::filesystem::path& file) const {
-  if (file.extension() != ".npy") return replace_file(file, bytes);
+  if (!has_ending(file.native(), ".npy")) return replace_file(file, bytes);
   NpyArray array{type->npy, shape, bytes};
   if (is_packed(*type)) array = {{'u', 1}, {std::ssize(bytes)}, bytes};
   if (type->code == ge::DT_COMPLEX32) {

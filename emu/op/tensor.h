@@ -4,6 +4,9 @@
 
 namespace ascemu::op {
 
+// In any letter case.
+bool has_ending(std::string_view name, std::string_view ending);
+
 using Dims = std::vector<int64_t>;
 
 struct Tensor {

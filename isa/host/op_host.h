@@ -15,4 +15,9 @@
 #ifndef ASCEMU_KERNEL
 #include "isa/host/op_def.h"
 #include "isa/host/platform_info.h"
+
+// Host code counts on these too.
+using std::map;
+using std::string;
+using std::vector;
 #endif

@@ -99,7 +99,7 @@ function(forward_helper to)
   endforeach()
 endfunction()
 
-forward_helper(log log/log log/error_code)
+forward_helper(log log/log log/error_code op_host/util/opbase_export)
 forward_headers(host/helpers/log base/err_msg)
 forward_helper(math_util op_host/util/math_util op_kernel/math_util)
 forward_helper(platform_util op_host/util/platform_util)
@@ -110,8 +110,7 @@ forward_helper(shape_util op_host/util/shape_util op_host/infershape_broadcast_u
 forward_helper(small_floats op_host/util/fp16 op_host/util/bfloat16)
 forward_helper(tiling_base op_host/tiling_base_class)
 forward_helper(tiling_base_util op_host/tiling_base_util)
-generate_headers("#define OPBASE_API" op_common/op_host/util/opbase_export op_host/util/opbase_export
-                 util/opbase_export)
+
 
 # An operator's kernel tests the codes of types and formats in #if, where enumerators do not work.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS graph/c_types.h)

@@ -20,9 +20,9 @@ class Launch : public testing::Test {
 };
 
 TEST_F(Launch, TakesItsTilingAsJsonOrAsBytes) {
-  op_workspace().write("切分 1.json", "\xef\xbb\xbf// 切分\r\n" + json_ + "\r\n");
+  op_workspace().write("切分 1.JSON", "\xef\xbb\xbf// 切分\r\n" + json_ + "\r\n");
   op_workspace().write("tiling.bin", std::string("\x08\0\0\0\0\0\0\x40\0\0\x40\xc0", 12));
-  for (const std::string& tiling : Words{json_, "切分 1.json", "tiling.bin"}) {
+  for (const std::string& tiling : Words{json_, "切分 1.JSON", "tiling.bin"}) {
     EXPECT_THAT(clean_output(with_tiling(tiling) + expected_), HasSubstr("y: float32[2,8] matches"));
   }
 }

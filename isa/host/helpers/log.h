@@ -5,6 +5,8 @@
 // The log and check macros of the public operator repositories. Errors and warnings go to standard error, and the rest
 // too if ASCEND_GLOBAL_LOG_LEVEL is 0 (debug) or 1 (info).
 
+#define OPBASE_API
+
 namespace ascemu::host {
 
 enum class LogLevel : uint8_t { Debug, Info, Warning, Error };

@@ -13,6 +13,9 @@ void save_tiling(const char* name, const void* tiling, size_t bytes, size_t alig
 
 }  // namespace ascemu::host
 
+// Host code imports it before declaring anything in it.
+namespace optiling {}
+
 #define BEGIN_TILING_DATA_DEF(Name)                                                             \
   class Name {                                                                                  \
    public:                                                                                      \

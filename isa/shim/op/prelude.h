@@ -16,6 +16,11 @@
 #define bfloat16_t bfloat16_t
 #endif
 
+// The default mode of the vendor's build. Kernels that do not test it may use the name for something else.
+#if defined(ASCEMU_HAS_IMPL_MODES) && !defined(HIGH_PRECISION) && !defined(HIGH_PERFORMANCE)
+#define HIGH_PERFORMANCE 1
+#endif
+
 #ifdef ASCEMU_TILING_STRUCTS
 #include "kernel_tiling/kernel_tiling.h"
 ASCEMU_TILING_STRUCTS

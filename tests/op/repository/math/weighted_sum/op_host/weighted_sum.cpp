@@ -1,9 +1,13 @@
-#include "../op_kernel/key.h"
 #include "log/log.h"
 #include "most_terms.h"
 #include "platform/platform_info.h"
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
+#include "weighted_sum/op_kernel/key.h"
+
+// Libraries of tiling code start so.
+using namespace optiling;
+struct OPBASE_API Exported{};
 
 namespace optiling {
 
@@ -19,13 +23,15 @@ TILING_DATA_FIELD_DEF_STRUCT(Terms, terms);
 END_TILING_DATA_DEF;
 REGISTER_TILING_DATA_CLASS(WeightedSum, WeightedSumTiling)
 
+ge::graphStatus tile_for_registers();
+
 static ge::graphStatus tile(gert::TilingContext* context) {
   OP_LOGI("a message that names no speaker");
   fe::PlatformInfo platform;
   fe::OptionalInfo optional;
   fe::PlatformInfoManager::Instance().GetPlatformInfoWithOutSocVersion(platform, optional);
-  if (platform.str_info.short_soc_version != "Ascend910B" || context->InputIsView(0)) return ge::GRAPH_FAILED;
-  std::string l0a_bytes;
+  if (platform.str_info.short_soc_version != "Ascend910B" || context->InputIsView(0)) return tile_for_registers();
+  string l0a_bytes;
   context->GetPlatformInfo()->GetPlatformRes("AICoreSpec", "l0_a_size", l0a_bytes);
 
   const size_t count = context->GetIrInputInstanceInfo(0)->GetInstanceNum();

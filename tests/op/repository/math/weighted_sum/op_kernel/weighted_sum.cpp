@@ -8,6 +8,10 @@ using namespace AscendC;
 #if ORIG_DTYPE_TERMS != DT_FLOAT || FORMAT_SUM != FORMAT_ND || !FROM_CMAKE || !FROM_TABLE || ASC_DEVKIT_MAJOR < 9
 #error "a macro of the build is wrong"
 #endif
+#if !defined(HIGH_PERFORMANCE)
+#error "the default mode is not set"
+#endif
+static_assert(std::is_same_v<DTYPE_SUM, float32_t>);
 static_assert(AscendCUtils::GetC0Count(sizeof(DTYPE_SUM)) == kBlockFloats);
 
 #ifdef __CCE_KT_TEST__
@@ -20,6 +24,8 @@ __global__ __aicore__ void weighted_sum(GM_ADDR terms, GM_ADDR bias, GM_ADDR sum
   const LocalTensor<float> total(TPosition::VECCALC, 0, kBlockFloats);
   const LocalTensor<float> term(TPosition::VECCALC, 32, kBlockFloats);
   InitSocState();
+  // Kernels fill with such values, and count on the conversion to saturate.
+  if (static_cast<uint32_t>(data.terms.weights[0] * 1e30F) != UINT32_MAX) return;
   Duplicate(total, 0.0F, kBlockFloats);
   barrier();
   if (has_bias) DataCopy(total, block_at(bias), kBlockFloats);

@@ -1,0 +1,7 @@
+#include <cstdint>
+
+namespace optiling {
+
+uint32_t tile_for_registers() { return 1; }
+
+}  // namespace optiling
