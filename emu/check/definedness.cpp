@@ -98,7 +98,8 @@ void Definedness::define(const Access& access) {
   if (is_peer(access.at.space)) {
     Access at_home = access;
     at_home.at.space = home_of(access.at.space);
-    return owners_[access.at.space]->define(at_home);
+    if (Definedness* owner = owners_[access.at.space]) owner->define(at_home);
+    return;
   }
   ByteSet& junk = memories_[access.at.space].junk;
   if (may_have_junk(access)) access.for_each_run([&junk](int64_t begin, int64_t end) { junk.erase(begin, end); });
@@ -106,7 +107,9 @@ void Definedness::define(const Access& access) {
 
 void Definedness::apply(const Taint& taint) {
   if (taint.space == Space::GM) return gm_.insert({taint.bytes, taint.origin, step_->site, core_->id(), step_->pipe});
-  Memory& local = (is_peer(taint.space) ? owners_[taint.space] : this)->memories_[home_of(taint.space)];
+  Definedness* owner = is_peer(taint.space) ? owners_[taint.space] : this;
+  if (owner == nullptr) return;
+  Memory& local = owner->memories_[home_of(taint.space)];
   const int64_t begin = std::max<int64_t>(taint.bytes.begin, 0);
   const int64_t end = std::min(taint.bytes.end, local.junk.capacity());
   if (begin >= end) return;

@@ -59,6 +59,7 @@ class Definedness final : private Flow {
   const Core* core_ = nullptr;
   const Step* step_ = nullptr;
   EnumArray<Space, Memory> memories_;
+  // Null for the UB of an AIV that no launch has started.
   EnumArray<Space, Definedness*> owners_;
   std::vector<Taint> taints_;
 };

@@ -118,7 +118,7 @@ void keep_compiled(const std::string& key, const CompiledFile& file, fs::file_ti
 
 std::optional<fs::path> find_executable(const std::string& key) {
   return if_cache_works([&]() -> std::optional<fs::path> {
-    const fs::path entry = cache_folder() / key;
+    fs::path entry = cache_folder() / key;
     if (fs::file_size(entry) == 0) return std::nullopt;
     mark_used(entry);
     return entry;

@@ -1,5 +1,7 @@
 #include "emu/compile/source_set.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "emu/compile/cache.h"
@@ -71,7 +73,7 @@ Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
     // Clang splits the pair at the first semicolon, and knows a file by its inode under any name.
     std::filesystem::remove(name + ".original");
     std::filesystem::create_symlink(path, name + ".original");
-    append(flags, {"-Xclang", "-remap-file", "-Xclang", name + ".original;" + name + ".rewritten"});
+    append(flags, {"-Xclang", "-remap-file", "-Xclang", fmt::format("{0}.original;{0}.rewritten", name)});
   }
   return flags;
 }

@@ -51,8 +51,10 @@ Overrun global_overrun(const Access& access, const Machine& machine) {
         access,
         fmt::format("{}, {} bytes past its {} bytes", head, access.end() - allocation->end(), allocation->bytes),
         "copy the tail with DataCopyPad and its exact length, or allocate more");
-    overrun.fatal = access.end() > allocation->padded_end();
-    if (!overrun.fatal && !access.writes()) {
+    const bool in_padding = access.end() <= allocation->padded_end();
+    // A load that only rounds up to a tile seldom changes the result, which the user then wants to see.
+    overrun.fatal = access.writes() ? !in_padding : access.end() > allocation->end() + GlobalMemory::kReadableExcess;
+    if (in_padding && !access.writes()) {
       overrun.finding.severity = Severity::Warning;
       overrun.finding.message += "; only the allocator's padding keeps this from faulting";
     }

@@ -13,8 +13,8 @@ namespace {
 constexpr uintptr_t kPreferredWindow = uintptr_t{0x1200} << 32;
 constexpr auto kWindowBytes = static_cast<int64_t>(kGmWindowBytes);
 
-// With room for the allocator's padding, and for SIMD code that reads whole vectors.
-int64_t mapped_bytes(int64_t bytes) { return bytes + 2 * kRepeatBytes; }
+// With room for SIMD code that reads whole vectors.
+int64_t mapped_bytes(int64_t bytes) { return bytes + GlobalMemory::kReadableExcess + kRepeatBytes; }
 
 // With an empty granule after it.
 int64_t claimed_bytes(int64_t bytes) {

@@ -27,6 +27,9 @@ class GlobalMemory {
     int64_t padded_end() const { return offset + round_up(bytes, kBlockBytes) + kBlockBytes; }
   };
 
+  // This much after an allocation can be read, and holds zeros past the padding.
+  static constexpr int64_t kReadableExcess = 512;
+
   explicit GlobalMemory(int64_t capacity);
 
   std::byte* base() const { return window_.data(); }

@@ -4,12 +4,13 @@ They only read memory and call nothing, so they also work on a core dump.
 """
 
 import struct
+from collections.abc import Iterator
 
 import gdb
 import gdb.printing
 
 
-def on_chip_address(view):
+def on_chip_address(view: gdb.Value) -> gdb.Value | None:
     """Where a LocalView starts in the memories of the core that this thread runs."""
     memories = gdb.parse_and_eval("(char**)ascemu_running_memories")
     if not memories or not memories[int(view["at"]["space"])]:
@@ -17,45 +18,51 @@ def on_chip_address(view):
     return memories[int(view["at"]["space"])] + view["at"]["offset"]
 
 
+def element_type(tensor: gdb.Value) -> gdb.Type:
+    return tensor.type.strip_typedefs().template_argument(0)
+
+
+def read_element(start: gdb.Value, element: gdb.Type, index: int) -> gdb.Value:
+    # gdb takes any 16-bit float for a half.
+    if element.strip_typedefs().name == "__bf16":
+        bits = int(start.cast(gdb.lookup_type("short").pointer())[index]) & 0xFFFF
+        return gdb.Value(struct.unpack("=f", struct.pack("=I", bits << 16))[0])
+    return start.cast(element.pointer())[index]
+
+
 class TensorPrinter:
-    def __init__(self, tensor, place, start, count):
-        self.element = tensor.type.strip_typedefs().template_argument(0)
+    def __init__(self, element: gdb.Type, place: str, start: gdb.Value | None, count: int) -> None:
+        self.element = element
         self.place = place
         self.start = start
         self.count = count
 
-    def display_hint(self):
+    def display_hint(self) -> str:
         return "array"
 
-    def to_string(self):
+    def to_string(self) -> str:
         return f"{self.count} {self.element} {self.place}"
 
-    def children(self):
-        for index in range(self.count if self.start else 0):
-            yield str(index), self.read(index)
-
-    def read(self, index):
-        # gdb takes any 16-bit float for a half.
-        if self.element.strip_typedefs().name == "__bf16":
-            bits = int(self.start.cast(gdb.lookup_type("short").unsigned().pointer())[index])
-            return gdb.Value(struct.pack("=I", bits << 16), gdb.lookup_type("float"))
-        return self.start.cast(self.element.pointer())[index]
+    def children(self) -> Iterator[tuple[str, gdb.Value]]:
+        if self.start:
+            for index in range(self.count):
+                yield str(index), read_element(self.start, self.element, index)
 
 
-def local_tensor(tensor):
+def local_tensor(tensor: gdb.Value) -> TensorPrinter:
     view = tensor["view_"]
     space = str(view["at"]["space"]).rpartition(":")[2]
-    size = tensor.type.strip_typedefs().template_argument(0).sizeof
-    return TensorPrinter(tensor, f"at {space}+{int(view['at']['offset']):#x}", on_chip_address(view),
-                         int(view["bytes"]) // size)
+    element = element_type(tensor)
+    place = f"at {space}+{int(view['at']['offset']):#x}"
+    return TensorPrinter(element, place, on_chip_address(view), int(view["bytes"]) // element.sizeof)
 
 
-def global_tensor(tensor):
+def global_tensor(tensor: gdb.Value) -> TensorPrinter:
     # SetGlobalBuffer need not be told the length.
     guess = 16
     count = int(tensor["elements_"])
-    return TensorPrinter(tensor, "in GM" if count else "in GM, or however many it has", tensor["address_"],
-                         count or guess)
+    place = "in GM" if count else "in GM, or however many it has"
+    return TensorPrinter(element_type(tensor), place, tensor["address_"], count or guess)
 
 
 printers = gdb.printing.RegexpCollectionPrettyPrinter("ascemu")

@@ -40,7 +40,8 @@ bool AutoSync::Unordered::overlaps(Range range) const {
 // Most accesses continue or repeat a recent one that no set covers yet.
 inline void AutoSync::Unordered::add(Range range) {
   for (Range* other = ranges.data() + ranges.size(); other != ranges.data() + covered;) {
-    if ((--other)->begin > range.end || range.begin > other->end) continue;
+    --other;
+    if (other->begin > range.end || range.begin > other->end) continue;
     *other = {std::min(other->begin, range.begin), std::max(other->end, range.end)};
     return;
   }

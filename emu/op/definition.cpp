@@ -16,6 +16,7 @@ ops::OpDef make_definition(const OperatorRequest& request) {
   const auto chosen = is_plain ? definitions.begin() : definitions.find(request.op_type);
   if (chosen != definitions.end()) return chosen->second(chosen->first.c_str());
   std::vector<std::string> types;
+  types.reserve(definitions.size());
   for (const auto& [type, make] : definitions) types.push_back(type);
   refuse("{} defines {}; choose one of them with --op", request.folder.string(), fmt::join(types, ", "));
 }

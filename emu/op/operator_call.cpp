@@ -69,6 +69,7 @@ void OperatorCall::gather_operands(const OperatorRequest& request) {
   std::vector<std::string> names;
   for (const ops::OpParamDef& input : definition_.inputs) operands_.push_back({&input, false});
   for (const ops::OpParamDef& output : definition_.outputs) operands_.push_back({&output, true});
+  names.reserve(operands_.size());
   for (const Operand& operand : operands_) names.push_back(operand.definition->name);
   check_names(request.inputs, "--input", names);
   check_names(request.outputs, "--output", names);

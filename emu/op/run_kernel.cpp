@@ -101,7 +101,7 @@ class KernelArguments {
     if (!text.starts_with('{') && !std::filesystem::exists(text)) {
       refuse("{} is a struct, so it takes JSON or a file of its bytes; there is no file '{}'", label, text);
     }
-    const std::string given = text.starts_with('{') ? text : read_file(text);
+    std::string given = text.starts_with('{') ? text : read_file(text);
     if (is_json(text)) return struct_from_json(layout_of(type), given, label);
     if (given.size() != type.type.bytes)
       refuse("{}: {} has {} bytes, and the struct has {}", label, text, given.size(), type.type.bytes);

@@ -56,9 +56,8 @@ std::string element_path(const std::string& path, const Field& field, size_t ind
 }
 
 std::string values_text(const Field& field, const char* first) {
-  std::vector<std::string> values;
-  for (size_t i = 0; i < count_of(field); ++i)
-    values.push_back(element_text(npy_type(field), first + i * field.type.bytes));
+  std::vector<std::string> values(count_of(field));
+  for (size_t i = 0; i < values.size(); ++i) values[i] = element_text(npy_type(field), first + i * field.type.bytes);
   if (field.type.count == 0) return values[0];
   // Tilings have long arrays of which they use the start.
   const size_t used =
@@ -122,6 +121,7 @@ class JsonFiller {
 
   void fill_members(const Field& field, const std::string& path, const nlohmann::json& value, char* bytes) const {
     std::vector<std::string> names;
+    names.reserve(field.members.size());
     for (const Field& member : field.members) names.push_back(member.name);
     const std::string whole = path.empty() ? "the struct" : path;
     if (!value.is_object()) refuse("{}: {} must be an object with {}", label_, whole, fmt::join(names, ", "));

@@ -155,6 +155,7 @@ std::vector<FunctionView::Register> FunctionView::registers() const {
     }
   }
   std::vector<Register> all;
+  all.reserve(written.size());
   for (auto& [key, shown] : written) all.push_back(std::move(shown));
   return all;
 }

@@ -54,7 +54,7 @@ void wrapping_lanes(const KernelArgs& args) {
 template <bool kSigned, class Pick>
 LaneKernel of_width(uint32_t bytes, Pick pick) {
   const auto as = [&]<class T>(T) { return pick(std::conditional_t<kSigned, T, std::make_unsigned_t<T>>()); };
-  return bytes == 1 ? as(int8_t()) : bytes == 2 ? as(int16_t()) : bytes == 4 ? as(int32_t()) : as(int64_t());
+  return bytes == 1 ? as(int8_t{0}) : bytes == 2 ? as(int16_t{0}) : bytes == 4 ? as(int32_t{0}) : as(int64_t{0});
 }
 
 template <RegOp kOp, bool kSigned = false>

@@ -11,9 +11,9 @@ namespace {
 std::string expand_lines(std::string_view text, const Finding& finding, const SiteTable& sites) {
   std::string expanded;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '@' || i + 1 == text.size()) {
-      expanded += text[i];
-    } else if (const auto party = static_cast<size_t>(text[++i] - '0'); party < finding.parties.size() && party < 10) {
+    const bool marked = text[i] == '@' && i + 1 < text.size();
+    i += marked ? 1 : 0;
+    if (const auto party = static_cast<size_t>(text[i] - '0'); marked && party < finding.parties.size() && party < 10) {
       const Frame& place = sites.stack(finding.parties[party].site).place();
       const bool same_file = place.file == sites.stack(finding.parties.front().site).place().file;
       expanded += same_file ? fmt::format("line {}", place.line)

@@ -38,8 +38,7 @@ Suppression Suppression::parse(std::string_view rule) {
   std::string_view place = rule.substr(colon + 1);
   if (const size_t last = place.rfind(':'); last != place.npos) {
     const std::string_view number = trimmed(place.substr(last + 1));
-    const char* end = number.data() + number.size();
-    if (std::from_chars(number.data(), end, suppression.line).ptr != end || suppression.line == 0) {
+    if (std::from_chars(number.begin(), number.end(), suppression.line).ptr != number.end() || suppression.line == 0) {
       throw std::invalid_argument(fmt::format("'{}' is no line number; write KIND[:FILE[:LINE]]", number));
     }
     place = place.substr(0, last);

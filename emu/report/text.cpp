@@ -58,7 +58,7 @@ class FindingWriter {
     std::string context = label;
     const auto add = [&context](const std::string& part) { context += (context.empty() ? "" : ", ") + part; };
     if (party.core) add(fmt::format("on {} {}", party.core->name(), name_of(party.pipe)));
-    if (const std::string api = stack.api(); !api.empty()) add("in " + api);
+    if (const std::string api = stack.api(); !api.empty() && api != "operator()") add("in " + api);
     if (!context.empty()) text_ += "      | " + painted(kDim, printable(context)) + "\n";
     size_t callers = 0;
     for (const Frame& frame : stack.frames) {

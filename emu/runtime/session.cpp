@@ -146,7 +146,7 @@ SiteId host_site() {
   std::array<void*, 24> frames{};
   const int count = backtrace(frames.data(), frames.size());
   std::vector<uintptr_t> addresses(count);
-  std::memcpy(addresses.data(), frames.data(), count * sizeof(uintptr_t));
+  for (int i = 0; i < count; ++i) addresses[i] = reinterpret_cast<uintptr_t>(frames[i]);
   return current().sites.intern(std::move(addresses));
 }
 

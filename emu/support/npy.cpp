@@ -48,7 +48,7 @@ std::vector<int64_t> parse_npy_shape(std::string_view header) {
   std::vector<int64_t> shape;
   // Python 2 wrote long integers as 3L.
   while ((text = text.substr(text.find_first_not_of("(L, ")))[0] != ')') {
-    const auto [end, error] = std::from_chars(text.data(), text.end(), shape.emplace_back());
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), shape.emplace_back());
     if (error != std::errc{} || shape.back() < 0) throw std::runtime_error("its shape is not a tuple of sizes");
     text.remove_prefix(end - text.data());
   }

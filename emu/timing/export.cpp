@@ -48,10 +48,10 @@ class ChromeTraceWriter::Launch {
 
   void write() {
     begins_.resize(timing_.cores.size());
-    for (CoreSlot slot = 0; slot < timing_.cores.size(); ++slot) {
+    for (CoreSlot slot = 0; slot < static_cast<CoreSlot>(timing_.cores.size()); ++slot) {
       if (is_chosen(writer_.cores_, timing_.cores[slot].id)) write_core(slot);
     }
-    for (CoreSlot slot = 0; slot < timing_.cores.size(); ++slot) {
+    for (CoreSlot slot = 0; slot < static_cast<CoreSlot>(timing_.cores.size()); ++slot) {
       for (uint64_t index = 1; index <= begins_[slot].size(); ++index) {
         const std::optional<StepId> cause = timing_.step({slot, index}).cause();
         if (cause && !begins_[cause->core].empty()) write_arrow(*cause, {slot, index});

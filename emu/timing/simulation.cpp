@@ -15,7 +15,7 @@ class Simulation {
  public:
   Simulation(const Chip& chip, std::span<CoreRecords> records, SpoolStore& store, bool keep_steps)
       : chip_(chip), table_(timing_of(chip)), gm_(chip), ledger_(records, store, keep_steps), cores_(records.size()) {
-    for (CoreSlot slot = 0; slot < cores_.size(); ++slot) {
+    for (CoreSlot slot = 0; slot < static_cast<CoreSlot>(cores_.size()); ++slot) {
       CoreClock& core = cores_[slot];
       core.issues = &records[slot].issues;
       for (const Pipe pipe : kAll<Pipe>) {
@@ -36,7 +36,7 @@ class Simulation {
 
     Moment end;
     for (const CoreClock& core : cores_) end = later(end, core.drained());
-    for (CoreSlot slot = 0; slot < cores_.size(); ++slot) close_core(slot, end.time);
+    for (CoreSlot slot = 0; slot < static_cast<CoreSlot>(cores_.size()); ++slot) close_core(slot, end.time);
     LaunchTiming timing = ledger_.close(end);
     timing.mhz = chip_.mhz;
     timing.gm = gm_.traffic();

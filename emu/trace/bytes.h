@@ -42,7 +42,7 @@ class ByteReader {
 
   std::string_view take(uint64_t count) {
     if (count > rest_.size()) refuse_corrupt("a chunk ends too soon");
-    const std::string_view taken(rest_.data(), count);
+    const std::string_view taken(rest_.begin(), count);
     rest_.remove_prefix(count);
     return taken;
   }
@@ -57,7 +57,7 @@ class ByteReader {
   template <class Int>
   Int fixed() {
     Int value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    std::memcpy(&value, take(sizeof value).begin(), sizeof value);
     return value;
   }
 

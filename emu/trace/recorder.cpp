@@ -160,6 +160,7 @@ void Recorder::store_unknown(const Core& core, Space space, int64_t begin, int64
     const int64_t limit =
         space == Space::GM ? core.machine().gm().live_at(first)->padded_end() : core.memory().size(space);
     const Ref at = raw_ref(space, first - start);
+    if (at.offset >= limit) return;
     const auto bytes = static_cast<size_t>(std::min(last - start, limit) - at.offset);
     writer_->add_data({space, core.id(), at.offset, {core.memory().at(at), bytes}});
   });

@@ -230,6 +230,16 @@ TEST(Bounds, InTheAllocatorsPaddingALoadWarnsAndAStoreIsAnError) {
                                           IsError(FindingKind::OutOfBounds, "argument 'x', 12 bytes past")));
 }
 
+TEST(Bounds, ALoadSomewhatPastThePaddingIsAnErrorAfterWhichTheLaunchGoesOn) {
+  for (const int64_t offset : {480, 512}) {
+    Rig rig({.check = true});
+    const Ref five_floats = Rig::gm_ref(rig.allocate(20));
+    const LaunchEnd end = rig.run(CoreKind::AIV, [&] { issue(Probe{MTE2, ub(0), five_floats + offset}); });
+    EXPECT_EQ(end, offset == 480 ? LaunchEnd::Completed : LaunchEnd::Fault);
+    EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::OutOfBounds, "past its 20 bytes")));
+  }
+}
+
 TEST(Bounds, AStrideMayHopBetweenAllocationsUntilOneIsFreed) {
   Rig rig;
   const Ref first = Rig::gm_ref(rig.allocate(32));

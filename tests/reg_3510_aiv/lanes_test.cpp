@@ -269,7 +269,7 @@ TEST_F(RegisterLanes, MoveSelectAndDuplicateKeepEveryBit) {
 }
 
 TEST_F(RegisterLanes, TruncateAndTheFusedConversionsRoundAsDocumented) {
-  for (uint8_t mode = index_of(CastMode::Rint); mode <= index_of(CastMode::Trunc); ++mode) {
+  for (size_t mode = index_of(CastMode::Rint); mode <= index_of(CastMode::Trunc); ++mode) {
     for (const RegCode& code : codes_of(RegOp::Truncate, kTable.sources[RegOp::Truncate], 0, mode))
       check_arithmetic(code);
     const auto part = static_cast<uint8_t>(mode % 2);

@@ -1,6 +1,7 @@
 #include "emu/execute/copy/atomic.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "emu/execute/convert.h"
@@ -16,9 +17,9 @@ void combine_atomically(AtomicOp op, T* held, const T* values, size_t count) {
     for (size_t i = 0; i < count; ++i)
       held[i] = static_cast<T>(static_cast<Sum>(held[i]) + static_cast<Sum>(values[i]));
   } else if (op == AtomicOp::Max) {
-    for (size_t i = 0; i < count; ++i) held[i] = values[i] > held[i] || values[i] != values[i] ? values[i] : held[i];
+    for (size_t i = 0; i < count; ++i) held[i] = values[i] > held[i] || std::isnan(values[i]) ? values[i] : held[i];
   } else {
-    for (size_t i = 0; i < count; ++i) held[i] = values[i] < held[i] || values[i] != values[i] ? values[i] : held[i];
+    for (size_t i = 0; i < count; ++i) held[i] = values[i] < held[i] || std::isnan(values[i]) ? values[i] : held[i];
   }
 }
 

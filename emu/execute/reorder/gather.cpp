@@ -43,7 +43,7 @@ void gather_items(const VGather& insn, Unit& unit) {
 template <class Act>
 void with_item_of(DType type, Act act) {
   const uint32_t bytes = bytes_of(type);
-  bytes == 1 ? act(uint8_t()) : bytes == 2 ? act(uint16_t()) : bytes == 4 ? act(uint32_t()) : act(uint64_t());
+  bytes == 1 ? act(uint8_t{0}) : bytes == 2 ? act(uint16_t{0}) : bytes == 4 ? act(uint32_t{0}) : act(uint64_t{0});
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ void save_tiling(const char* name, const void* tiling, size_t bytes, size_t alig
 // Host code imports it before declaring anything in it.
 namespace optiling {}
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define BEGIN_TILING_DATA_DEF(Name)                                                             \
   class Name {                                                                                  \
    public:                                                                                      \
@@ -37,6 +38,7 @@ namespace optiling {}
   Type name##_[count];
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) alignas(8) Type name;
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define END_TILING_DATA_DEF \
   }                         \

@@ -76,12 +76,13 @@ inline void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src,
 }
 
 // The older spellings. Those of blocks and pairs take the repeat count before the mask.
-#define ASCEMU_OLD_GROUP_REDUCE(Name, Modern, TYPE)                                                              \
-  template <class T, bool isSetMask = true>                                                                      \
-  inline void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeat,                         \
-                   ascemu::shim::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,                  \
-                   int32_t srcRepStride) {                                                                       \
-    Modern<ReduceType::TYPE, T, T, isSetMask>(dst, src, mask, repeat, dstRepStride, srcBlkStride, srcRepStride); \
+#define ASCEMU_OLD_GROUP_REDUCE(Name, Modern, TYPE)                                                        \
+  template <class T, bool isSetMask = true>                                                                \
+  inline void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeat,                   \
+                   ascemu::shim::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,            \
+                   int32_t srcRepStride) {                                                                 \
+    AscendC::Modern<ReduceType::TYPE, T, T, isSetMask>(dst, src, mask, repeat, dstRepStride, srcBlkStride, \
+                                                       srcRepStride);                                      \
   }
 ASCEMU_OLD_GROUP_REDUCE(BlockReduceSum, ReduceDataBlock, SUM)
 ASCEMU_OLD_GROUP_REDUCE(BlockReduceMax, ReduceDataBlock, MAX)

@@ -91,14 +91,14 @@ LaneCall precise_call(LaneOp op, Algo algo) {
 // Where every chip has the form with a plain scalar second, these are for the other forms alone.
 #define ASCEMU_ANY_SCALAR(Name, everywhere)                                                                            \
   template <class = BinaryDefaultType, bool = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T,       \
-            class A, class B, std::enable_if_t<!everywhere || ascemu::shim::kIsTensor<B>, int> = 0>                    \
+            class A, class B, std::enable_if_t<!(everywhere) || ascemu::shim::kIsTensor<B>, int> = 0>                  \
   ASCEMU_ONLY_3510 void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count) {                 \
     using namespace ascemu::shim;                                                                                      \
     scalar_operands<config.scalarTensorIndex>(src0, src1)                                                              \
         .compute(ascemu::LaneOp::Name, kLaneType<T>, dst.ref(), count);                                                \
   }                                                                                                                    \
   template <class = BinaryDefaultType, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,      \
-            class T, class A, class B, std::enable_if_t<!everywhere || ascemu::shim::kIsTensor<B>, int> = 0>           \
+            class T, class A, class B, std::enable_if_t<!(everywhere) || ascemu::shim::kIsTensor<B>, int> = 0>         \
   ASCEMU_ONLY_3510 void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, ascemu::shim::MaskArgument mask, \
                              uint8_t repeatTime, const UnaryRepeatParams& params) {                                    \
     using namespace ascemu::shim;                                                                                      \
