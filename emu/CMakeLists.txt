@@ -12,11 +12,9 @@ install(TARGETS ascemu LIBRARY DESTINATION lib)
 
 foreach(job check core execute issue regs report runtime support timing trace)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${job}/*.cpp)
-  if(sources)
-    add_library(ascemu_${job} OBJECT ${sources})
-    target_link_libraries(ascemu_${job} PRIVATE fmt::fmt hwy::hwy)
-    target_sources(ascemu PRIVATE $<TARGET_OBJECTS:ascemu_${job}>)
-  endif()
+  add_library(ascemu_${job} OBJECT ${sources})
+  target_link_libraries(ascemu_${job} PRIVATE fmt::fmt hwy::hwy)
+  target_sources(ascemu PRIVATE $<TARGET_OBJECTS:ascemu_${job}>)
 endforeach()
 
 # Its many small files share their headers.

@@ -5,4 +5,3 @@ execute_process(COMMAND ${ASCEMU_CLANG} -print-resource-dir OUTPUT_VARIABLE reso
 target_include_directories(api_names_test SYSTEM PRIVATE ${llvm}/include)
 target_link_libraries(api_names_test PRIVATE ${llvm}/lib/libclang.so)
 target_compile_definitions(api_names_test PRIVATE ASCEMU_CLANG_RESOURCES="${resources}")
-add_dependencies(api_names_test ascemu_cli)

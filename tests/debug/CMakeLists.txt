@@ -1,3 +1,0 @@
-set_target_properties(debug_test PROPERTIES UNITY_BUILD ON)
-target_link_libraries(debug_test PRIVATE ascemu_debug)
-add_dependencies(debug_test ascemu_cli)

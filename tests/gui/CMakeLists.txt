@@ -1,3 +1,0 @@
-set_target_properties(gui_test PROPERTIES UNITY_BUILD ON)
-target_link_libraries(gui_test PRIVATE ascemu_window)
-add_dependencies(gui_test ascemu_cli ascemu_gui)
