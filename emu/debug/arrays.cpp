@@ -7,6 +7,8 @@
 #include <complex>
 #include <stdexcept>
 
+#include "emu/support/tolerance.h"
+
 namespace ascemu::debug {
 namespace {
 
@@ -66,8 +68,9 @@ std::optional<Value> Expectation::at(int64_t position, DType actual) const {
 
 double Expectation::tolerance_for(DType type) const {
   if (tolerance || is_whole(type)) return tolerance.value_or(0);
-  if (type == DType::BF16) return 8e-3;
-  return bits_of(type) <= 8 ? 0.125 : type == DType::F16 || type == DType::C32 ? 1e-3 : 1e-4;
+  if (type == DType::BF16) return kBfloat16Tolerance;
+  if (bits_of(type) <= 8) return kSmallFloatTolerance;
+  return type == DType::F16 || type == DType::C32 ? kHalfTolerance : kFloatTolerance;
 }
 
 bool Expectation::differs(int64_t position, Value actual) const {

@@ -5,10 +5,10 @@
 
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "emu/execute/convert.h"
 #include "emu/support/npy.h"
+#include "isa/base/elements.h"
 #include "isa/insn/cube/fractals.h"
 
 namespace ascemu::debug {
@@ -16,30 +16,21 @@ namespace {
 
 bool has_sign(DType type) { return kSignedTypes.contains(type) || type == DType::I4; }
 
-int64_t sign_extended(const Value& value) {
-  const uint32_t spare = 64 - bits_of(value.type);
-  return static_cast<int64_t>(value.bits << spare) >> spare;
-}
-
 }  // namespace
 
 Value Value::read(const std::byte* first, DType type, int64_t index) {
-  const int64_t bit = index * bits_of(type);
-  Value value{type};
-  std::memcpy(&value.bits, first + bit / 8, bytes_of(type));
-  if (bits_of(type) < 8) value.bits = value.bits >> bit % 8 & ((1U << bits_of(type)) - 1);
-  return value;
+  return {type, element_bits(type, first, index)};
 }
 
 Value Value::part(int which) const {
-  return read(reinterpret_cast<const std::byte*>(&bits), type == DType::C32 ? DType::F16 : DType::F32, which);
+  return read(reinterpret_cast<const std::byte*>(&bits), part_type_of(type), which);
 }
 
 double Value::number() const {
   if (is_float(type)) return float_from_bits(type, bits);
   if (type == DType::F64) return std::bit_cast<double>(bits);
   if (kComplexTypes.contains(type)) return std::hypot(part(0).number(), part(1).number());
-  return has_sign(type) ? static_cast<double>(sign_extended(*this)) : static_cast<double>(bits);
+  return has_sign(type) ? static_cast<double>(sign_extended(bits, bits_of(type))) : static_cast<double>(bits);
 }
 
 std::string Value::text() const {
@@ -47,7 +38,7 @@ std::string Value::text() const {
     const std::string imaginary = part(1).text();
     return part(0).text() + (imaginary.starts_with('-') ? "" : "+") + imaginary + "i";
   }
-  if (is_whole(type)) return has_sign(type) ? std::to_string(sign_extended(*this)) : std::to_string(bits);
+  if (is_whole(type)) return has_sign(type) ? std::to_string(sign_extended(bits, bits_of(type))) : std::to_string(bits);
   const double exact = number();
   if (std::isnan(exact)) return "NaN";
   if (std::isinf(exact)) return exact < 0 ? "-Inf" : "Inf";

@@ -1,35 +1,11 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <optional>
-#include <stdexcept>
 
-#include "emu/support/npy.h"
-#include "isa/include/graph/types.h"
+#include "emu/op/element_type.h"
+#include "emu/op/words.h"
 
 namespace ascemu::op {
-
-// A wrong call or bad input, with a message for the user.
-template <class... Values>
-[[noreturn]] void refuse(fmt::format_string<Values...> format, Values&&... values) {
-  throw std::invalid_argument(fmt::format(format, std::forward<Values>(values)...));
-}
-
-std::vector<std::string> split(std::string_view text, std::string_view separators);
-
-struct ElementType {
-  ge::DataType code;
-  // As users and as kernels spell it.
-  const char* name;
-  const char* spelling;
-  NpyType npy;
-};
-
-// By either spelling. These give null for a type that we lack.
-const ElementType* find_element_type(std::string_view name);
-const ElementType* find_element_type(ge::DataType code);
-const ElementType* find_element_type(NpyType npy);
 
 // It holds every 64-bit integer exactly.
 using Number = long double;

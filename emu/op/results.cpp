@@ -6,6 +6,7 @@
 
 #include "emu/report/present.h"
 #include "emu/runtime/session.h"
+#include "emu/support/tolerance.h"
 
 namespace ascemu::op {
 namespace {
@@ -14,8 +15,8 @@ constexpr size_t kShownElements = 8;
 
 double usual_tolerance(NpyType type) {
   if (is_integer(type) || !is_number(type)) return 0;
-  if (type.bytes == 2) return type.kind == 'V' ? 8e-3 : 1e-3;
-  return type.bytes == 4 ? 1e-4 : 1e-9;
+  if (type.bytes == 2) return type.kind == 'V' ? kBfloat16Tolerance : kHalfTolerance;
+  return type.bytes == 4 ? kFloatTolerance : kDoubleTolerance;
 }
 
 // How far `actual` is outside the tolerance; 0 or less if it is inside.

@@ -5,13 +5,14 @@
 #include <map>
 
 #include "emu/execute/convert.h"
+#include "isa/base/elements.h"
 #include "isa/base/lane_op.h"
 
 namespace ascemu {
 namespace {
 
-// 'v', 'p', or 'u' for an unaligned register.
-char kind_of(RegOp op, RegRole role) {
+// 'v' for a vector register, 'p' for a mask, and 'u' for an unaligned register.
+char name_prefix_of(RegOp op, RegRole role) {
   const bool carries = op == RegOp::AddC || op == RegOp::SubC;
   const bool on_masks = family_of(op) == RegFamily::Mask;
   switch (role) {
@@ -28,8 +29,7 @@ char kind_of(RegOp op, RegRole role) {
 std::string scalar_text(DType type, uint64_t bits) {
   if (is_float(type)) return fmt::format("{}", float_from_bits(type, static_cast<uint32_t>(bits)));
   if (!kSignedTypes.contains(type)) return bits > UINT16_MAX ? fmt::format("{:#x}", bits) : std::to_string(bits);
-  const uint32_t unused = 64 - bits_of(type);
-  return std::to_string(static_cast<int64_t>(bits << unused) >> unused);
+  return std::to_string(sign_extended(bits, bits_of(type)));
 }
 
 // What follows the operands.
@@ -94,9 +94,9 @@ void FunctionView::name_registers() {
   for (const RegRecord& record : records_) {
     const RegStep& step = steps_[record.step];
     for (const RegRole role : kAll<RegRole>) {
-      const char kind = kind_of(step.code.op, role);
+      const char prefix = name_prefix_of(step.code.op, role);
       for (const RegId id : {step.operands[role].id, step.operands[role].upper}) {
-        if (id != kNoRegister && names_[id].empty()) names_[id] = kind + std::to_string(counts[kind]++);
+        if (id != kNoRegister && names_[id].empty()) names_[id] = prefix + std::to_string(counts[prefix]++);
       }
     }
   }
@@ -140,7 +140,7 @@ std::vector<FunctionView::Register> FunctionView::registers() const {
     const RegStep& step = steps_[records_[index].step];
     for (const RegRole role : {RegRole::Dst, RegRole::Dst1}) {
       const RegOperand& result = step.operands[role];
-      const bool is_mask = kind_of(step.code.op, role) == 'p';
+      const bool is_mask = name_prefix_of(step.code.op, role) == 'p';
       const bool halved = step.code.has(RegCode::kDstPair) || (is_mask && step.code.has(RegCode::kAPair));
       const DType half = step.code.type == DType::C32   ? DType::F16
                          : step.code.type == DType::C64 ? DType::F32

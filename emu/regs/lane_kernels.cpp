@@ -9,6 +9,7 @@
 
 #include "emu/execute/convert.h"
 #include "emu/regs/lane_moves.h"
+#include "isa/base/elements.h"
 #include "isa/base/registers.h"
 
 namespace ascemu::regs {
@@ -168,7 +169,7 @@ void take_logarithms(const KernelArgs& args) {
 
 // `args.scalar` is the RegOp.
 void compute_complex(const KernelArgs& args) {
-  const DType part = args.src_type == DType::C32 ? DType::F16 : DType::F32;
+  const DType part = part_type_of(args.src_type);
   const FloatLanes first = widened_floats(part, args.src0, 2 * args.count);
   const FloatLanes second = widened_floats(part, args.src1, 2 * args.count);
   const auto op = static_cast<RegOp>(args.scalar);

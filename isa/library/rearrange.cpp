@@ -10,7 +10,7 @@ namespace ascemu::library {
 namespace {
 
 // The side of a fractal, and the channels in a C0 block.
-constexpr int64_t kSide16 = 16;
+constexpr int64_t kFractalSide = kFractalRows;
 
 // The positions of some elements of dst, taken apart from the last axis on.
 class Positions {
@@ -107,22 +107,22 @@ struct Batch {
   int64_t columns;
   bool is_nz;
 
-  int64_t padded_rows() const { return is_nz ? round_up(rows, kSide16) : rows; }
-  int64_t elements() const { return count * padded_rows() * round_up(columns, kSide16); }
+  int64_t padded_rows() const { return is_nz ? round_up(rows, kFractalSide) : rows; }
+  int64_t elements() const { return count * padded_rows() * round_up(columns, kFractalSide); }
 
   Place locate(Positions& positions) const {
-    Matrix column = positions.next(is_nz ? kSide16 : round_up(columns, kSide16));
+    Matrix column = positions.next(is_nz ? kFractalSide : round_up(columns, kFractalSide));
     const Matrix row = positions.next(padded_rows());
-    if (is_nz) column = joined(positions.next(ceil_div(columns, kSide16)), kSide16, column);
+    if (is_nz) column = joined(positions.next(ceil_div(columns, kFractalSide)), kFractalSide, column);
     if (rows != padded_rows()) positions.keep_within(row, rows);
-    if (columns % kSide16 != 0) positions.keep_within(column, columns);
+    if (columns % kFractalSide != 0) positions.keep_within(column, columns);
     return {positions.rest(), row, column};
   }
   Matrix nz_index(const Place& place) const {
     Matrix strip = place.column;
-    const Matrix within = split_off(strip, kSide16);
-    return joined(joined(joined(place.matrix, ceil_div(columns, kSide16), strip), padded_rows(), place.row), kSide16,
-                  within);
+    const Matrix within = split_off(strip, kFractalSide);
+    return joined(joined(joined(place.matrix, ceil_div(columns, kFractalSide), strip), padded_rows(), place.row),
+                  kFractalSide, within);
   }
 };
 
@@ -236,22 +236,22 @@ void trans_data(const Move& move, const int64_t (&plain)[5], bool fractal, bool 
   Call call("TransData", move.tmp);
   call.accept(move.src, {DType::I16, DType::U16, DType::F16, DType::BF16});
   const int64_t batch = plain[0], channels = plain[1], depth = plain[2], plane = plain[3] * plain[4];
-  const int64_t padded_plane = round_up(plane, kSide16), blocks = ceil_div(channels, kSide16);
-  const int64_t padded_batch = fractal ? round_up(batch, kSide16) : batch;
+  const int64_t padded_plane = round_up(plane, kFractalSide), blocks = ceil_div(channels, kFractalSide);
+  const int64_t padded_batch = fractal ? round_up(batch, kFractalSide) : batch;
   const int64_t plain_count = batch * channels * depth * padded_plane;
-  const int64_t blocked_count = padded_batch * depth * blocks * plane * kSide16;
+  const int64_t blocked_count = padded_batch * depth * blocks * plane * kFractalSide;
   const auto from_blocked = [&](Positions& positions) {
     const Matrix pixel = positions.next(padded_plane), slice = positions.next(depth);
     positions.keep_within(pixel, plane);
     Matrix block = positions.next(channels);
-    const Matrix within = split_off(block, kSide16), middle = joined(joined(slice, blocks, block), plane, pixel);
+    const Matrix within = split_off(block, kFractalSide), middle = joined(joined(slice, blocks, block), plane, pixel);
     const Matrix& item = positions.rest();
-    return joined(fractal ? joined(middle, padded_batch, item) : joined(item, depth * blocks * plane, middle), kSide16,
-                  within);
+    return joined(fractal ? joined(middle, padded_batch, item) : joined(item, depth * blocks * plane, middle),
+                  kFractalSide, within);
   };
   const auto from_plain = [&](Positions& positions) {
-    const Matrix within = positions.next(kSide16), inner_item = positions.next(fractal ? padded_batch : 1);
-    const Matrix pixel = positions.next(plane), channel = joined(positions.next(blocks), kSide16, within);
+    const Matrix within = positions.next(kFractalSide), inner_item = positions.next(fractal ? padded_batch : 1);
+    const Matrix pixel = positions.next(plane), channel = joined(positions.next(blocks), kFractalSide, within);
     const Matrix slice = positions.next(depth), item = fractal ? inner_item : positions.rest();
     positions.keep_within(channel, channels);
     positions.keep_within(item, batch);

@@ -12,7 +12,7 @@
 namespace ascemu::library {
 namespace {
 
-constexpr int64_t kNzColumns = 16;
+constexpr int64_t kNzColumns = kFractalRows;
 
 // The tensors of a call, whichever their layout, as floats.
 class SoftmaxTensors {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "isa/base/elements.h"
 #include "isa/base/small_float.h"
 #include "isa/insn/marker.h"
 #include "isa/insn/reg/function.h"
@@ -105,15 +106,12 @@ float decode_half(uint32_t bits) {
 }
 
 std::string element_text(DType type, const uint8_t* bytes, uint64_t index) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, bytes + index * bits_of(type) / 8, bytes_of(type));
-  if (bits_of(type) == 4) bits >>= index % 2 * 4;
+  const uint64_t bits = element_bits(type, bytes, index);
   if (kSmallFloats.contains(type)) return format_text("%f", small_float_values(type)[bits]);
   if (kComplexTypes.contains(type)) {
-    const DType part = type == DType::C32 ? DType::F16 : DType::F32;
+    const DType part = part_type_of(type);
     return "(" + element_text(part, bytes, 2 * index) + ", " + element_text(part, bytes, 2 * index + 1) + ")";
   }
-  const uint32_t unused_bits = 64 - bits_of(type);
   switch (type) {
     case DType::F16: return format_text("%f", decode_half(bits));
     case DType::BF16: return format_text("%f", decode_float(bits << 16));
@@ -123,7 +121,7 @@ std::string element_text(DType type, const uint8_t* bytes, uint64_t index) {
     case DType::U16:
     case DType::U32:
     case DType::U64: return std::to_string(bits);
-    default: return std::to_string(static_cast<int64_t>(bits << unused_bits) >> unused_bits);
+    default: return std::to_string(sign_extended(bits, bits_of(type)));
   }
 }
 
