@@ -89,7 +89,7 @@ class FileBuild {
       append(words, {"-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "--no-cuda-version-check",
                      "--cuda-path=/nonexistent", "-Xclang", "-fcuda-allow-variadic-functions",
                      fmt::format("-D__NPU_ARCH__={}", invocation_.target().npu_arch), likely_passes()[1]->core_macro});
-      std::ranges::replace(words, "isa/shim/keywords.h", "isa/shim/editor.h");
+      std::ranges::replace(words, "ascemu_keywords.h", "isa/shim/editor.h");
     }
     append(words, {"-c", source_.word});
     return words;
@@ -107,7 +107,7 @@ class FileBuild {
     if (isatty(STDERR_FILENO) != 0) words.emplace_back("-fcolor-diagnostics");
     if (is_asc()) {
       append(words, {"-D__ASCEMU__", fmt::format("-DASCEMU_ARCH={}", invocation_.target().npu_arch),
-                     fmt::format("-DASCEMU_AUTO_SYNC={:d}", invocation_.auto_sync), "-include", "isa/shim/keywords.h",
+                     fmt::format("-DASCEMU_AUTO_SYNC={:d}", invocation_.auto_sync), "-include", "ascemu_keywords.h",
                      "-Wno-c++11-narrowing", "-Wno-null-dereference",
                      "-Wno-missing-template-arg-list-after-template-kw", "-ffp-contract=off", "-fexcess-precision=16"});
     }

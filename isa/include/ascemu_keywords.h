@@ -1,0 +1,5 @@
+#pragma once
+
+// The driver forces this name in, since -include looks in the current folder first, and that may be another copy of
+// ascemu's sources.
+#include "isa/shim/keywords.h"
