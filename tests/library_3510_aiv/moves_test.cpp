@@ -163,5 +163,32 @@ TEST_P(LibraryTest, MasksOfBytesSelectAndDropOut) {
   });
 }
 
+TEST_P(LibraryFrom2201Test, TransDataGoesToBothBlockedFormatsAndBack) {
+  // Neither N nor C fills its last 16, and H x W is padded to 16.
+  constexpr int kN = 3, kC = 20, kD = 2, kH = 3, kW = 5, kArea = kH * kW, kPlanes = kN * kC * kD;
+  const auto round_trip = [&]<DataFormat kBlocked>(auto layout, size_t size, auto place) {
+    run([&] {
+      static constexpr TransDataConfig kThere{DataFormat::NCDHW, kBlocked}, kBack{kBlocked, DataFormat::NCDHW};
+      const auto plain = MakeLayout(MakeShape(kN, kC, kD, kH, kW), MakeStride());
+      const auto src = put<int16_t>(line(kPlanes * 16UL, [](size_t i) { return i; }));
+      const auto blocked = space<int16_t>(size), back = space<int16_t>(kPlanes * 16UL);
+      TransData<kThere>(blocked, src, tmp, TransDataParams<decltype(plain), decltype(layout)>{plain, layout});
+      TransData<kBack>(back, blocked, tmp, TransDataParams<decltype(layout), decltype(plain)>{layout, plain});
+      const Values expected = get(src, kPlanes, kArea, 16);
+      const auto moved = [&](size_t plane, size_t at) {
+        return blocked.GetValue(place(plane / kD / kC, plane / kD % kC, plane % kD, at));
+      };
+      EXPECT_EQ(table(kPlanes, kArea, moved), expected);
+      EXPECT_EQ(get(back, kPlanes, kArea, 16), expected);
+    });
+  };
+  round_trip.operator()<DataFormat::NDC1HWC0>(
+      MakeLayout(MakeShape(kN, kD, 2, kH, kW, 16), MakeStride()), 32UL * kN * kD * kArea,
+      [](size_t n, size_t c, size_t d, size_t at) { return (((n * kD + d) * 2 + c / 16) * kArea + at) * 16 + c % 16; });
+  round_trip.operator()<DataFormat::FRACTAL_Z_3D>(
+      MakeLayout(MakeShape(kD, 2, kH, kW, 1, 16, 16), MakeStride()), 512UL * kD * kArea,
+      [](size_t n, size_t c, size_t d, size_t at) { return (((d * 2 + c / 16) * kArea + at) * 16 + n) * 16 + c % 16; });
+}
+
 }  // namespace
 }  // namespace ascemu::test

@@ -54,6 +54,52 @@ TEST_P(LibraryTest, TwoFlashStepsGiveTheSoftmaxOfBothHalves) {
   });
 }
 
+TEST_P(LibraryTest, SoftMaxOfNzGoesAlongTheRowsAcrossTheStrips) {
+  run([&] {
+    constexpr uint32_t kRows = 32, kColumns = 48, kCounted = 41;
+    const auto at = [](size_t i, size_t j) { return (j / 16 * kRows + i) * 16 + j % 16; };
+    Values x = uniform(size_t{kRows} * kColumns, -5, 5);
+    const auto y = space<float>(x.size()), sum = space<float>(kRows * 8UL), top = space<float>(kRows * 8UL);
+    SoftMax<float, false, false, true>(y, sum, top, put<float>(x), tmp, {}, {kRows, kColumns, kRows, kCounted});
+    const auto expected = [&](size_t i, size_t j) {
+      return std::exp(x[at(i, j)]) / total(kCounted, [&](size_t k) { return std::exp(x[at(i, k)]); });
+    };
+    PipeBarrier<PIPE_ALL>();
+    const auto actual = [&](size_t i, size_t j) { return y.GetValue(at(i, j)); };
+    EXPECT_TRUE(near(table(kRows, kCounted, actual), table(kRows, kCounted, expected), 3e-6, 0));
+  });
+}
+
+// The caller has taken alpha times its mean from each eighth of a row, and the function undoes that.
+TEST_P(LibraryFrom2201Test, TwoFlashV3StepsGiveTheSoftmaxOfTheUnshiftedScores) {
+  run([&] {
+    constexpr uint32_t kRows = 8, kColumns = 512, kCount = kRows * kColumns;
+    constexpr double kAlpha = 0.9375;
+    Values x = uniform(2UL * kCount, -2, 2);
+    for (size_t i = 0; i < x.size(); ++i) x[i] *= 1 + double(i / 64 % 3) / 2;
+    const auto scores = put<half>(x), decay = space<half>(kRows * 16UL);
+    const auto mean = space<float>(kRows * 8UL), sum = space<float>(kRows * 8UL), top = space<float>(kRows * 8UL);
+    const auto second = scores[kCount];
+    SoftmaxFlashV3<half, float, false>(scores, mean, sum, top, scores, decay, mean, sum, top, tmp, {},
+                                       {kRows, kColumns, kRows, kColumns, 1});
+    SoftmaxFlashV3<half, float, true>(second, mean, sum, top, second, decay, mean, sum, top, tmp, {},
+                                      {kRows, kColumns, kRows, kColumns, 2});
+
+    const Values y = get(scores), decays = get(decay), sums = get(sum);
+    const Values powers = line(x.size(), [&](size_t i) {
+      return std::exp(x[i] + total(64, [&](size_t k) { return x[i / 64 * 64 + k] / 64; }) * kAlpha / (1 - kAlpha));
+    });
+    const auto at = [](size_t i, size_t j) { return j / kColumns * kCount + i * kColumns + j % kColumns; };
+    const Values totals =
+        line(kRows, [&](size_t i) { return total(2UL * kColumns, [&](size_t j) { return powers[at(i, j)]; }); });
+    const auto actual = [&](size_t i, size_t j) {
+      return y[at(i, j)] * (j < kColumns ? decays[i * 16] : 1) / sums[i * 8];
+    };
+    const auto expected = [&](size_t i, size_t j) { return powers[at(i, j)] / totals[i]; };
+    EXPECT_TRUE(near(table(kRows, 2UL * kColumns, actual), table(kRows, 2UL * kColumns, expected), 2e-3, 1e-4));
+  });
+}
+
 TEST_P(LibraryTest, SoftmaxGrad) {
   run([&] {
     Values dy = uniform(3 * 80UL, -1, 1), y = uniform(3 * 80UL, 0, 1);
@@ -101,6 +147,46 @@ TEST_P(LibraryTest, LayerNormAndRmsNormFollowTheirTilings) {
       EXPECT_TRUE(near(get(y, rows, counted, columns), table(rows, counted, scaled), 3e-6));
     });
   }
+}
+
+TEST_P(LibraryTest, DeepNormAndLayerNormGradFollowTheDefinitionOfLayerNorm) {
+  run([&] {
+    constexpr uint32_t kRows = 8, kColumns = 24;
+    constexpr size_t kCount = size_t{kRows} * kColumns;
+    Values x = uniform(kCount, -2, 6), residual = uniform(kCount, -1, 1), dy = uniform(kCount, -1, 1);
+    Values gamma = uniform(kColumns, 1, 2), beta = uniform(kColumns, -1, 1);
+    const auto gammas = put<float>(gamma), y = space<float>(kCount), dx = space<float>(kCount);
+    const auto mean = space<float>(kRows), variance = space<float>(kRows);
+    const ge::Shape shape({1, kRows, kColumns});
+    DeepNormTiling deep;
+    ASSERT_TRUE(GetDeepNormTilingInfo(shape, shape, 4096, 4, false, false, deep));
+    DeepNorm(y, mean, variance, put<float>(x), put<float>(residual), put<float>(beta), gammas, tmp, 2.F, 0.01F, deep);
+
+    Values sums = line(kCount, [&](size_t i) { return 2 * x[i] + residual[i]; });
+    const auto normalized = [&](size_t i, size_t j) {
+      const auto moment = [&](int power) {
+        return total(kColumns, [&](size_t k) { return std::pow(sums[i * kColumns + k], power) / kColumns; });
+      };
+      return (sums[i * kColumns + j] - moment(1)) / std::sqrt(moment(2) - std::pow(moment(1), 2) + 0.01);
+    };
+    const auto scaled = [&](size_t i, size_t j) { return normalized(i, j) * gamma[j] + beta[j]; };
+    EXPECT_TRUE(near(get(y), table(kRows, kColumns, scaled), 3e-6));
+
+    LayerNormGradTiling grad;
+    GetLayerNormGradNDTilingInfo(ge::Shape({1, kRows, kColumns, kColumns}), 4096, 4, false, grad);
+    LayerNormGrad(dx, y, put<float>(dy), put<float>(sums), variance, mean, gammas, tmp, 0.01F, grad);
+    EXPECT_TRUE(near(get(y), table(kRows, kColumns, normalized), 3e-6));
+    const auto slope = [&](size_t i, size_t j) {
+      const auto loss_after = [&](double step) {
+        sums[i * kColumns + j] += step;
+        return total(kColumns, [&](size_t k) { return scaled(i, k) * dy[i * kColumns + k]; });
+      };
+      const double above = loss_after(1e-4), below = loss_after(-2e-4);
+      sums[i * kColumns + j] += 1e-4;
+      return (above - below) / 2e-4;
+    };
+    EXPECT_TRUE(near(get(dx), table(kRows, kColumns, slope), 3e-6));
+  });
 }
 
 TEST_P(LibraryFrom2201Test, GroupNormAndBatchNormPoolTheirOwnElements) {

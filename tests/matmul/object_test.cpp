@@ -43,7 +43,7 @@ TEST_P(MatmulFromVectorCores, EveryFormOfCallIsRightInEveryOrderOfThePipes) {
   for (const char* schedule : {"program", "late", "random:1"}) {
     const Outcome outcome = run_matmul_program("calls.asc", GetParam(), {"--schedule", schedule});
     EXPECT_EQ(outcome.status, 0) << outcome;
-    EXPECT_EQ(std::ranges::count(outcome.output, '\n'), GetParam() == "950PR" ? 13 : 12);
+    EXPECT_EQ(std::ranges::count(outcome.output, '\n'), GetParam() == "950PR" ? 17 : 15);
     EXPECT_TRUE(last_matmul_findings().empty()) << outcome;
   }
 }
