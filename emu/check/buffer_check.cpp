@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "isa/base/no_buffer.h"
+
 namespace ascemu::check {
 namespace {
 
@@ -42,6 +44,10 @@ const BufferCheck::Buffer* BufferCheck::at(Space space, int64_t offset) const {
 void BufferCheck::check_accesses(const Step& step, const Core& core) {
   for (const Access& access : step.touched) {
     if (access.at.buffer_end == 0 || !access.happens()) continue;
+    if (access.at.buffer_begin == kNoBuffer) [[unlikely]] {
+      report_no_buffer(access, step, core);
+      continue;
+    }
     if (access.end() > access.at.buffer_end || access.begin() < access.at.buffer_begin)
       report_overrun(access, step, core);
     const Buffer* buffer = starting_at(access.at.space, access.at.buffer_begin);
@@ -108,6 +114,17 @@ void BufferCheck::report_given_up(const Buffer& buffer, const Access& access, co
         .bytes = ByteRange{access.at.space, access.begin(), access.end()}};
     add_calls(finding.parties, buffer, core);
     return finding;
+  });
+}
+
+void BufferCheck::report_no_buffer(const Access& access, const Step& step, const Core& core) {
+  tally_.add(FindingKind::BadOperand, step.site, 0, [&] {
+    return Finding{.severity = Severity::Warning,
+                   .message = fmt::format(
+                       "{} is a LocalTensor that was never given memory, so it {} whatever lies at UB offset {}",
+                       access.operand, access.writes() ? "overwrites" : "reads", access.begin()),
+                   .fix = "assign it from AllocTensor, DeQue or Get first",
+                   .parties = {party_of(step, core)}};
   });
 }
 

@@ -47,6 +47,7 @@ class BufferCheck {
   void define(const DefineBuffer& buffer, const Step& step);
   void call(const QueueCall& call, const Step& step, const Core& core);
   void check_freed(const Buffer& buffer, const Core& core);
+  void report_no_buffer(const Access& access, const Step& step, const Core& core);
   void report_overrun(const Access& access, const Step& step, const Core& core);
   void report_given_up(const Buffer& buffer, const Access& access, const Step& step, const Core& core);
   Buffer* starting_at(Space space, uint32_t begin);

@@ -44,6 +44,8 @@ struct Invocation {
   bool auto_sync = true;
   // Files may call one another's device functions.
   bool separate = false;
+  // False if ascemu launches the kernel itself, so that the launches in its file never run.
+  bool keeps_launches = true;
   // Where the user's headers are, and those named by -include.
   std::vector<std::filesystem::path> header_folders;
   Words forced_headers;

@@ -66,7 +66,7 @@ std::string SourceSet::fingerprint() const {
 Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
   Words flags;
   for (const auto& [path, text] : files_) {
-    const std::string rewritten = text.rewritten();
+    const std::string rewritten = text.rewritten(invocation_.keeps_launches);
     if (rewritten == text.text()) continue;
     const std::string name = folder / std::to_string(flags.size());
     write_file(name + ".rewritten", rewritten);

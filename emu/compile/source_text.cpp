@@ -108,6 +108,22 @@ std::optional<Replacement> launch_at(std::string_view text, std::string_view cod
                                   std::string(text.substr(config, config_end - config)) + ")"};
 }
 
+// Where the name that ends at `end` begins, unless it is qualified or pasted together.
+size_t bare_name_before(std::string_view code, size_t end) {
+  const size_t begin = end - word_ending_at(code, end).size();
+  if (begin == end || begin == 0) return kNowhere;
+  const std::string_view before = code.substr(0, code.find_last_not_of(kBlanks, begin - 1) + 1);
+  return before.ends_with("::") || before.ends_with("##") ? kNowhere : begin;
+}
+
+std::string line_ends_in(std::string_view text) {
+  std::string ends;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (splice_length(text, at) != 0 || text[at] == '\n') ends += text[at];
+  }
+  return ends;
+}
+
 std::optional<Replacement> attribute_at(std::string_view code, size_t begin) {
   const char before = begin > 0 ? code[begin - 1] : ' ';
   const bool follows_value = is_word_character(before) || before == ']' || before == ')';
@@ -214,12 +230,16 @@ std::vector<std::string> SourceText::first_arguments_of(std::string_view macro) 
   return found;
 }
 
-std::string SourceText::rewritten() const {
+std::string SourceText::rewritten(bool keep_launches) const {
   std::string result;
   size_t copied = 0;
   for (size_t at = 0; (at = code_.find_first_of("<[", at)) != kNowhere; ++at) {
-    const auto replacement = code_[at] == '<' ? launch_at(text_, code_, at) : attribute_at(code_, at);
+    auto replacement = code_[at] == '<' ? launch_at(text_, code_, at) : attribute_at(code_, at);
     if (!replacement) continue;
+    if (const size_t name = bare_name_before(code_, at); !keep_launches && code_[at] == '<' && name != kNowhere) {
+      at = name;
+      replacement->text = "void()" + line_ends_in(text_.substr(at, replacement->end - at));
+    }
     result += text_.substr(copied, at - copied) + replacement->text;
     copied = replacement->end;
     at = copied - 1;

@@ -34,8 +34,9 @@ class SourceText {
   std::vector<KernelText> kernels() const;
   std::vector<std::string> first_arguments_of(std::string_view macro) const;
   // Standard C++ with the same lines: `k<<<config>>>(arguments)` becomes `k(arguments), launch(config)`, and the
-  // attribute `[aicore]` becomes its keyword.
-  std::string rewritten() const;
+  // attribute `[aicore]` becomes its keyword. Without `keep_launches`, a launch of a bare name becomes `void()`: the
+  // vendor's build of an operator never compiles one, so it may lack its template arguments.
+  std::string rewritten(bool keep_launches = true) const;
 
  private:
   std::string text_;

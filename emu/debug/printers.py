@@ -10,12 +10,12 @@ import gdb
 import gdb.printing
 
 
-def on_chip_address(view: gdb.Value) -> gdb.Value | None:
-    """Where a LocalView starts in the memories of the core that this thread runs."""
+def on_chip_address(space: gdb.Value, offset: int) -> gdb.Value | None:
+    """Where that is in the memories of the core that this thread runs."""
     memories = gdb.parse_and_eval("(char**)ascemu_running_memories")
-    if not memories or not memories[int(view["at"]["space"])]:
+    if not memories or not memories[int(space)]:
         return None
-    return memories[int(view["at"]["space"])] + view["at"]["offset"]
+    return memories[int(space)] + offset
 
 
 def element_type(tensor: gdb.Value) -> gdb.Type:
@@ -50,11 +50,12 @@ class TensorPrinter:
 
 
 def local_tensor(tensor: gdb.Value) -> TensorPrinter:
-    view = tensor["view_"]
-    space = str(view["at"]["space"]).rpartition(":")[2]
+    address = tensor["address_"]
+    space = gdb.parse_and_eval("'ascemu::shim::kSpaces'")["of"][int(address["logicPos"])]
+    offset = int(address["bufferAddr"])
     element = element_type(tensor)
-    place = f"at {space}+{int(view['at']['offset']):#x}"
-    return TensorPrinter(element, place, on_chip_address(view), int(view["bytes"]) // element.sizeof)
+    place = f"at {str(space).rpartition(':')[2]}+{offset:#x}"
+    return TensorPrinter(element, place, on_chip_address(space, offset), int(address["dataLen"]) // element.sizeof)
 
 
 def global_tensor(tensor: gdb.Value) -> TensorPrinter:

@@ -62,6 +62,7 @@ LoadedKernel::LoadedKernel(const Request& request, const KernelBuild& build) {
   compile::append(own, {"-include", "isa/shim/op/prelude.h"});
   Request with_file = request;
   with_file.flags.overlay = build.overlay;
+  with_file.flags.keeps_launches = false;
   compile::append(with_file.flags.flags, {"-include", build.file});
   with_file.flags.forced_headers.push_back(build.file);
   const compile::Input entry{compile::toolchain().headers / "isa/shim/op/entry_source.h", compile::Language::Asc};

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "isa/base/no_buffer.h"
+
 namespace ascemu {
 namespace {
 
@@ -53,7 +55,7 @@ void Rules::reject_operand(const char* name, const Ref& ref, EnumSet<Space> spac
   }
   std::string message = format_text("%s is at %s offset %" PRId64 ", which is not a multiple of %u bytes", name, space,
                                     ref.offset, alignment);
-  if (ref.buffer_end != 0) {
+  if (ref.buffer_end != 0 && ref.buffer_begin != kNoBuffer) {
     message += format_text(" (%" PRId64 " bytes into a buffer placed at offset %u)", ref.offset - ref.buffer_begin,
                            ref.buffer_begin);
   }

@@ -4,6 +4,7 @@
 
 #include "isa/base/dtype.h"
 #include "isa/shim/keywords.h"
+#include "isa/shim/target.h"
 
 namespace AscendC {
 
@@ -31,8 +32,11 @@ struct Complex {
 }  // namespace AscendC
 
 using AscendC::int4b_t;
+// Kernels for the older chips define these names themselves.
+#if ASCEMU_ARCH == 3510
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+#endif
 
 namespace ascemu::shim {
 
@@ -50,8 +54,8 @@ constexpr DType find_dtype() {
   if constexpr (std::is_same_v<T, fp4x2_e2m1_t>) return DType::F4E2M1;
   if constexpr (std::is_same_v<T, fp4x2_e1m2_t>) return DType::F4E1M2;
   if constexpr (std::is_same_v<T, double>) return DType::F64;
-  if constexpr (std::is_same_v<T, complex32>) return DType::C32;
-  if constexpr (std::is_same_v<T, complex64>) return DType::C64;
+  if constexpr (std::is_same_v<T, AscendC::Complex<half>>) return DType::C32;
+  if constexpr (std::is_same_v<T, AscendC::Complex<float>>) return DType::C64;
   constexpr bool kSigned = std::is_integral_v<T> && std::is_signed_v<T>;
   switch (sizeof(T)) {
     case 2: return kSigned ? DType::I16 : DType::U16;

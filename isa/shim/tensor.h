@@ -3,6 +3,7 @@
 #include "isa/shim/frame/buffers.h"
 #include "isa/shim/frame/shape_info.h"
 #include "isa/shim/keywords.h"
+#include "isa/shim/local_address.h"
 #include "isa/shim/lower.h"
 #include "isa/shim/position.h"
 #include "isa/shim/typed_ref.h"
@@ -113,25 +114,6 @@ inline TypedRef typed_ref(const Tensor<T>& tensor) {
   return {tensor.ref(), kDType<T>};
 }
 
-// What a LocalTensor is, whatever its element type.
-struct LocalView {
-  Ref at = raw_ref(Space::UB, 0);
-  // The queue buffer or TBuf that it came from.
-  Buffer* buffer = nullptr;
-  uint32_t bytes = 0;
-  uint32_t shape : 24;
-  AscendC::TPosition position : 8;
-
-  LocalView() : shape(0), position(AscendC::TPosition::MAX) {}
-  // `limit` is the end of the buffer that accesses must stay in, or 0 if that is not known.
-  LocalView(AscendC::TPosition where, uint32_t begin, uint32_t size, uint32_t limit, Buffer* record = nullptr)
-      : at{space_of(where), kAutoSync, /*bypass_l2=*/false, limit == 0 ? 0 : begin, limit, begin},
-        buffer(record),
-        bytes(size),
-        shape(0),
-        position(where) {}
-};
-
 // The right-hand side of `z = x + y`: `compute` takes the destination.
 template <class Compute>
 struct TensorExpression {
@@ -146,14 +128,6 @@ namespace AscendC {
 template <class T, TPosition = TPosition::GM>
 using TensorTrait = T;
 using TTagType = int32_t;
-using TBufHandle = uint8_t*;
-
-struct TBuffAddr {
-  uint32_t dataLen = 0;
-  uint32_t bufferAddr = 0;
-  TBufHandle bufferHandle = nullptr;
-  uint8_t logicPos = 0;
-};
 
 enum class CacheMode { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_LAST = 2, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
@@ -167,10 +141,13 @@ class LocalTensor {
   using PrimType = T;
 
   LocalTensor() = default;
-  explicit LocalTensor(const ascemu::shim::LocalView& view) : view_(view) {}
+  explicit LocalTensor(const TBuffAddr& address) : address_(address) {}
   // The size is only the kernel's word, and correct kernels go past it, so it is not enforced.
   LocalTensor(TPosition position, uint32_t address, uint32_t elements)
-      : view_(position, address, bytes_for(elements), 0) {}
+      : address_(ascemu::shim::local_address(position, address, bytes_for(elements), 0)) {}
+  void InitBuffer(uint32_t address, uint32_t elements) {
+    address_ = ascemu::shim::local_address(static_cast<TPosition>(address_.logicPos), address, bytes_for(elements), 0);
+  }
 
   template <class Compute>
   void operator=(const ascemu::shim::TensorExpression<Compute>& expression) {
@@ -194,24 +171,25 @@ class LocalTensor {
     LocalTensor tail = *this;
     // Addresses are 32 bits wide, so a negative offset steps back.
     const int64_t skipped = ascemu::shim::bytes_for<T>(static_cast<int32_t>(offset));
-    tail.view_.at.offset += skipped;
-    tail.view_.bytes -= skipped;
+    tail.address_.bufferAddr += skipped;
+    tail.address_.bounds.address += skipped;
+    tail.address_.dataLen -= skipped;
     return tail;
   }
 
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
-    return LocalTensor<U>(view_);
+    return LocalTensor<U>(address_);
   }
 
   [[gnu::always_inline]] T GetValue(uint32_t index, ascemu::shim::CallPlace place = {}) const {
     if (on_other_core()) return T{};
-    return ascemu::shim::load_walking<T>(view_.at, walkable_bytes(), static_cast<int32_t>(index), place);
+    return ascemu::shim::load_walking<T>(ref(), walkable_bytes(), static_cast<int32_t>(index), place);
   }
   template <class Value>
   [[gnu::always_inline]] void SetValue(uint32_t index, Value value, ascemu::shim::CallPlace place = {}) const {
     if (on_other_core()) return;
-    ascemu::shim::store_walking(view_.at, walkable_bytes(), static_cast<int32_t>(index), static_cast<T>(value), place);
+    ascemu::shim::store_walking(ref(), walkable_bytes(), static_cast<int32_t>(index), static_cast<T>(value), place);
   }
   T& operator()(uint32_t index) const {
     if constexpr (ascemu::shim::kNoVector) {
@@ -221,44 +199,43 @@ class LocalTensor {
     return ascemu::shim::element_reference(reinterpret_cast<T*>(GetPhyAddr(index)));
   }
 
-  uint64_t GetPhyAddr() const { return view_.at.offset; }
+  uint64_t GetPhyAddr() const { return ref().offset; }
   uint64_t GetPhyAddr(uint32_t offset) const { return (*this)[offset].GetPhyAddr(); }
-  int32_t GetPosition() const { return static_cast<int32_t>(view_.position); }
-  uint32_t GetSize() const { return ascemu::shim::elements_in<T>(view_.bytes); }
-  void SetSize(uint32_t elements) { view_.bytes = bytes_for(elements); }
-  uint32_t GetLength() const { return view_.bytes; }
-  void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }
-  void SetShapeInfo(const ShapeInfo& shape) { view_.shape = ascemu::shim::intern_shape(shape); }
-  ShapeInfo GetShapeInfo() const { return ascemu::shim::interned_shape(view_.shape); }
+  int32_t GetPosition() const { return address_.logicPos; }
+  uint32_t GetSize() const { return ascemu::shim::elements_in<T>(address_.dataLen); }
+  void SetSize(uint32_t elements) { address_.dataLen = bytes_for(elements); }
+  uint32_t GetLength() const { return address_.dataLen; }
+  void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
+  void SetShapeInfo(const ShapeInfo& shape) { address_.shape = ascemu::shim::intern_shape(shape); }
+  ShapeInfo GetShapeInfo() const { return ascemu::shim::interned_shape(address_.shape); }
   void SetUserTag(TTagType tag) { tagged_buffer().user_tag = tag; }
   TTagType GetUserTag() const { return tagged_buffer().user_tag; }
-  TBufHandle GetBufferHandle() const { return reinterpret_cast<TBufHandle>(view_.buffer); }
+  TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
 
-  void SetAddr(const TBuffAddr& address) {
-    view_ = {static_cast<TPosition>(address.logicPos), address.bufferAddr, address.dataLen, 0,
-             reinterpret_cast<ascemu::shim::Buffer*>(address.bufferHandle)};
-  }
+  void SetAddr(const TBuffAddr& address) { address_ = address; }
   template <class U>
   void SetAddrWithOffset(const LocalTensor<U>& source, uint32_t offset) {
-    view_ = source[offset].view();
+    address_ = source[offset].address_;
   }
 
   // The tensor as an instruction operand.
-  const ascemu::Ref& ref() const { return view_.at; }
-  const ascemu::shim::LocalView& view() const { return view_; }
+  [[gnu::always_inline]] ascemu::Ref ref() const { return ascemu::shim::ref_of(address_); }
+  ascemu::shim::Buffer* buffer() const { return reinterpret_cast<ascemu::shim::Buffer*>(address_.bufferHandle); }
+
+  // Public in the vendor's class, and written by kernels.
+  TBuffAddr address_;
 
  private:
   static uint32_t bytes_for(uint32_t elements) { return ascemu::shim::bytes_for<T>(elements); }
   uint32_t walkable_bytes() const {
-    return view_.at.buffer_end != 0 ? view_.at.buffer_end - view_.at.offset : view_.bytes;
+    const ascemu::Ref at = ref();
+    return at.buffer_end != 0 ? at.buffer_end - at.offset : address_.dataLen;
   }
-  bool on_other_core() const { return ascemu::shim::kNoVector && view_.at.space == ascemu::Space::UB; }
+  bool on_other_core() const { return ascemu::shim::kNoVector && ref().space == ascemu::Space::UB; }
   ascemu::shim::Buffer& tagged_buffer() const {
-    if (view_.buffer != nullptr) return *view_.buffer;
+    if (buffer() != nullptr) return *buffer();
     ascemu::shim::fail(ascemu::FindingKind::BadOperand, "", "only a tensor from a queue or a TBuf has a user tag");
   }
-
-  ascemu::shim::LocalView view_;
 };
 
 template <class T>

@@ -24,6 +24,27 @@ TEST(Invocation, TakesTheVendorsFlagsAndPassesOnClangs) {
   EXPECT_THAT(call.inputs, ElementsAre(testing::FieldsAre("k.cpp", compile::Language::Asc)));
 }
 
+TEST(CommandLine, IgnoresAnotherCopyOfAscemuInTheCurrentFolder) {
+  const Workspace workspace;
+  std::filesystem::create_directories(workspace / "isa/shim");
+  workspace.write("isa/shim/keywords.h", "#error the wrong copy\n");
+  workspace.write("empty.asc", "__global__ __vector__ void empty() {}\n");
+  const Outcome outcome = workspace.ascemu({"cc", "-fsyntax-only", "empty.asc"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
+TEST(VendorHeaders, BringTheStandardHeadersAndConstantsThatProgramsCountOn) {
+  const Workspace workspace;
+  workspace.write("names.asc", R"(#include "kernel_operator.h"
+#include "tiling/tiling_api.h"
+std::mutex guard;
+std::map<int, complex64> table;
+static_assert(AscendC::VECTOR_REG_WIDTH / AscendC::ONE_BLOCK_SIZE == 8);
+)");
+  const Outcome outcome = workspace.ascemu({"cc", "-fsyntax-only", "--npu-arch=dav-3510", "names.asc"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
 TEST(CommandLine, HelpAndVersionSucceed) {
   const Workspace workspace;
   const std::pair<Words, const char*> cases[] = {{{"--help"}, "ascemu run add.asc"},

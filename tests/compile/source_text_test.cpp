@@ -27,6 +27,15 @@ TEST(Rewriting, MovesTheConfigurationBehindTheArgumentsAndKeepsEveryLine) {
   for (const auto& [before, after] : cases) EXPECT_EQ(SourceText(before).rewritten(), after);
 }
 
+TEST(Rewriting, CanDropTheLaunchOfABareNameAndKeepItsLines) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"{ k<<<8,\r\n s>>>(a); }", "{ void()\n; }"},
+      {"#define L(k) k<<<1>>> \\\r\n (x)\n", "#define L(k) void()\\\n\n"},
+      {" a::k<<<1>>>(); k<2><<<1>>>();", " a::k(), ::ascemu::shim::launch(1); k<2>(), ::ascemu::shim::launch(1);"},
+  };
+  for (const auto& [before, after] : cases) EXPECT_EQ(SourceText(before).rewritten(false), after);
+}
+
 TEST(Rewriting, LeavesAloneWhatIsNoLaunch) {
   for (const char* text :
        {"// k<<<1>>>(x);", "// a \\\r\n k<<<1>>>(x);", "/* k<<<1>>>(x); */", R"x("\" k<<<1>>>(x)")x",

@@ -99,6 +99,7 @@ const Fault kFaults[] = {
     {"atomic_left_on", "state-leak", "warning", "the next launch inherits it"},
     {"repeat_wraps", "uninitialized", "warning", "never computed"},
     {"stride_wraps", "bad-operand", "warning", "overwrite each other"},
+    {"tensor_without_memory", "bad-operand", "warning", "dst is a LocalTensor that was never given memory"},
     {"shared_cache_line", "stale-cache", "error", "even with flushes"},
     {"store_not_flushed", "stale-cache", "error", "never flushed"},
     {"clear_races_atomic", "race", "error", "atomically updates"},
@@ -182,7 +183,8 @@ INSTANTIATE_TEST_SUITE_P(Faults, CorrectKernel,
                          testing::Values("junk_in_padding", "wait_before_set", "queue_reuses_ids",
                                          "covered_by_auto_sync", "calls_for_the_other_core", "software_barrier",
                                          "set_and_wait_in_gm", "scalar_semaphore", "atomic_counter_semaphore",
-                                         "atomic_adds", "neighbouring_bytes", "unit_flag_pipeline"),
+                                         "atomic_adds", "neighbouring_bytes", "unit_flag_pipeline",
+                                         "placed_through_address", "lists_of_pointers"),
                          [](const auto& test) { return test.param; });
 
 TEST(CorrectKernels, AreReportedWithoutTheStepThatMakesThemCorrect) {

@@ -31,6 +31,15 @@ void use_queue(TPipe& pipe) {
   queue.FreeTensor(queue.template DeQue<half>());
 }
 
+TEST(CubeTensor, LiesInTheMemoryOfThePositionThatTheKernelWritesIntoIt) {
+  LocalTensor<half> left;
+  left.InitBuffer(512, 256);
+  left.address_.logicPos = static_cast<uint8_t>(TPosition::A2);
+  EXPECT_EQ(left[16].ref().space, Space::L0A);
+  EXPECT_EQ(left[16].ref().offset, 544);
+  EXPECT_EQ(left[16].GetSize(), 240);
+}
+
 TEST(CubePipe, HoldsThreeFlagsForItsWholeLifeAndDropsVectorWork) {
   const auto log = aic_log_of([](TPipe& pipe) {
     use_queue<TPosition::VECIN>(pipe);

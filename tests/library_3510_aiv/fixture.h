@@ -40,7 +40,7 @@ class LibraryTest : public testing::TestWithParam<const char*> {
   AscendC::LocalTensor<T> space(size_t count) {
     const auto bytes = static_cast<uint32_t>(shim::bytes_for<T>(static_cast<int64_t>(count))), begin = next_;
     next_ += round_up(bytes, kBlockBytes);
-    return AscendC::LocalTensor<T>(shim::LocalView(AscendC::TPosition::VECCALC, begin, bytes, next_));
+    return AscendC::LocalTensor<T>(shim::local_address(AscendC::TPosition::VECCALC, begin, bytes, next_));
   }
   // Rounds `values` to what the tensor holds.
   template <class T>

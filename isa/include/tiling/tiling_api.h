@@ -1,7 +1,8 @@
 #pragma once
 
-// Programs print with this although they include only the vendor's headers.
+// Programs use these although they include only the vendor's headers.
 #include <iostream>
+#include <map>
 
 // The host side of the high-level API.
 #include "isa/host/library_sizes.h"

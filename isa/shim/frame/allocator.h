@@ -29,7 +29,7 @@ class LocalMemAllocator {
     next_ += shim::bytes_for<T>(elements);
     shim::define_buffer(shim::kCoreKind, {{}, shim::space_of(position), begin, next_, BufferOwner::Allocator});
     // The hardware moves whole blocks, so the rest of the last one belongs to the buffer.
-    return LocalTensor<T>({position, begin, next_ - begin, round_up(next_, kBlockBytes)});
+    return LocalTensor<T>(ascemu::shim::local_address(position, begin, next_ - begin, round_up(next_, kBlockBytes)));
   }
   template <TPosition position, class T, uint32_t elements>
   LocalTensor<T> Alloc() {

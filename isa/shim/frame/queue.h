@@ -56,8 +56,9 @@ constexpr Route route_between(AscendC::TPosition from, AscendC::TPosition to) {
   return route_between(space_of(from), space_of(to));
 }
 
-inline LocalView view_of(AscendC::TPosition position, const Buffer& extent, Buffer* record) {
-  return {position, extent.begin, extent.bytes, extent.begin + extent.bytes, record};
+inline AscendC::TBuffAddr address_of(AscendC::TPosition position, const Buffer& extent, Buffer* record) {
+  return local_address(position, extent.begin, extent.bytes, extent.begin + extent.bytes,
+                       reinterpret_cast<AscendC::TBufHandle>(record));
 }
 
 // What TQueBind and TBuf share: a place in memory, and the calls through which a pool lays them out.
@@ -79,7 +80,7 @@ class BufferUser {
   }
   template <class T>
   AscendC::TBufState GetState(const AscendC::LocalTensor<T>& tensor) const {
-    const Buffer* buffer = tensor.view().buffer;
+    const Buffer* buffer = tensor.buffer();
     return buffer != nullptr ? static_cast<AscendC::TBufState>(buffer->state) : AscendC::TBufState::FREE;
   }
 
@@ -134,7 +135,7 @@ class TQueBind : public ascemu::shim::BufferUser<ascemu::shim::buffer_position(f
   template <TPosition source, TPosition destination, class T>
   bool EnQue(const LocalTensor<T>& tensor) {
     constexpr ascemu::shim::Route kChosen = ascemu::shim::route_between(source, destination);
-    state_.enqueue(tensor.view().buffer, ascemu::shim::kDType<T>, kChosen);
+    state_.enqueue(tensor.buffer(), ascemu::shim::kDType<T>, kChosen);
     return true;
   }
 
@@ -151,12 +152,12 @@ class TQueBind : public ascemu::shim::BufferUser<ascemu::shim::buffer_position(f
   template <class T>
   void DeQue(LocalTensor<T>& tensor) {
     static_assert(depth == 0, "only a queue of depth 0 takes DeQue(tensor)");
-    state_.dequeue_in_place(tensor.view().buffer, ascemu::shim::kDType<T>);
+    state_.dequeue_in_place(tensor.buffer(), ascemu::shim::kDType<T>);
   }
 
   template <class T>
   void FreeTensor(const LocalTensor<T>& tensor) {
-    state_.release(tensor.view().buffer, ascemu::shim::kDType<T>);
+    state_.release(tensor.buffer(), ascemu::shim::kDType<T>);
   }
   void FreeAllEvent() { state_.await_all_free(); }
 
@@ -183,7 +184,7 @@ class TQueBind : public ascemu::shim::BufferUser<ascemu::shim::buffer_position(f
   template <class T>
   static LocalTensor<T> tensor_in(ascemu::shim::Buffer* buffer) {
     if (buffer == nullptr) return {Base::kPosition, 0, 0};
-    return LocalTensor<T>(ascemu::shim::view_of(Base::kPosition, *buffer, buffer));
+    return LocalTensor<T>(ascemu::shim::address_of(Base::kPosition, *buffer, buffer));
   }
 };
 
@@ -208,7 +209,7 @@ class TBuf : public ascemu::shim::BufferUser<position> {
 
   template <class T>
   LocalTensor<T> Get() const {
-    return LocalTensor<T>(ascemu::shim::view_of(position, this->state_.first(), this->state_.buffers()));
+    return LocalTensor<T>(ascemu::shim::address_of(position, this->state_.first(), this->state_.buffers()));
   }
   template <class T>
   LocalTensor<T> Get(uint32_t elements) const {

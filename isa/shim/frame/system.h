@@ -13,6 +13,8 @@ inline int64_t get_block_idx() { return ascemu::this_block().block; }
 inline int64_t get_block_num() { return ascemu::this_block().blocks; }
 inline int64_t get_subblockid() { return ascemu::this_block().sub_block; }
 inline int64_t get_subblockdim() { return ascemu::this_block().sub_blocks; }
+// Kernels make on-chip pointers from this.
+inline uint64_t get_imm(uint64_t value) { return value; }
 
 // A count that grows with the work issued and with every reading, so that a timed wait ends. It is no measure of time.
 inline int64_t get_sys_cnt() { return ascemu::issued_instructions(); }

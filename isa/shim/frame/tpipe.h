@@ -194,7 +194,7 @@ class TPipe : public ascemu::shim::PipeState {
 template <class T, TPosition position>
 inline bool PopStackBuffer(LocalTensor<T>& tensor) {
   const ascemu::shim::Arena rest = TPipe::current().lend_rest(ascemu::shim::space_of(position));
-  tensor = LocalTensor<T>({position, rest.begin, rest.end - rest.begin, rest.end});
+  tensor = LocalTensor<T>(ascemu::shim::local_address(position, rest.begin, rest.end - rest.begin, rest.end));
   return rest.end > rest.begin;
 }
 

@@ -122,7 +122,8 @@ class MatmulImpl {
   }
   template <bool sync = true, class T>
   bool Iterate(bool accumulate, const LocalTensor<T>& sums) {
-    return object_.iterate(true, accumulate, &sums.ref());
+    const ascemu::Ref at = sums.ref();
+    return object_.iterate(true, accumulate, &at);
   }
 
   template <bool sync = true, bool pads = false>
@@ -184,7 +185,8 @@ class MatmulImpl {
   }
   template <bool sync = true>
   void GetBatchTensorC(const LocalTensor<DstT>& c, uint32_t /*a*/, uint32_t /*b*/, bool /*sequential*/ = false) {
-    object_.get_batch(&c.ref(), true);
+    const ascemu::Ref at = c.ref();
+    object_.get_batch(&at, true);
   }
   template <bool sync = true, class... Args>
   auto GetBatchC(const Args&... args) {

@@ -89,6 +89,7 @@ ASCEMU_REG void VF_CALL(Args&&... args) {
   ::asc_vf_call<kFunction>(args...);
 }
 
+inline constexpr uint32_t ONE_BLOCK_SIZE = ascemu::kBlockBytes;
 inline constexpr uint32_t VECTOR_REG_WIDTH = ascemu::kVectorBytes;
 inline constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 2 * ascemu::kVectorBytes;
 

@@ -86,6 +86,7 @@ inline void transpose_layout(DType type, const Ref& dst, const Ref& src, const R
 }
 
 inline Ref listed_block(uint64_t address) { return raw_ref(Space::UB, static_cast<int64_t>(address)); }
+inline Ref listed_block(const void* pointer) { return local_ref(Space::UB, pointer); }
 
 template <class T>
 inline Ref listed_block(const AscendC::LocalTensor<T>& tensor) {
@@ -135,6 +136,12 @@ inline void TransDataTo5HD(const LocalTensor<T> (&dst)[NCHW_CONV_ADDR_LIST_SIZE]
 // The vendor's compiler traces these addresses back to their tensors, so auto sync covers them.
 template <class T>
 inline void TransDataTo5HD(const uint64_t dst[], const uint64_t src[], const TransDataTo5HDParams& params) {
+  ascemu::shim::transpose_listed(ascemu::shim::kLaneType<T>, dst, src, params, ascemu::shim::kAutoSync);
+}
+
+// An internal form, with lists of pointers, which production kernels call.
+template <class T>
+inline void TransDataTo5HDImpl(T* const dst[], T* const src[], const TransDataTo5HDParams& params) {
   ascemu::shim::transpose_listed(ascemu::shim::kLaneType<T>, dst, src, params, ascemu::shim::kAutoSync);
 }
 

@@ -1,5 +1,8 @@
 #include "kernel_operator.h"
 
+// A name that only dav-3510 takes.
+using complex64 = uint64_t;
+
 struct ScaleTiling {
   uint32_t count;
   struct {
@@ -23,3 +26,8 @@ extern "C" __global__ __vector__ void scale(__gm__ float* x, GM_ADDR y, float of
   PipeBarrier<PIPE_ALL>();
   DataCopy(to, tile, data.count);
 }
+
+// Projects keep such leftovers, which the vendor's build of an operator does not compile.
+template <int kMode>
+void old_kernel(GM_ADDR x);
+void old_launcher(GM_ADDR x) { old_kernel<<<1, nullptr, nullptr>>>(x); }

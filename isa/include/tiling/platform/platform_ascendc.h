@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <cstdlib>
+// Programs count on this, which the vendor's header includes.
+#include <mutex>
 #include <string>
 
 #ifndef ASCENDC_ASSERT
