@@ -17,6 +17,8 @@
 #include "isa/host/platform_info.h"
 
 // Host code counts on these too.
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
 using std::map;
 using std::string;
 using std::vector;

@@ -113,6 +113,8 @@ class ReduceTest : public MoveTest {
       for (uint32_t i = 0; i < count; i += kLanes) sum += fold(ReduceOp::Sum, &lanes[i], kLanes).value;
       run([&] { ReduceSum(dst, src, work, count), from_register = GetAccVal<T>(); });
       EXPECT_TRUE(gives({true, sum}, false) && from_register == sum) << count;
+      run([&] { ReduceSum(dst, src, work, count), from_register = shim::from_bits<T>(GetAccVal()); });
+      EXPECT_TRUE(from_register == sum) << count;
       run([&] { ReduceMax(dst, src, work, count, true); });
       EXPECT_TRUE(gives(fold(ReduceOp::Max, lanes.data(), lanes.size()), true)) << count;
       run([&] { ReduceMin(dst, src, work, count); });

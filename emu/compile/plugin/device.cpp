@@ -33,6 +33,8 @@ void read_type_statement(const llvm::Instruction& call, std::vector<TypeStatemen
   if (key == nullptr || type == nullptr) {
     return report_error(*call.getFunction(), call.getDebugLoc(), "KERNEL_TASK_TYPE takes constants");
   }
+  // Operators state this type of the 310P for every chip, where it says nothing.
+  if (type->getZExtValue() == KERNEL_TYPE_MIX_VECTOR_CORE) return;
   types.push_back({keyed->getZExtValue(), key->getZExtValue(), type->getZExtValue()});
 }
 

@@ -131,6 +131,8 @@ template <class T>
 inline T GetAccVal() {
   return GetReduceRepeatSumSpr<T>();
 }
+// The old form gives the register's bits.
+inline int64_t GetAccVal() { return GetReduceRepeatSumSpr<int64_t>(); }
 
 template <class T, class... Index>
 inline void GetReduceMaxMinCount(T& value, Index&... index) {
