@@ -31,6 +31,12 @@ errno_t strncpy_s(char* to, size_t capacity, const char* from, size_t most) {
 
 errno_t strcpy_s(char* to, size_t capacity, const char* from) { return strncpy_s(to, capacity, from, capacity); }
 
+errno_t strcat_s(char* to, size_t capacity, const char* from) {
+  if (to == nullptr) return EINVAL;
+  const size_t length = strnlen(to, capacity);
+  return strcpy_s(to + length, capacity - length, from);
+}
+
 int vsnprintf_s(char* to, size_t capacity, size_t most, const char* format, va_list values) {
   if (to == nullptr || capacity == 0) return -1;
   const size_t room = std::min(capacity - 1, most);

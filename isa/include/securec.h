@@ -21,6 +21,7 @@ errno_t memcpy_s(void* to, size_t capacity, const void* from, size_t bytes);
 errno_t memmove_s(void* to, size_t capacity, const void* from, size_t bytes);
 errno_t strcpy_s(char* to, size_t capacity, const char* from);
 errno_t strncpy_s(char* to, size_t capacity, const char* from, size_t most);
+errno_t strcat_s(char* to, size_t capacity, const char* from);
 // These give the length, or -1 if the text was cut short.
 int vsnprintf_s(char* to, size_t capacity, size_t most, const char* format, va_list values);
 int snprintf_s(char* to, size_t capacity, size_t most, const char* format, ...);

@@ -33,6 +33,7 @@ namespace Ops::Base {
 // Who speaks, as text.
 inline std::string GetOpInfo(const ascemu::host::LogText& name) { return name.text; }
 inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) { return context->GetNodeType(); }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 
 std::string ToString(ge::DataType type);
 std::string ToString(ge::Format format);

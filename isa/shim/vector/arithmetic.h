@@ -7,7 +7,7 @@
 
 #define ASCEMU_UNARY(Name)                                                                                             \
   template <class T>                                                                                                   \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                              \
     using namespace ascemu::shim;                                                                                      \
     lane_call<T>(ascemu::LaneOp::Name).dense(counted_mask(count), dst.ref(), src.ref());                               \
   }                                                                                                                    \
@@ -19,17 +19,25 @@
         .unary(repeated_mask<isSetMask>(mask, repeatTime), dst.ref(), src.ref(), params);                              \
   }
 
-// `Source` is the sources' element type, and the rest are the template's type parameters.
+// `Source` is the sources' element type, and the rest are the template's type parameters. Kernels pass these
+// functions by address, so the count form and the last one have exactly the vendor's parameter types.
 #define ASCEMU_BINARY_OF(Name, Op, Source, ...)                                                             \
   template <__VA_ARGS__>                                                                                    \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1,    \
-            int32_t count) {                                                                                \
+            const int32_t& count) {                                                                         \
     using namespace ascemu::shim;                                                                           \
     lane_call<T, Source>(ascemu::LaneOp::Op).dense(counted_mask(count), dst.ref(), src0.ref(), src1.ref()); \
   }                                                                                                         \
   template <__VA_ARGS__, bool isSetMask = true>                                                             \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1,    \
             ascemu::shim::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& params) {        \
+    using namespace ascemu::shim;                                                                           \
+    lane_call<T, Source>(ascemu::LaneOp::Op)                                                                \
+        .binary(repeated_mask<isSetMask>(mask, repeatTime), dst.ref(), src0.ref(), src1.ref(), params);     \
+  }                                                                                                         \
+  template <__VA_ARGS__, bool isSetMask = true>                                                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1,    \
+            uint64_t mask, uint8_t repeatTime, const BinaryRepeatParams& params) {                          \
     using namespace ascemu::shim;                                                                           \
     lane_call<T, Source>(ascemu::LaneOp::Op)                                                                \
         .binary(repeated_mask<isSetMask>(mask, repeatTime), dst.ref(), src0.ref(), src1.ref(), params);     \
