@@ -7,7 +7,11 @@ find_package(Threads REQUIRED)
 # Shared, so that linking a user's program takes no time.
 add_library(ascemu SHARED $<TARGET_OBJECTS:ascemu_isa>)
 target_link_libraries(ascemu PUBLIC fmt::fmt PRIVATE Boost::context hwy::hwy Threads::Threads xxhash zstd)
-target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions $<$<NOT:$<BOOL:${ASCEMU_SANITIZE}>>:LINKER:--no-undefined>)
+target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions)
+# The runtime of a sanitizer comes with the program.
+if(NOT ASCEMU_SANITIZE)
+  target_link_options(ascemu PRIVATE LINKER:--no-undefined)
+endif()
 install(TARGETS ascemu LIBRARY DESTINATION lib)
 
 foreach(job check core execute issue regs report runtime support timing trace)

@@ -52,6 +52,8 @@ void Runner::refuse_host_call() {
 
 BlockState& this_block() { return Runner::running().block(); }
 
+std::byte* host_ub() { return Runner::running().host_ub(); }
+
 [[gnu::noinline]] void issue_shape(const Shape& shape, const void* insn, const void* payload, size_t payload_bytes) {
   Runner::running().issue({&shape, insn, {static_cast<const std::byte*>(payload), payload_bytes}},
                           __builtin_frame_address(0));

@@ -41,7 +41,6 @@ void ElementRuns::offer(const Decoded& last, uint32_t key, int64_t limit, Core& 
   rest_.touched.add(made.use, "", made.at + made.bytes, bytes);
   if (!auto_sync.conflicts_of(rest_).empty()) return;
   run.end = run.next + bytes;
-  run.ub = core.memory().at(raw_ref(Space::UB, 0));
   open_.push_back({slot, {{made.at + made.bytes, static_cast<uint8_t>(made.bytes)}, made.writes(), last.site}});
 }
 

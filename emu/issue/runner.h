@@ -61,6 +61,7 @@ class Runner {
 
   // From device code. `frame` is that of the function that device code called.
   BlockState& block() { return block_; }
+  std::byte* host_ub() { return core_->memory().at(raw_ref(Space::UB, 0)); }
   BlockLocals& locals() { return locals_; }
   void issue(const Insn& insn, const void* frame);
   Outbox& outbox() { return outbox_; }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 namespace ascemu {
@@ -12,7 +11,6 @@ struct ElementRun {
   uint64_t next = 0;
   // The same for the first offset that it may not reach. 0 while the run is closed.
   uint64_t end = 0;
-  std::byte* ub = nullptr;
 
   static constexpr uint64_t position(uint32_t key, int64_t offset) { return (uint64_t{key} << 32) + offset; }
   // False unless the element continues the run.

@@ -15,10 +15,10 @@ void Footprint::add(Use use, const char* operand, const Ref& at, int64_t bytes, 
   };
   assert(dims.size() <= Access::kMaxDims);
   if (bytes <= 0) return;
-  bytes = std::min(bytes, kHuge);
-  Access access{at, operand, use, 0, bytes, bytes, {}};
+  add(use, operand, at, std::min(bytes, kHuge));
+  Access& access = accesses_.back();
   for (const Dim& dim : dims) {
-    if (dim.count == 0) return;
+    if (dim.count == 0) return accesses_.pop_back();
     if (dim.count == 1 || (dim.stride == 0 && use != Use::Atomic)) continue;
     access.span += extent(dim);
     access.dims[access.rank++] = dim;
@@ -33,7 +33,6 @@ void Footprint::add(Use use, const char* operand, const Ref& at, int64_t bytes, 
     access.dims[--access.rank] = {};
     i = 0;
   }
-  accesses_.push_back(access);
 }
 
 }  // namespace ascemu

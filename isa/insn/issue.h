@@ -55,6 +55,8 @@ struct BlockState {
 
 // A block never sees another's, so loops need to ask only once.
 [[gnu::const]] BlockState& this_block();
+// Where its UB lies in the host, for an ElementRun. The plugin leaves accesses through these two alone.
+[[gnu::const]] std::byte* host_ub();
 
 // Host address of GM offset 0, and the size of the address range. A pointer into any on-chip memory is its bare
 // offset, as on the card; the scalar unit takes any address below kLocalPointerLimit for UB.

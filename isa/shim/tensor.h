@@ -81,8 +81,9 @@ template <class T>
   if constexpr (kWalkable<T>) {
     const uint32_t key = run_key<T, false>(place);
     const int64_t offset = base.offset + index * sizeof(T);
+    std::byte* ub = host_ub();
     ElementRun& run = this_block().runs[key % kElementRuns];
-    if (run.take(key, offset, sizeof(T))) return *reinterpret_cast<const T*>(run.ub + offset);
+    if (run.take(key, offset, sizeof(T))) return *reinterpret_cast<const T*>(ub + offset);
   }
   return load_and_offer_run<T>(base, bytes, index, place);
 }
@@ -93,9 +94,10 @@ template <class T>
   if constexpr (kWalkable<T>) {
     const uint32_t key = run_key<T, true>(place);
     const int64_t offset = base.offset + index * sizeof(T);
+    std::byte* ub = host_ub();
     ElementRun& run = this_block().runs[key % kElementRuns];
     if (run.take(key, offset, sizeof(T))) {
-      *reinterpret_cast<T*>(run.ub + offset) = value;
+      *reinterpret_cast<T*>(ub + offset) = value;
       return;
     }
   }

@@ -36,9 +36,10 @@ const Registration kMatmul("matmul", [] {
   const auto kernel = [&](const char* variant, bool check) { return emulated({program, kMatmulSide, variant}, check); };
   compare(fmt::format("matmul: {0} x {0} x {0}, all copies included", kMatmulSide),
           {fastest_sgemm(),
-           {"half, --no-check", kernel("half", false), 1.3},
-           {"half, checked", kernel("half", true), 1.5, "half, --no-check"},
-           {"int8, --no-check", kernel("int8", false), 1.3},
+           {"half, --no-check", kernel("half", false)},
+           {"half, checked", kernel("half", true), 1.3, "half, --no-check"},
+           {"bfloat16, checked", kernel("bf16", true), 1.3},
+           {"int8, checked", kernel("int8", true), {}, "half, checked"},
            {"half, input staged in the launch, --no-check", kernel("staged", false)},
            {"half, input staged in the launch, checked",
             kernel("staged", true),

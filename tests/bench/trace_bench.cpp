@@ -13,14 +13,13 @@ std::function<double()> whole_process(const std::vector<std::string>& command, c
 const Registration kTrace("trace", [] {
   constexpr double kInstructions = 1e6;
   const std::vector<std::string> program{compile_kernel_program("small"), "8"};
-  for (const std::string checks : {"", " --no-check"}) {
-    const std::string options = fmt::format("--threads {}{}", threads(), checks);
-    compare("trace: a million small instructions in 8 blocks, whole processes" + checks,
-            {{"run", whole_process(program, options)},
-             {"--record", whole_process(program, options + " --record small.atrace"), 2},
-             {"replay", whole_process({built_program("ascemu"), "replay", "small.atrace"}, ""),
-              checks.empty() ? std::optional(1.0) : std::nullopt, "--record"}});
-  }
+  // Recording and replaying use one thread.
+  const std::string all_threads = fmt::format("--threads {}", threads());
+  compare("trace: a million small instructions in 8 blocks, checked, whole processes",
+          {{"run on 1 thread", whole_process(program, "--threads 1")},
+           {"run on all threads", whole_process(program, all_threads)},
+           {"--record", whole_process(program, "--record small.atrace"), 2, "run on all threads"},
+           {"replay", whole_process({built_program("ascemu"), "replay", "small.atrace"}, ""), 1, "--record"}});
   const double each = static_cast<double>(std::filesystem::file_size(workspace() / "small.atrace")) / kInstructions;
   fmt::print("  {:.2f} bytes an instruction, data and source included  target 2: {}\n", each,
              each < 2 ? "met" : "MISSED");

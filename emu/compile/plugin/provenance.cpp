@@ -33,7 +33,9 @@ bool Provenance::comes_from_unknown(const llvm::Value* origin) const {
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
   if (callee == nullptr) return true;
   if (callee->hasLocalLinkage()) return tainted_.contains(callee);
-  return callee->getName() != "ascemu_block_local" && callee->getName() != "_ZN6ascemu10this_blockEv";
+  constexpr llvm::StringRef kGiveHostMemory[] = {"ascemu_block_local", "_ZN6ascemu10this_blockEv",
+                                                 "_ZN6ascemu7host_ubEv"};
+  return !llvm::is_contained(kGiveHostMemory, callee->getName());
 }
 
 bool Provenance::spread(const llvm::Function& function) {
