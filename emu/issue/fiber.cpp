@@ -34,7 +34,10 @@ Fiber::Fiber() : stack_(kGuardBytes + kStackBytes), contexts_(std::make_unique<C
 
 Fiber::~Fiber() { abandon(); }
 
-void Fiber::abandon() { new (&contexts_->inside) context::fiber(); }
+void Fiber::abandon() {
+  contexts_->switches.abandon();
+  new (&contexts_->inside) context::fiber();
+}
 
 void Fiber::start(std::function<void()> body) {
   abandon();

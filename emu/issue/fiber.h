@@ -22,13 +22,14 @@ class Fiber {
   void resume();
   // From inside, or from a signal handler that interrupted it.
   void pause();
+  // From outside.
+  void abandon();
 
   // Whether a fault at this address means that the stack has overflowed.
   bool guards(const void* address) const;
 
  private:
   struct Contexts;
-  void abandon();
 
   Mapping stack_;
   std::unique_ptr<Contexts> contexts_;

@@ -58,6 +58,7 @@ class Runner {
   // It used up its last slice in a loop that kept loading the same value.
   bool looks_stuck() const { return state_ == State::Runnable && polls_.laps() > kStuckLaps; }
   void run_slice(bool has_turn);
+  void abandon() { fiber_.abandon(); }
 
   // From device code. `frame` is that of the function that device code called.
   BlockState& block() { return block_; }

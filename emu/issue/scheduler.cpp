@@ -30,6 +30,7 @@ LaunchEnd Scheduler::launch(LaunchInfo info, const KernelBody& body) {
   for (Core* core : machine_.cores()) runners_[core->slot()]->start(*core, runners_, body, schedule_);
   const LaunchEnd end = run_rounds();
   machine_.end_launch(end);
+  for (const Core* core : machine_.cores()) runners_[core->slot()]->abandon();
   return end;
 }
 

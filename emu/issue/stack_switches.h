@@ -5,6 +5,7 @@
 
 #ifdef ASCEMU_SANITIZE
 #include <sanitizer/asan_interface.h>
+#include <sanitizer/lsan_interface.h>
 #include <sanitizer/tsan_interface.h>
 #define ASCEMU_SANITIZES(what) __has_feature(what##_sanitizer)
 #else
@@ -17,27 +18,34 @@ namespace ascemu {
 class StackSwitches {
  public:
 #if ASCEMU_SANITIZES(address)
-  void start(std::span<std::byte> stack) {
-    stack_ = stack;
-    // An abandoned body leaves its frames poisoned.
-    __asan_unpoison_memory_region(stack.data(), stack.size());
+  void start(std::span<std::byte> stack) { stack_ = stack; }
+  // Its frames are left poisoned, and what they own is given up on purpose.
+  void abandon() {
+    __asan_unpoison_memory_region(stack_.data(), stack_.size());
+    const auto* top = reinterpret_cast<void* const*>(stack_.data() + stack_.size());
+    for (; paused_at_ != nullptr && paused_at_ < top; ++paused_at_) __lsan_ignore_object(*paused_at_);
   }
   void entering() { __sanitizer_start_switch_fiber(nullptr, stack_.data(), stack_.size()); }
   void entered() { __sanitizer_finish_switch_fiber(nullptr, &outer_stack_, &outer_bytes_); }
-  void leaving() { __sanitizer_start_switch_fiber(nullptr, outer_stack_, outer_bytes_); }
+  void leaving() {
+    // After a crash, this frame is on the signal stack.
+    const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
+    const bool on_stack = frame >= stack_.data() && frame < stack_.data() + stack_.size();
+    paused_at_ = reinterpret_cast<void* const*>(on_stack ? frame : stack_.data());
+    __sanitizer_start_switch_fiber(nullptr, outer_stack_, outer_bytes_);
+  }
   static void left() { __sanitizer_finish_switch_fiber(nullptr, nullptr, nullptr); }
 
  private:
   std::span<std::byte> stack_;
+  void* const* paused_at_ = nullptr;
   const void* outer_stack_ = nullptr;
   size_t outer_bytes_ = 0;
 #elif ASCEMU_SANITIZES(thread)
-  ~StackSwitches() {
+  void start(std::span<std::byte> /*stack*/) { inside_ = __tsan_create_fiber(0); }
+  void abandon() {
     if (inside_ != nullptr) __tsan_destroy_fiber(inside_);
-  }
-  void start(std::span<std::byte> /*stack*/) {
-    if (inside_ != nullptr) __tsan_destroy_fiber(inside_);
-    inside_ = __tsan_create_fiber(0);
+    inside_ = nullptr;
   }
   // Inlined, since a function would be entered on one stack and left on the other.
   [[gnu::always_inline]] void entering() {
@@ -53,6 +61,7 @@ class StackSwitches {
   void* outside_ = nullptr;
 #else
   void start(std::span<std::byte> /*stack*/) {}
+  void abandon() {}
   void entering() {}
   void entered() {}
   void leaving() {}

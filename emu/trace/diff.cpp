@@ -12,6 +12,7 @@
 #include "emu/report/present.h"
 #include "emu/timing/timer.h"
 #include "emu/trace/replay.h"
+#include "isa/base/elements.h"
 
 namespace ascemu {
 namespace {
@@ -43,13 +44,11 @@ Version play_version(const Trace& trace, const PlayOptions& options, OutputColle
 
 // It holds every 64-bit integer exactly.
 long double element_value(DType type, const std::byte* at) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, at, bytes_of(type));
+  const uint64_t bits = element_bits(type, at, 0);
   if (is_float(type)) return float_from_bits(type, static_cast<uint32_t>(bits));
   if (type == DType::F64) return std::bit_cast<double>(bits);
   if (!kSignedTypes.contains(type)) return bits;
-  const unsigned unused = 64 - bits_of(type);
-  return static_cast<int64_t>(bits << unused) >> unused;
+  return sign_extended(bits, bits_of(type));
 }
 
 std::string element_text(DType type, const std::byte* at) {

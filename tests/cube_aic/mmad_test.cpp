@@ -57,7 +57,7 @@ struct MmadCase {
           rounded = std::fma(static_cast<float>(a), static_cast<float>(b), rounded);
           exact += a * b;
         }
-        const auto whole = static_cast<int32_t>(std::clamp<double>(exact, INT32_MIN, INT32_MAX));
+        const auto whole = real ? 0 : static_cast<int32_t>(std::clamp<double>(exact, INT32_MIN, INT32_MAX));
         const uint32_t result = std::isnan(rounded) ? 0x7fffffff : std::bit_cast<uint32_t>(rounded);
         model.put(kSums, sum(row, column), 32, real ? result : whole);
       }
