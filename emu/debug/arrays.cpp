@@ -68,6 +68,7 @@ std::optional<Value> Expectation::at(int64_t position, DType actual) const {
 
 double Expectation::tolerance_for(DType type) const {
   if (tolerance || is_whole(type)) return tolerance.value_or(0);
+  if (type == DType::F64) return kDoubleTolerance;
   if (type == DType::BF16) return kBfloat16Tolerance;
   if (bits_of(type) <= 8) return kSmallFloatTolerance;
   return type == DType::F16 || type == DType::C32 ? kHalfTolerance : kFloatTolerance;
