@@ -28,10 +28,14 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 
 # Contraction would make results depend on the instruction set. Frame pointers give each instruction its call stack.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -ffp-contract=off -fno-strict-aliasing
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-strict-aliasing
                     -fno-omit-frame-pointer -fno-semantic-interposition)
+# A project that fetches ascemu may use any compiler.
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
 # libstdc++ 12 calls a function that it deprecates, from std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# g++ 12 sees overruns on paths that never run, as in std::sort of a short array.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
 add_link_options(-fuse-ld=lld)
 include_directories(${PROJECT_SOURCE_DIR})
 if(ASCEMU_SANITIZE)

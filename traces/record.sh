@@ -7,7 +7,11 @@ cd "$(dirname "$0")/.."
 unset ASCEMU_OPTIONS
 
 # A faulty kernel ends with status 3.
-record() { "$ascemu" run "$1" --record "$2" > /dev/null 2>&1 || [[ $? == 3 ]] || { echo "$1 failed" >&2; exit 1; }; }
+record() {
+  local arch
+  arch=$(grep -o 'dav-[0-9]\{4\}' <<<"$1" || echo dav-2201)
+  "$ascemu" run "$1" "--npu-arch=$arch" --record "$2" >/dev/null 2>&1 || [[ $? == 3 ]] || { echo "$1 failed" >&2; exit 1; }
+}
 
 find traces -name '*.atrace' -not -path 'traces/formats/*' -delete
 for kernel in $(cd kernels && find . -name '*.asc' | sort); do

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "emu/check/byte_set.h"
+#include "emu/support/byte_set.h"
 
 namespace ascemu::check {
 namespace {

@@ -23,7 +23,7 @@ void FlagCheck::begin_launch() {
 
 void FlagCheck::begin_block() {
   flags_ = {};
-  handovers_ = {};
+  handovers_ = decltype(handovers_)();
 }
 
 void FlagCheck::issued(const Step& step, const Core& core) {

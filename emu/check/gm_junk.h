@@ -7,10 +7,10 @@
 #include <mutex>
 #include <vector>
 
-#include "emu/check/byte_set.h"
 #include "emu/check/junk_origin.h"
 #include "emu/check/overlap.h"
 #include "emu/core/machine.h"
+#include "emu/support/byte_set.h"
 
 namespace ascemu::check {
 

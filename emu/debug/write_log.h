@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "emu/check/byte_set.h"
 #include "emu/debug/place.h"
+#include "emu/support/byte_set.h"
 #include "isa/base/dtype.h"
 
 namespace ascemu::debug {
@@ -68,7 +68,7 @@ class ByteMarks {
   }
 
   Span range_;
-  check::ByteSet set_;
+  ByteSet set_;
 };
 
 struct ByteStates {

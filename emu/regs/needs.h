@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "emu/check/byte_set.h"
 #include "emu/regs/engine.h"
+#include "emu/support/byte_set.h"
 #include "isa/insn/footprint.h"
 
 namespace ascemu::regs {
@@ -45,7 +45,7 @@ class Needs {
   std::vector<Touch> touches_;
   bool unwritten_register_ = false;
   std::vector<RunsOfStep> by_step_;
-  check::ByteSet sorter_;
+  ByteSet sorter_;
 };
 
 }  // namespace ascemu::regs

@@ -70,7 +70,7 @@ KernelMetaType deduced_type(const Kernel& kernel) {
 shim::CoreMix core_mix_of(const Kernel& kernel, const std::string& name) {
   // Where one core has both units, the kernel's type has no effect.
   const bool unified = session::chip().generation.unified();
-  const uint64_t type = unified ? KERNEL_TYPE_AIC_ONLY : stated_type(kernel).value_or(deduced_type(kernel));
+  const uint64_t type = unified ? uint64_t{KERNEL_TYPE_AIC_ONLY} : stated_type(kernel).value_or(deduced_type(kernel));
   if (type >= shim::kModelledKernelTypes) {
     session::fail(FindingKind::Unsupported,
                   fmt::format("kernel {} has a kernel type that {} lacks", name, session::chip().generation.name),

@@ -32,7 +32,6 @@ struct Generation {
   Arch arch;
   const char* name;
   uint32_t npu_arch;
-  uint32_t cce_aicore;
   EnumArray<Space, uint32_t> bytes;
   EnumArray<Space, uint32_t> alignment;
   // Where the scratch area of the vendor's library lies in UB.
@@ -45,7 +44,6 @@ struct Generation {
   uint32_t vector_cores_per_cube;
   // Pipes on which an instruction completes before the next one starts.
   EnumSet<Pipe> in_order_pipes;
-  uint32_t system_cycle_mhz;
   EnumArray<CoreKind, CoreTable> cores;
   // An AIC can write the UB of its AIVs, and they can write its L1. They have cross-core mode 4, and a cross-core wait
   // holds only the pipe that it names.
@@ -75,7 +73,6 @@ inline constexpr Generation kDav2201 = [] {
   table.arch = Arch::Dav2201;
   table.name = "dav-2201";
   table.npu_arch = 2201;
-  table.cce_aicore = 220;
   table.set_memory(Space::GM, 0, 1);
   table.set_memory(Space::UB, 192_KiB, 32);
   table.set_memory(Space::L1, 512_KiB, 32);
@@ -93,7 +90,6 @@ inline constexpr Generation kDav2201 = [] {
   table.system_workspace_bytes = 16384_KiB;
   table.vector_cores_per_cube = 2;
   table.in_order_pipes = {Pipe::S};
-  table.system_cycle_mhz = 50;
 
   CoreTable& aiv = table.cores[CoreKind::AIV];
   aiv.pipes = {Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3};
@@ -120,7 +116,6 @@ inline constexpr Generation kDav3510 = [] {
   table.arch = Arch::Dav3510;
   table.name = "dav-3510";
   table.npu_arch = 3510;
-  table.cce_aicore = 310;
 
   for (const Space ub : {Space::UB, Space::AIV0_UB, Space::AIV1_UB}) table.set_memory(ub, 256_KiB, 32);
   table.set_memory(Space::AIC_L1, table.bytes[Space::L1], 32);
@@ -133,7 +128,6 @@ inline constexpr Generation kDav3510 = [] {
   table.ub_scratch_offset = 248_KiB;
   table.mixed_reserved_bytes = 0;
   table.in_order_pipes = {Pipe::S, Pipe::V};
-  table.system_cycle_mhz = 1000;
   table.linked_cores = table.has_mutexes = table.has_vector_registers = true;
 
   CoreTable& aic = table.cores[CoreKind::AIC];
@@ -153,7 +147,6 @@ inline constexpr Generation kDav2002 = [] {
   table.arch = Arch::Dav2002;
   table.name = "dav-2002";
   table.npu_arch = 2002;
-  table.cce_aicore = 200;
 
   table.set_memory(Space::UB, 256_KiB, 32);
   table.set_memory(Space::L1, 1024_KiB, 32);
@@ -163,7 +156,6 @@ inline constexpr Generation kDav2002 = [] {
   table.mixed_reserved_bytes = 0;
   table.system_workspace_bytes = 2048_KiB;
   table.vector_cores_per_cube = 0;
-  table.system_cycle_mhz = 0;
   table.always_saturates = true;
 
   table.cores = {};

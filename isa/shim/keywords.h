@@ -92,8 +92,14 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 // The plugin turns the thread-local variables of device code into one copy per block.
 #define __BLOCK_LOCAL__ thread_local
 
+#ifdef __clang__
 using half = _Float16;
 using bfloat16_t = __bf16;
+#else
+// The emulator's part of the shim only names them, and g++ 12 lacks them.
+struct half;
+struct bfloat16_t;
+#endif
 
 // These only hold bits: the scalar unit cannot compute with them.
 #define ASCEMU_STORAGE_TYPE(name)                                  \

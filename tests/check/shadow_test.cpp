@@ -6,8 +6,8 @@
 #include <random>
 
 #include "emu/check/access_history.h"
-#include "emu/check/byte_set.h"
 #include "emu/check/gm_shadow.h"
+#include "emu/support/byte_set.h"
 
 namespace ascemu::check {
 namespace {

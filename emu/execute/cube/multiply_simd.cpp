@@ -132,8 +132,9 @@ void accumulate_product(const Product& product) {
 
 template <DType kType>
 void widen_floats(const std::byte* from, uint32_t* to) {
+  constexpr size_t kElements = kFractalBytes / bytes_of(kType);
 #pragma GCC unroll 4
-  for (size_t i = 0; i < kFractalBytes / bytes_of(kType); i += kFloatLanes) {
+  for (size_t i = 0; i < kElements; i += kFloatLanes) {
     hn::StoreU(as_words(load_floats<kType>(from + i * bytes_of(kType))), WordTag(), to + i);
   }
 }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace ascemu::check {
+namespace ascemu {
 
 // A set of byte offsets: one bit a byte, and above those one bit for each word that is not zero, so that a long range
 // with nothing in it is passed over at once.
@@ -36,4 +36,4 @@ class ByteSet {
   std::vector<uint64_t> summary_;
 };
 
-}  // namespace ascemu::check
+}  // namespace ascemu

@@ -1,9 +1,9 @@
-#include "emu/check/byte_set.h"
+#include "emu/support/byte_set.h"
 
 #include <algorithm>
 #include <bit>
 
-namespace ascemu::check {
+namespace ascemu {
 namespace {
 
 constexpr uint64_t kOnes = ~uint64_t{0};
@@ -67,4 +67,4 @@ int64_t ByteSet::first_member(int64_t begin, int64_t end) const {
 
 int64_t ByteSet::first_gap(int64_t begin, int64_t end) const { return scan_bits(words_.data(), begin, end, kOnes); }
 
-}  // namespace ascemu::check
+}  // namespace ascemu
