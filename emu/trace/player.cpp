@@ -13,7 +13,6 @@
 #include "emu/trace/snapshots.h"
 
 namespace ascemu {
-namespace {
 
 // All that a Player knows beside the machine and its place in the file.
 struct PlayState {
@@ -29,6 +28,8 @@ struct PlayState {
   std::optional<Mismatch> mismatch;
   bool diverged = false;
 };
+
+namespace {
 
 constexpr int64_t kBytesPerHeldStep = 512;
 

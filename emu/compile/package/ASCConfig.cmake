@@ -1,6 +1,8 @@
 # find_package(ASC): the ASC language, and the vendor's libraries. It may come before project().
 
-get_filename_component(ASCEMU_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+# CMake may come by way of /lib, which is a link to /usr/lib.
+get_filename_component(ASCEMU_PREFIX "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(ASCEMU_PREFIX "${ASCEMU_PREFIX}/../../.." ABSOLUTE)
 set(ASCEMU_HEADERS "${ASCEMU_PREFIX}/include/ascemu/isa/include" "${ASCEMU_PREFIX}/include/ascemu/generated"
                    "${ASCEMU_PREFIX}/include/ascemu")
 set(ASCEMU_LIBRARIES "${ASCEMU_PREFIX}/lib/libascemu.so" "@ASCEMU_BUILTINS@")
