@@ -33,7 +33,7 @@ class AccessHistory {
 
  private:
   static constexpr size_t kGroup = 16;
-  static constexpr size_t kLeastCompaction = 256;
+  static constexpr size_t kLeastCompaction = 64;
 
   void append(const Entry& entry);
   void compact();

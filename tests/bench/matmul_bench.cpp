@@ -8,6 +8,11 @@ namespace ascemu::bench {
 namespace {
 
 constexpr const char* kMatmulSide = "2048";
+#ifdef __aarch64__
+constexpr const char* kOpenBlasCores[] = {"NeoverseN1", "NeoverseV1"};
+#else
+constexpr const char* kOpenBlasCores[] = {"Haswell", "Zen", "SkylakeX", "Cooperlake"};
+#endif
 
 // OpenBLAS does not recognise every processor, so each of its kernels is tried. One that the processor lacks fails.
 Contender fastest_sgemm(const std::string& side = kMatmulSide, const std::string& columns = kMatmulSide) {
@@ -21,7 +26,7 @@ Contender fastest_sgemm(const std::string& side = kMatmulSide, const std::string
   };
   Contender fastest = sgemm("detected core", {equal_threads});
   double least = reported_seconds(command, {equal_threads});
-  for (const std::string core : {"Haswell", "Zen", "SkylakeX", "Cooperlake", "NeoverseN1", "NeoverseV1"}) {
+  for (const std::string core : kOpenBlasCores) {
     const std::vector<std::string> environment{equal_threads, "OPENBLAS_CORETYPE=" + core};
     const test::Outcome trial = workspace().run(command, environment);
     if (trial.status != 0 || std::stod(trial.output) >= least) continue;

@@ -34,6 +34,7 @@ const Registration kScaling("scaling", [] {
   fmt::print("\nscaling: peak memory with checks, less that without\n");
   compare_memory("add of 64M halves", {add, halves(64), "32"}, 3.0 * 2 * (64 << 20));
   compare_memory("matmul of 2048, input staged in the launch", {matmul, "2048", "staged"}, (3.0 * 2 + 4) * 2048 * 2048);
+  compare_memory("the same of 4096", {matmul, "4096", "staged"}, (3.0 * 2 + 4) * 4096 * 4096);
 });
 
 }  // namespace
