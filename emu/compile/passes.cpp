@@ -89,6 +89,9 @@ class FileBuild {
       append(words, {"-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "--no-cuda-version-check",
                      "--cuda-path=/nonexistent", "-Xclang", "-fcuda-allow-variadic-functions",
                      fmt::format("-D__NPU_ARCH__={}", invocation_.target().npu_arch), likely_passes()[1]->core_macro});
+      // Clang's own headers, without those that wrap the standard library for CUDA.
+      const std::filesystem::path builtins = toolchain().builtins;
+      append(words, {"-nobuiltininc", "-idirafter", builtins.parent_path() / "../../include"});
       std::ranges::replace(words, "ascemu_keywords.h", "isa/shim/editor.h");
     }
     append(words, {"-c", source_.word});

@@ -3,7 +3,8 @@
 // Lets clangd and clang-tidy read Ascend C. They parse it as CUDA, the one language in which Clang knows <<<...>>>.
 
 #pragma clang system_header
-// Its operators must keep the declarations that Clang gives them.
+// These declare again what Clang has declared for the host.
+#include <exception>
 #include <new>
 #pragma clang force_cuda_host_device begin
 

@@ -51,10 +51,12 @@ inline float doubled(uint32_t index) { return 2 * index; }
 }  // namespace gallery
 
 // The kernel runs on `blocks` blocks, and should leave `outputs` floats in y that equal `expected(index)`.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.
 #define EXHIBIT(kernel, blocks, outputs, expected)                                                              \
   const gallery::Exhibit kernel##_exhibit(#kernel, outputs, expected, [](GM_ADDR x, GM_ADDR y, bool repaired) { \
     kernel<<<blocks, nullptr, nullptr>>>(x, y, repaired);                                                       \
   })
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T = float>
 __aicore__ GlobalTensor<T> global(GM_ADDR address) {
@@ -75,7 +77,7 @@ __aicore__ void set_and_wait() {
 }
 
 // A program that includes several exhibits is also given the name of one.
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(misc-definitions-in-headers)
   const gallery::Exhibit* chosen = gallery::Exhibit::all().front();
   bool repaired = false;
   for (int i = 1; i < argc; ++i) {

@@ -51,7 +51,7 @@ TEST(Editors, ClangdReadsAscendCThroughTheRecordedCommands) {
   workspace.copy("tests/compile/project");
   workspace.write(
       "typo.asc",
-      "#include <vector>\n#include \"kernel_operator.h\"\ntemplate <class T>\n__global__ __vector__ void k(T) {\n"
+      "#include <algorithm>\n#include \"kernel_operator.h\"\ntemplate <class T>\n__global__ __vector__ void k(T) {\n"
       "  AscendC::PipeBarrier<PIPE_V>();\n}\n"
       "int main() {\n  k<<<1, nullptr, nullptr>>>(1);\n  return AscendC::GetBlokNum();\n}\n");
   for (const char* file : {"typo.asc", "main.cc", "typo.asc"}) {

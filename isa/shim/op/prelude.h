@@ -27,6 +27,7 @@ ASCEMU_TILING_STRUCTS
 #endif
 
 #define __tiling_data_ptr__ const
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) \
   Struct name;                                             \
   __builtin_memcpy(static_cast<void*>(&name), address, sizeof(name));
@@ -40,6 +41,7 @@ ASCEMU_TILING_STRUCTS
 #define COPY_TILING_WITH_ARRAY(Element, count, from, name) \
   using ascemu_array_##name = Element[count];              \
   COPY_TILING_WITH_STRUCT(ascemu_array_##name, from, name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // ASCENDC_TPL_TILING_STRUCT_SEL may have chosen another struct for this key.
 #ifndef ASCEMU_KEYED_TILING

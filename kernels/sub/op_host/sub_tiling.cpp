@@ -63,7 +63,9 @@ ge::graphStatus tile_sub(gert::TilingContext* context) {
   tiling.tile_elements = Ops::Base::FloorAlign(Ops::Base::GetUbSize(context) / ub_bytes_per_element, tiling.grain);
 
   const SubTiling::Axis& row = axes.back();
-  ASCENDC_TPL_SEL_PARAM(context, row.x1_stride == 0 ? SUB_X1_STAYS : row.x2_stride == 0 ? SUB_X2_STAYS : SUB_BOTH_ADVANCE);
+  ASCENDC_TPL_SEL_PARAM(context, row.x1_stride == 0   ? SUB_X1_STAYS
+                                 : row.x2_stride == 0 ? SUB_X2_STAYS
+                                                      : SUB_BOTH_ADVANCE);
   return context->SetBlockDim(cores);
 }
 

@@ -11,7 +11,8 @@
 
 ASCENDC_TPL_ARGS_DECL(Sub, ASCENDC_TPL_UINT_DECL(mode, 2, ASCENDC_TPL_UI_RANGE, 1, SUB_BOTH_ADVANCE, SUB_X2_STAYS));
 ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AIV_ONLY),
-                                     ASCENDC_TPL_UINT_SEL(mode, ASCENDC_TPL_UI_RANGE, 1, SUB_BOTH_ADVANCE, SUB_X2_STAYS)));
+                                     ASCENDC_TPL_UINT_SEL(mode, ASCENDC_TPL_UI_RANGE, 1, SUB_BOTH_ADVANCE,
+                                                          SUB_X2_STAYS)));
 
 constexpr uint32_t kSubMostAxes = 8;
 

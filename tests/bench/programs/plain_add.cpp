@@ -30,7 +30,8 @@ int main(int /*argc*/, char** argv) {
     const size_t lanes = hn::Lanes(floats);
     const size_t end = count / lanes * (share + 1) / threads * lanes;
     for (size_t i = count / lanes * share / threads * lanes; i < end; i += lanes) {
-      const auto sum = hn::Add(hn::PromoteTo(floats, hn::LoadU(halves, left + i)), hn::PromoteTo(floats, hn::LoadU(halves, right + i)));
+      const auto sum = hn::Add(hn::PromoteTo(floats, hn::LoadU(halves, left + i)),
+                               hn::PromoteTo(floats, hn::LoadU(halves, right + i)));
       hn::StoreU(hn::DemoteTo(halves, sum), halves, out + i);
     }
   };
