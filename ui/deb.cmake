@@ -9,7 +9,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_STRIP_FILES ON)
 # Libraries are found from the binaries. These compile and link kernels, and find their source lines.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, clang-19, libclang-rt-19-dev, lld, llvm-19")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, clang-19, libclang-rt-19-dev, lld, lld-19, llvm-19")
 if(TARGET ascemu_gui)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", fonts-dejavu-core, fonts-wqy-microhei")
 endif()
