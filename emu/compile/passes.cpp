@@ -111,8 +111,7 @@ class FileBuild {
     if (is_asc()) {
       append(words, {"-D__ASCEMU__", fmt::format("-DASCEMU_ARCH={}", invocation_.target().npu_arch),
                      fmt::format("-DASCEMU_AUTO_SYNC={:d}", invocation_.auto_sync), "-include", "ascemu_keywords.h",
-                     "-Wno-c++11-narrowing", "-Wno-null-dereference",
-                     "-Wno-missing-template-arg-list-after-template-kw", "-ffp-contract=off", "-fexcess-precision=16"});
+                     "-Wno-c++11-narrowing", "-Wno-null-dereference", "-ffp-contract=off", "-fexcess-precision=16"});
     }
     // The vendor's compilers are older, and allow these.
     if (!is_c) append(words, {"-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion"});

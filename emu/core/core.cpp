@@ -159,8 +159,10 @@ bool Core::changes_gm(const Step& step) const {
   if (const auto* store = step.insn.as<ScalarStore>()) {
     return store->at.space == Space::GM && std::memcmp(memory_.at(store->at), &store->value, store->bytes) != 0;
   }
-  if (const auto* atomic = step.insn.as<ScalarAtomic>())
-    return atomic->updated(atomic->held(memory_)) != atomic->held(memory_);
+  if (const auto* atomic = step.insn.as<ScalarAtomic>()) {
+    const uint64_t held = atomic->held(memory_);
+    return atomic->updated(held) != held;
+  }
   for (const Access& access : step.touched) {
     if (access.at.space == Space::GM && access.writes()) return true;
   }

@@ -130,13 +130,15 @@ void Runner::offer_run(uint32_t key, int64_t limit) {
 void Runner::close_runs() {
   for (const auto& [access, stores, site] : runs_.close_all()) {
     const std::byte* values = core_->memory().at(access.at);
-    const std::vector<std::byte> payload(values, values + access.bytes * access.count);
+    const size_t bytes = size_t{access.bytes} * access.count;
+    std::vector<std::byte> payload;
+    if (stores && access.count > 1) payload.assign(values, values + bytes);
     const ScalarLoad load{access};
     ScalarStore store{access};
     std::memcpy(&store.value, values, access.bytes);
     Decoded decoded{stores ? Insn::of(store) : Insn::of(load), site};
-    if (stores && access.count > 1) decoded.insn.payload = payload;
-    if (!stores) polls_.note(XXH3_64bits(values, payload.size()));
+    decoded.insn.payload = payload;
+    if (!stores) polls_.note(XXH3_64bits(values, bytes));
     core_->decode(decoded);
     dispatch(decoded);
   }
@@ -219,8 +221,7 @@ void Runner::take_turn_for(const Footprint& touched) {
   };
   // A loop that iterates on vectors until they converge makes its progress in UB alone.
   const auto ub_is_still = [this] {
-    const LocalMemory& memory = core_->memory();
-    const uint64_t hash = XXH3_64bits(memory.at(raw_ref(Space::UB, 0)), memory.size(Space::UB));
+    const uint64_t hash = XXH3_64bits(host_ub(), core_->memory().size(Space::UB));
     return std::exchange(ub_hash_, hash) == hash;
   };
   if (polls_.spinning(PollDetector::mix(PollDetector::mix(site, load.at.offset), value), hash_state) && ub_is_still()) {
