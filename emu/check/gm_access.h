@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "emu/check/clock.h"
 #include "emu/check/tally.h"
@@ -22,6 +23,9 @@ struct Viewpoint {
 
 // An access to GM, logged by its core and checked when the round ends.
 struct GmAccess {
+  GmAccess(const Access& access, const Mention& where, uint32_t block, uint64_t block_start, const Clock& clock)
+      : access(access), where(where), block(block), block_start(block_start), clock(clock) {}
+
   Access access;
   Mention where;
   uint32_t block = 0;
@@ -33,6 +37,8 @@ struct GmAccess {
   bool dirties_line = false;
   // A copy of nothing but zeros.
   bool zeros = false;
+  // Its place among the series that its core has gathered in this round, if it is in one.
+  std::optional<uint8_t> series;
 };
 
 }  // namespace ascemu::check

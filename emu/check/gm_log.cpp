@@ -25,8 +25,14 @@ bool copies_zeros(const Step& step, const Core& core) {
 
 }  // namespace
 
-void GmLog::begin_launch() {
+void GmLog::end_round() {
   accesses_.clear();
+  series_.clear();
+  loose_ = {};
+}
+
+void GmLog::begin_launch() {
+  end_round();
   cache_.begin_launch();
   polls_.begin_launch();
 }
@@ -50,8 +56,7 @@ void GmLog::note_spinning(const Step& polling, const Core& core) {
 }
 
 void GmLog::log(const Access& access, const Step& step, const Core& core) {
-  GmAccess& made =
-      accesses_.emplace_back(GmAccess{access, Mention::of(step), core.block(), block_start_, clocks_.of(step.pipe)});
+  GmAccess& made = accesses_.emplace_back(access, Mention::of(step), core.block(), block_start_, clocks_.of(step.pipe));
   const ScalarAccess* scalar = scalar_access_of(step.insn);
   const bool fresh = scalar != nullptr && (scalar->bypass_cache || cache_.access(made));
   const Viewpoint view{core.slot(), block_start_, made.clock};
@@ -66,6 +71,28 @@ void GmLog::log(const Access& access, const Step& step, const Core& core) {
   } else {
     polls_.copy_read(made, view);
   }
+  gather(made, core.slot());
+}
+
+void GmLog::gather(GmAccess& made, CoreSlot core) {
+  if (made.fetched == nullptr) {
+    const auto last = std::find_if(series_.rbegin(), series_.rend(), [&made](const Series& it) {
+      return it.where.site == made.where.site && it.first.bytes == made.access.bytes;
+    });
+    if (last != series_.rend() && last->extend(made.access, Maker::of(made, core))) {
+      made.series = series_.rend() - last - 1;
+      return;
+    }
+    if (series_.size() < kMostSeries) {
+      made.series = series_.size();
+      return series_.push_back(Series::of(made.access, made, core));
+    }
+  }
+  // Scalar accesses take whole lines.
+  const Span lines{made.access.begin() / kCacheLineBytes * kCacheLineBytes,
+                   round_up(made.access.end(), kCacheLineBytes)};
+  std::optional<Span>& loose = loose_[made.access.writes() ? 1 : 0];
+  loose = loose ? loose->hull_with(lines) : lines;
 }
 
 }  // namespace ascemu::check

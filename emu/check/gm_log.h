@@ -5,6 +5,7 @@
 #include "emu/check/pipe_clocks.h"
 #include "emu/check/polls.h"
 #include "emu/check/scalar_cache.h"
+#include "emu/check/series.h"
 
 namespace ascemu::check {
 
@@ -23,16 +24,28 @@ class GmLog {
     clocks_.receive(Pipe::S, polls_.local_read(step, clocks_.of(Pipe::S)));
   }
 
-  std::vector<GmAccess>& accesses() { return accesses_; }
+  // Those of this round.
+  const std::vector<GmAccess>& accesses() const { return accesses_; }
+  // The same, as far as they form a few series. Most of these meet nothing, and need no check member by member.
+  static constexpr size_t kMostSeries = 32;
+  const std::vector<Series>& series() const { return series_; }
+  // The hull of the reads, or of the writes, that are in no series.
+  const std::optional<Span>& loose(bool writes) const { return loose_[writes ? 1 : 0]; }
+  void end_round();
+
   const ScalarCache& cache() const { return cache_; }
   const Polls& polls() const { return polls_; }
 
  private:
+  void gather(GmAccess& made, CoreSlot core);
+
   Tally& tally_;
   PipeClocks& clocks_;
   SmallWrites& small_writes_;
   uint64_t block_start_ = 0;
   std::vector<GmAccess> accesses_;
+  std::vector<Series> series_;
+  std::array<std::optional<Span>, 2> loose_;
   ScalarCache cache_;
   Polls polls_;
 };

@@ -1,5 +1,7 @@
 #include "emu/check/gm_races.h"
 
+#include <bitset>
+
 #include "emu/check/race_text.h"
 #include "emu/core/bounds.h"
 
@@ -20,9 +22,46 @@ void GmRaces::begin_launch(const Machine& machine, std::vector<CoreView> cores) 
 
 void GmRaces::end_round() {
   for (const CoreView& view : cores_) {
-    for (const GmAccess& made : view.log->accesses()) check(made, view.core->slot());
-    view.log->accesses().clear();
+    check_log(*view.log, view.core->slot());
+    view.log->end_round();
   }
+}
+
+GmRaces::Shadows& GmRaces::shadows_of(const GlobalMemory::Allocation& allocation) {
+  return shadows_.try_emplace(allocation.offset, Span{allocation.offset, allocation.padded_end()}).first->second;
+}
+
+void GmRaces::check_log(const GmLog& log, CoreSlot core) {
+  std::bitset<GmLog::kMostSeries> alone;
+  size_t settled = 0;
+  for (size_t i = 0; i < log.series().size(); ++i) {
+    const Series& series = log.series()[i];
+    if (!stands_alone(series, log)) continue;
+    alone.set(i);
+    settled += series.count;
+    Shadows& shadows = shadows_of(*machine_->gm().live_at(series.first.begin()));
+    (series.first.writes() ? shadows.writes : shadows.reads).add(series);
+  }
+  if (settled == log.accesses().size()) return;
+  for (const GmAccess& made : log.accesses()) {
+    if (!made.series || !alone[*made.series]) check(made, core);
+  }
+}
+
+bool GmRaces::stands_alone(const Series& series, const GmLog& log) {
+  const Span hull = series.hull();
+  const bool writes = series.first.writes();
+  const GlobalMemory::Allocation* allocation = machine_->gm().live_at(hull.begin);
+  if (series.count == 1 || allocation != machine_->gm().live_at(hull.end - 1)) return false;
+  if (writes && series.step < series.first.span) return false;
+  const auto meets_loose = [&](bool written) { return log.loose(written) && log.loose(written)->meets(hull); };
+  const bool meets_log = meets_loose(true) || (writes && meets_loose(false)) ||
+                         std::ranges::any_of(log.series(), [&](const Series& other) {
+                           return &other != &series && (writes || other.first.writes()) && other.hull().meets(hull);
+                         });
+  Shadows& shadows = shadows_of(*allocation);
+  return !meets_log && !shadows.writes.may_meet(series) &&
+         !(writes && (shadows.reads.may_meet(series) || shadows.dirty_lines.may_meet(series)));
 }
 
 void GmRaces::check(const GmAccess& made, CoreSlot core) {
@@ -36,8 +75,7 @@ void GmRaces::check(const GmAccess& made, CoreSlot core) {
 }
 
 void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject& subject) {
-  Shadows& shadows =
-      shadows_.try_emplace(allocation.offset, Span{allocation.offset, allocation.padded_end()}).first->second;
+  Shadows& shadows = shadows_of(allocation);
   const Access& access = subject.access;
   bool raced = false;
   shadows.writes.for_each_near(hull_of(access), [&](const Series& write) {
@@ -47,11 +85,11 @@ void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject
     raced = raced || races;
     if (!races && access.reads() && (write.cached || subject.made.fetched)) check_stale_read(write, subject);
   });
-  if (!access.writes()) return shadows.reads.add(access, subject.made, subject.core);
+  if (!access.writes()) return shadows.reads.add(Series::of(access, subject.made, subject.core));
 
   shadows.reads.for_each_near(hull_of(access), [&](const Series& read) { check_race(read, subject); });
   if (!raced) check_lost_update(shadows, subject);
-  shadows.writes.add(access, subject.made, subject.core);
+  shadows.writes.add(Series::of(access, subject.made, subject.core));
 }
 
 uint32_t GmRaces::ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const {

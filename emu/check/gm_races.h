@@ -53,6 +53,10 @@ class GmRaces {
     auto operator<=>(const Suspect&) const = default;
   };
 
+  Shadows& shadows_of(const GlobalMemory::Allocation& allocation);
+  void check_log(const GmLog& log, CoreSlot core);
+  // No member can conflict with another, with the rest of the log, or with any access before those.
+  bool stands_alone(const Series& series, const GmLog& log);
   void check(const GmAccess& made, CoreSlot core);
   void check_in(const GlobalMemory::Allocation& allocation, const Subject& subject);
   uint32_t ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const;

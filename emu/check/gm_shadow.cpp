@@ -10,26 +10,6 @@ bool covers_same_bytes(const Series& a, const Series& b) {
 
 }  // namespace
 
-uint32_t Series::members_up_to(uint64_t index) const {
-  if (index < where.index) return 0;
-  if (index >= index_of(count - 1)) return count;
-  const uint64_t distance = index - where.index;
-  return static_cast<uint32_t>(distance / pair_step * 2 + (distance % pair_step >= index_step ? 2 : 1));
-}
-
-std::optional<Series::Hit> Series::last_hit(const Access& access, uint32_t begin, uint32_t end) const {
-  int64_t member = int64_t{end} - 1;
-  if (step != 0) member = std::min(member, (access.end() - 1 - first.begin()) / step);
-  for (Access moved = first; member >= begin; --member) {
-    moved.at.offset = first.begin() + member * step;
-    if (const std::optional<Span> bytes = shared_bytes(moved, access)) {
-      return Hit{{where.site, where.pipe, index_of(member)}, *bytes};
-    }
-    if (step == 0 || moved.end() <= access.begin()) break;
-  }
-  return std::nullopt;
-}
-
 Span GmShadow::cells_of(Span span, size_t level) const {
   const auto cell = [&](int64_t offset) {
     return (std::clamp(offset, allocation_.begin, allocation_.end - 1) - allocation_.begin) >> cell_shift(level);
@@ -37,40 +17,46 @@ Span GmShadow::cells_of(Span span, size_t level) const {
   return {cell(span.begin), cell(span.end - 1) + 1};
 }
 
-bool GmShadow::extend(Series& series, const Access& access, const GmAccess& made) {
-  if (series.block != made.block || series.zeros != made.zeros || series.count == UINT32_MAX ||
-      !same_pattern(series.first, access))
-    return false;
-  const int64_t distance = access.begin() - series.first.begin();
-  if (series.count == 1 && distance >= 0) {
-    series.step = distance;
-    series.index_step = made.where.index - series.where.index;
-    series.pair_step = 2 * series.index_step;
-  } else if (series.count == 2 && distance == 2 * series.step) {
-    series.pair_step = made.where.index - series.where.index;
-  }
-  if (distance != series.count * series.step || made.where.index != series.index_of(series.count)) return false;
-  ++series.count;
-  return true;
+bool GmShadow::may_meet(const Series& accesses) {
+  if (!hull_.meets(accesses.hull())) return false;
+  // The search would spend longer on the gaps than one for each member takes.
+  constexpr int64_t kWidestGap = 16 << cell_shift(0);
+  if (accesses.step - accesses.first.span > kWidestGap) return true;
+  bool met = false;
+  for_each_near(accesses.hull(), [&met](const Series&) { met = true; });
+  return met;
 }
 
-void GmShadow::add(const Access& access, const GmAccess& made, CoreSlot core) {
-  hull_ = series_.empty() ? hull_of(access) : hull_.hull_with(hull_of(access));
-  // One instruction can have several patterns, such as whole rows and a tail.
-  const uint64_t key = (uint64_t{made.where.site} << 16 | core) * 0x9e3779b97f4a7c15 + access.bytes;
-  const auto [open, is_new] = open_.try_emplace(key);
-  Series* series = is_new ? nullptr : &series_[open->second];
-  const bool same_loop = series != nullptr && series->core == core && series->where.site == made.where.site &&
-                         series->where.pipe == made.where.pipe && series->cached == (made.fetched != nullptr);
-  if (!same_loop || !extend(*series, access, made)) {
-    open->second = static_cast<uint32_t>(series_.size());
-    series = &series_.emplace_back(Series{access, made.where, core, made.fetched != nullptr, made.zeros, made.block});
+void GmShadow::add(const Series& accesses) {
+  hull_ = series_.empty() ? accesses.hull() : hull_.hull_with(accesses.hull());
+  // This many in a row fix a series' steps, so the rest are sure to continue it.
+  constexpr uint32_t kFixingMembers = 3;
+  for (uint32_t added = 0; added < accesses.count;) {
+    const uint32_t id = add_member(accesses.member(added++));
+    Series& series = series_[id];
+    const uint32_t newest = series.count - 1;
+    const uint32_t rest = accesses.count - added;
+    if (std::min(added, series.count) >= kFixingMembers && rest <= UINT32_MAX - series.count) {
+      series.count += rest;
+      added += rest;
+    }
+    if (indexed_) index_members(id, newest);
   }
-  if (indexed_) index_member(open->second, series->count - 1);
   if (series_.size() >= compact_at_) compact();
 }
 
-void GmShadow::index_member(uint32_t id, uint32_t member) {
+uint32_t GmShadow::add_member(const Series& member) {
+  // One instruction can have several patterns, such as whole rows and a tail.
+  const uint64_t key = (uint64_t{member.where.site} << 16 | member.core) * 0x9e3779b97f4a7c15 + member.first.bytes;
+  const auto [open, is_new] = open_.try_emplace(key);
+  if (is_new || !series_[open->second].extend(member.first, member)) {
+    open->second = static_cast<uint32_t>(series_.size());
+    series_.push_back(member);
+  }
+  return open->second;
+}
+
+void GmShadow::index_members(uint32_t id, uint32_t first) {
   const Series& series = series_[id];
   size_t level = 0;
   while (level + 1 < kLevels && series.first.span > int64_t{1} << cell_shift(level)) ++level;
@@ -78,17 +64,17 @@ void GmShadow::index_member(uint32_t id, uint32_t member) {
   const auto cells_of_member = [&](int64_t which) {
     return cells_of({series.first.begin() + which * series.step, series.first.end() + which * series.step}, level);
   };
-  const Span cells = cells_of_member(member);
-  const int64_t listed = member == 0 ? 0 : cells_of_member(member - 1).end;
-  for (int64_t cell = std::max(cells.begin, listed); cell < cells.end; ++cell) cells_[level][cell].push_back(id);
+  int64_t listed = first == 0 ? 0 : cells_of_member(first - 1).end;
+  for (uint32_t member = first; member < (series.step == 0 ? 1 : series.count); ++member) {
+    const Span cells = cells_of_member(member);
+    for (int64_t cell = std::max(cells.begin, listed); cell < cells.end; ++cell) cells_[level][cell].push_back(id);
+    listed = cells.end;
+  }
 }
 
 void GmShadow::build_index() {
   indexed_ = true;
-  for (uint32_t id = 0; id < series_.size(); ++id) {
-    const uint32_t places = series_[id].step == 0 ? 1 : series_[id].count;
-    for (uint32_t member = 0; member < places; ++member) index_member(id, member);
-  }
+  for (uint32_t id = 0; id < series_.size(); ++id) index_members(id, 0);
 }
 
 // A pipe's newer access to the same bytes is unordered with whatever its older one is, so it can stand in.

@@ -5,39 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "emu/check/gm_access.h"
-#include "emu/check/overlap.h"
+#include "emu/check/series.h"
 
 namespace ascemu::check {
-
-// The accesses of a loop: one pattern at evenly spaced addresses. A kernel that streams through GM needs a few of these
-// per core, however large its data.
-struct Series {
-  Access first;
-  Mention where;
-  CoreSlot core = 0;
-  bool cached = false;
-  bool zeros = false;
-  uint32_t block = 0;
-  uint32_t count = 1;
-  int64_t step = 0;
-  // In issue indices, from an even member to the next one and to the one after: double buffering makes laps alternate.
-  uint64_t index_step = 0;
-  uint64_t pair_step = 0;
-  uint32_t last_search = 0;
-
-  Span hull() const { return {first.begin(), first.end() + (count - 1) * step}; }
-  uint64_t index_of(uint32_t member) const { return where.index + member / 2 * pair_step + member % 2 * index_step; }
-  // How many members were issued at or before this index.
-  uint32_t members_up_to(uint64_t index) const;
-
-  struct Hit {
-    Mention where;
-    Span bytes;
-  };
-  // The last of the members [begin, end) that shares a byte with the access.
-  std::optional<Hit> last_hit(const Access& access, uint32_t begin, uint32_t end) const;
-};
 
 // The reads, or the writes, that a launch has made to one GM allocation.
 class GmShadow {
@@ -47,7 +17,9 @@ class GmShadow {
   bool empty() const { return series_.empty(); }
   // It has had to forget accesses, to stay within its share of memory.
   bool overflowed() const { return overflowed_; }
-  void add(const Access& access, const GmAccess& made, CoreSlot core);
+  void add(const Series& accesses);
+  // False only if no series shares a byte with this one.
+  bool may_meet(const Series& accesses);
 
   // Calls visit(series) once for each series that may share a byte with `span`.
   template <class Visit>
@@ -75,8 +47,10 @@ class GmShadow {
   static constexpr size_t kLeastCompaction = 512;
 
   Span cells_of(Span span, size_t level) const;
-  static bool extend(Series& series, const Access& access, const GmAccess& made);
-  void index_member(uint32_t id, uint32_t member);
+  // Returns the series that took it in.
+  uint32_t add_member(const Series& member);
+  // From that member on.
+  void index_members(uint32_t id, uint32_t first);
   void build_index();
   void compact();
 

@@ -68,12 +68,6 @@ std::optional<Span> shared_bytes(const Access& a, const Access& b) {
   return shared;
 }
 
-bool same_pattern(const Access& a, const Access& b) {
-  return a.bytes == b.bytes && a.use == b.use && a.rank == b.rank &&
-         std::equal(a.dims, a.dims + a.rank, b.dims,
-                    [](const Dim& x, const Dim& y) { return x.count == y.count && x.stride == y.stride; });
-}
-
 uint64_t hash_pattern(const Access& access) {
   uint64_t hash = access.bytes * 8 + index_of(access.use);
   for (const Dim& dim : access.dims) hash = (hash * 0x9e3779b97f4a7c15 + dim.count) * 0xc2b2ae3d27d4eb4f + dim.stride;

@@ -21,7 +21,11 @@ inline Span hull_of(const Access& access) { return {access.begin(), access.end()
 std::optional<Span> shared_bytes(const Access& a, const Access& b);
 
 // Whether the two differ in nothing but where they start.
-bool same_pattern(const Access& a, const Access& b);
+inline bool same_pattern(const Access& a, const Access& b) {
+  return a.bytes == b.bytes && a.use == b.use && a.rank == b.rank &&
+         std::equal(a.dims, a.dims + a.rank, b.dims,
+                    [](const Dim& x, const Dim& y) { return x.count == y.count && x.stride == y.stride; });
+}
 uint64_t hash_pattern(const Access& access);
 
 }  // namespace ascemu::check

@@ -58,7 +58,7 @@ void GmRaces::check_lost_update(Shadows& shadows, const Subject& write) {
       report_stale(other, *hit, write, kLostUpdate, kOwnLines);
     }
   });
-  shadows.dirty_lines.add(whole_line, write.made, write.core);
+  shadows.dirty_lines.add(Series::of(whole_line, write.made, write.core));
 }
 
 void GmRaces::report_stale(const Series& series, const Series::Hit& hit, const Subject& subject, const char* what,

@@ -87,7 +87,7 @@ TEST(GmShadow, FindsTheNewestAccessToAnyBytesOfLoopsAndOneOffs) {
     const auto step = static_cast<int64_t>(random() % 3 * (random() % 200));
     for (auto laps = random() % 6; laps-- > 0; access.at.offset += step) {
       index += 3;
-      shadow.add(access, {access, {static_cast<SiteId>(loop % 7), Pipe::MTE3, index}}, 0);
+      shadow.add({{{static_cast<SiteId>(loop % 7), Pipe::MTE3, index}}, access});
       access.for_each_run([&](int64_t begin, int64_t end) { std::fill(&newest[begin], &newest[end], index); });
     }
     const Access probe = random_access(random, Space::GM, 8);
