@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 
 #include "emu/execute/cube/transpose.h"
@@ -33,8 +34,44 @@ void transpose_rows(const std::byte* from, std::byte* to) {
                                                              reinterpret_cast<T*>(to));
 }
 
+#if HWY_MAX_BYTES >= 32 && HWY_TARGET != HWY_SCALAR
+
+// The commonest tile stays in registers. Rows r and r + 8 share a vector, so that no shuffle crosses its halves.
+void transpose_16_bit_tile(const std::byte* from, std::byte* to) {
+  constexpr size_t kSide = 8;
+  const hn::FixedTag<uint16_t, 2 * kSide> tag;
+  const hn::Half<decltype(tag)> half;
+  for (size_t left = 0; left < 2 * kSide; left += kSide) {
+    const auto* in = reinterpret_cast<const uint16_t*>(from) + left;
+    hn::Vec<decltype(tag)> rows[kSide];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kSide; ++i) {
+      rows[i] = hn::Combine(tag, hn::LoadU(half, in + (i + kSide) * 2 * kSide), hn::LoadU(half, in + i * 2 * kSide));
+    }
+#pragma GCC unroll 4
+    for (size_t moved = 1; moved < kSide; moved *= 2) {
+      hn::Vec<decltype(tag)> next[kSide];
+#pragma GCC unroll 4
+      for (size_t i = 0; i < kSide / 2; ++i) {
+        next[2 * i] = hn::InterleaveLower(tag, rows[i], rows[i + kSide / 2]);
+        next[2 * i + 1] = hn::InterleaveUpper(tag, rows[i], rows[i + kSide / 2]);
+      }
+      std::copy_n(next, kSide, rows);
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kSide; ++i)
+      hn::StoreU(rows[i], tag, reinterpret_cast<uint16_t*>(to + (left + i) * kBlockBytes));
+  }
+}
+
+#else
+
+void transpose_16_bit_tile(const std::byte* from, std::byte* to) { transpose_rows<uint16_t, kFractalRows>(from, to); }
+
+#endif
+
 void transpose_any_tile(uint32_t element_bytes, const std::byte* from, std::byte* to) {
-  if (element_bytes == 2) return transpose_rows<uint16_t, kFractalRows>(from, to);
+  if (element_bytes == 2) return transpose_16_bit_tile(from, to);
   if (element_bytes == 4) return transpose_rows<uint32_t, kFractalRows>(from, to);
   transpose_rows<uint8_t, kBlockBytes>(from, to);
 }
