@@ -89,7 +89,7 @@ class Checker final : public Observer {
   void issued(const Step& step, const Core& core) override {
     CoreChecks& checks = of(core);
     checks.clocks.issued(step);
-    checks.buffers.issued(step, core);
+    if (!step.repeated) checks.buffers.issued(step, core);
     if (step.touched.empty() && step.insn.as<QueueCall>() == nullptr) {
       checks.flags.issued(step, core);
       checks.mutexes.issued(step, core);
@@ -140,8 +140,34 @@ class Checker final : public Observer {
     if (end == LaunchEnd::Completed) SyncUsage::report(usages, findings_);
   }
 
+  // Junk may travel further in each lap, and other cores may order this one's pipes, or write its memories, in one lap
+  // and not in the next.
+  uint64_t incidents(const Core& core) const override {
+    const CoreChecks& checks = of(core);
+    return shared_memory_ ? core.issued()
+                          : checks.tally.count() + checks.definedness.junk_reads() + checks.clocks.received();
+  }
+  bool is_incident(const Access& read) const override { return chip_.junk.has_any(read); }
+  bool needs_every_step() const override { return options_.redundant_sync; }
+
+  std::function<void()> bind(const Insn& insn, const Core& core) override { return of(core).clocks.bind(insn, core); }
+
+  void catch_up(const Step& step, const Core& core, uint64_t missed) override {
+    CoreChecks& checks = of(core);
+    checks.buffers.issued(step, core);
+    checks.state.issued(step, core);
+    if (missed != 0) checks.flags.catch_up(step, core, missed);
+    if (step.insn.shape->execute != nullptr) {
+      checks.races.remember(step);
+      checks.definedness.follow(step);
+    } else if (!step.insn.shape->marker) {
+      checks.races.note_sync(step);
+      if (step.insn.as<Barrier>() != nullptr) checks.clocks.catch_up(step);
+    }
+  }
+
  private:
-  CoreChecks& of(const Core& core) { return *by_slot_[core.slot()]; }
+  CoreChecks& of(const Core& core) const { return *by_slot_[core.slot()]; }
 
   void forget_memory(const Core& core) {
     of(core).races.begin_block();
@@ -163,7 +189,7 @@ class Checker final : public Observer {
   }
 
   static void before_control(CoreChecks& checks, const Step& step, const Core& core) {
-    checks.races.note_sync(step);
+    if (!step.repeated) checks.races.note_sync(step);
     if (const auto* flush = step.insn.as<CacheFlush>()) {
       checks.gm.flush(*flush, step);
     } else if (const auto* wait = step.insn.as<CrossWait>()) {
@@ -172,9 +198,13 @@ class Checker final : public Observer {
   }
 
   static void before_work(CoreChecks& checks, const Step& step, const Core& core) {
-    checks.races.check(step, core, checks.clocks);
-    if (step.function != nullptr) checks.function_races.check(step, core);
-    checks.definedness.follow(step);
+    if (step.repeated) {
+      checks.definedness.follow_into_gm(step);
+    } else {
+      checks.races.check(step, core, checks.clocks);
+      if (step.function != nullptr) checks.function_races.check(step, core);
+      checks.definedness.follow(step);
+    }
     for (const Access& access : step.touched) {
       if (access.at.space == Space::GM) {
         if (access.happens()) checks.gm.log(access, step, core);

@@ -42,6 +42,8 @@ Remote::Ptr Remote::join(const Ptr& a, const Ptr& b) {
   return joined;
 }
 
+[[gnu::noinline]] void Clock::join_remote(const Remote::Ptr& other) { remote = Remote::join(remote, other); }
+
 const Progress& Clock::of_other(CoreSlot core) const { return remote ? remote->of(core) : kNoProgress; }
 
 }  // namespace ascemu::check

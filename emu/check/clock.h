@@ -14,6 +14,10 @@ struct Progress {
   // How far the scalar unit is known to have issued. Its loads have their values by then.
   uint64_t issued = 0;
 
+  void complete(Pipe pipe, uint64_t index) {
+    done[pipe] = index;
+    issued = std::max(issued, index);
+  }
   void join(const Progress& other) {
     for (const Pipe pipe : kAll<Pipe>) done[pipe] = std::max(done[pipe], other.done[pipe]);
     issued = std::max(issued, other.issued);
@@ -53,8 +57,9 @@ struct Clock {
 
   void join(const Clock& other) {
     local.join(other.local);
-    if (other.remote && other.remote != remote) remote = Remote::join(remote, other.remote);
+    if (other.remote && other.remote != remote) join_remote(other.remote);
   }
+  void join_remote(const Remote::Ptr& other);
   const Progress& of_other(CoreSlot core) const;
   // The same knowledge, in the form in which another core takes it in.
   Remote::Ptr exported(CoreSlot own) const { return Remote::join(remote, Remote::of(own, local)); }

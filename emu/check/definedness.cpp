@@ -20,6 +20,15 @@ bool Definedness::may_have_junk(const Access& access) const {
   return memories_[access.at.space].junk.any(access.begin(), access.end());
 }
 
+bool Definedness::has_junk(const Access& access) const {
+  if (access.at.space == Space::GM) return gm_.has_any(access);
+  const ByteSet& junk = memories_[access.at.space].junk;
+  if (!junk.any(access.begin(), access.end())) return false;
+  bool any = false;
+  access.for_each_run([&](int64_t begin, int64_t end) { any = any || junk.any(begin, end); });
+  return any;
+}
+
 bool Definedness::any_undefined(const Ref& src, int64_t bytes) const {
   bool any = false;
   for_each_junk(src.space, {src.offset, src.offset + bytes}, [&any](Span, const JunkOrigin&) { any = true; });
@@ -60,14 +69,9 @@ void Definedness::lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64
 
 void Definedness::follow(const Step& step) {
   step_ = &step;
-  bool reads_junk = false;
-  for (const Access& access : step.touched) {
-    if (!access.reads() || reads_junk || !may_have_junk(access)) continue;
-    // The rows of a tile often lie between rows that nothing has written.
-    access.for_each_run([&](int64_t begin, int64_t end) {
-      reads_junk = reads_junk || any_undefined(raw_ref(access.at.space, begin), end - begin);
-    });
-  }
+  const bool reads_junk =
+      std::ranges::any_of(step.touched, [this](const Access& it) { return it.reads() && has_junk(it); });
+  junk_reads_ += reads_junk ? 1 : 0;
   if (step.function != nullptr && follow_function(*step.function, reads_junk)) return;
   if (reads_junk && step.insn.shape->flow != nullptr) step.insn.shape->flow(step.insn.data, *this);
   if (const auto* load = step.insn.as<ScalarLoad>(); reads_junk && load != nullptr && !load->bulk) {
@@ -91,6 +95,12 @@ void Definedness::follow(const Step& step) {
   }
   for (const Taint& taint : taints_) apply(taint);
   taints_.clear();
+}
+
+void Definedness::follow_into_gm(const Step& step) {
+  for (const Access& access : step.touched) {
+    if (access.at.space == Space::GM && access.use == Use::Write) gm_.define(access);
+  }
 }
 
 void Definedness::define(const Access& access) {

@@ -21,6 +21,10 @@ class Definedness final : private Flow {
   void link(Space peer, Definedness& owner) { owners_[peer] = &owner; }
   // Before the instruction executes.
   void follow(const Step& step);
+  // The part of that which lies in GM, for an instruction that reads no junk.
+  void follow_into_gm(const Step& step);
+  // How many instructions have read junk.
+  uint64_t junk_reads() const { return junk_reads_; }
   // The bytes of an access that are uninitialised now.
   void for_each_undefined(const Access& access, const std::function<void(Span)>& visit) const;
 
@@ -46,6 +50,7 @@ class Definedness final : private Flow {
   template <class Visit>
   void for_each_junk(Space space, Span bytes, Visit&& visit) const;
   bool may_have_junk(const Access& access) const;
+  bool has_junk(const Access& access) const;
   JunkOrigin origin_here(JunkOrigin::Kind kind, Space space) const;
   void add_taint(const Taint& taint);
   void define(const Access& access);
@@ -62,6 +67,7 @@ class Definedness final : private Flow {
   // Null for the UB of an AIV that no launch has started.
   EnumArray<Space, Definedness*> owners_;
   std::vector<Taint> taints_;
+  uint64_t junk_reads_ = 0;
 };
 
 template <class Visit>

@@ -36,6 +36,16 @@ bool GmJunk::may_have_any(Span bytes) const {
   return any;
 }
 
+bool GmJunk::has_any(const Access& access) const {
+  if (!may_have_any(hull_of(access))) return false;
+  bool any = false;
+  // The rows of a tile often lie between rows that nothing has written.
+  access.for_each_run([&](int64_t begin, int64_t end) {
+    if (!any) for_each_run({begin, end}, [&any](const Run&) { any = true; });
+  });
+  return any;
+}
+
 void GmJunk::for_each_run(Span bytes, const std::function<void(const Run&)>& visit) const {
   for_each_page(*this, bytes, [&](const Pages& pages, const Page& page, int64_t start, Span part) {
     if (!page.any) return;

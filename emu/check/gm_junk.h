@@ -31,6 +31,7 @@ class GmJunk {
 
   // False if there is certainly none in the span, which may cover several allocations.
   bool may_have_any(Span bytes) const;
+  bool has_any(const Access& access) const;
   void for_each_run(Span bytes, const std::function<void(const Run&)>& visit) const;
   void define(const Access& access);
   void insert(const Run& run);

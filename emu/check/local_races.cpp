@@ -4,17 +4,23 @@
 #include "isa/insn/cube/mmad.h"
 
 namespace ascemu::check {
+namespace {
+
+const MatMul* mmad_of(const Step& step) { return step.pipe == Pipe::M ? step.insn.as<MatMul>() : nullptr; }
+
+// What an Mmad reads of its result it also writes, and only the write says whether the next one has to wait.
+bool can_race(const Access& access, const MatMul* mmad) {
+  return is_on_chip(access) && (mmad == nullptr || access.at.space != Space::L0C || access.writes());
+}
+
+}  // namespace
 
 void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clocks) {
   Progress known = clocks.of(step.pipe).local;
   if (core.memory().generation().in_order_pipes.contains(step.pipe)) known.done[step.pipe] = step.id.index;
-  const auto* mmad = step.pipe == Pipe::M ? step.insn.as<MatMul>() : nullptr;
-  // What an Mmad reads of its result it also writes, and only the write says whether the next one has to wait.
-  const auto counts = [mmad](const Access& access) {
-    return is_on_chip(access) && (mmad == nullptr || access.at.space != Space::L0C || access.writes());
-  };
+  const MatMul* mmad = mmad_of(step);
   for (const Access& access : step.touched) {
-    if (!counts(access)) continue;
+    if (!can_race(access, mmad)) continue;
     history_.for_each_conflict(access, known, [&](Pipe pipe, const AccessHistory::Conflict& conflict) {
       if (mmad == nullptr || !conflict.entry->orders_next) unordered_.push_back({&access, pipe, conflict});
     });
@@ -23,8 +29,13 @@ void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clo
     if (!follows_from_another(found, step, clocks)) report(found, step, core);
   }
   unordered_.clear();
+  remember(step);
+}
+
+void LocalRaces::remember(const Step& step) {
+  const MatMul* mmad = mmad_of(step);
   for (const Access& access : step.touched) {
-    if (counts(access)) history_.add(access, step, mmad != nullptr && mmad->orders_next_accumulation());
+    if (can_race(access, mmad)) history_.add(access, step, mmad != nullptr && mmad->orders_next_accumulation());
   }
 }
 

@@ -17,6 +17,8 @@ class LocalRaces {
   const LocalHistory& history() const { return history_; }
   void note_sync(const Step& step) { history_.note_sync(step); }
   void check(const Step& step, const Core& core, const PipeClocks& clocks);
+  // Only what `check` keeps for later steps.
+  void remember(const Step& step);
 
  private:
   struct Unordered {

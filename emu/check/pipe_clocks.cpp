@@ -20,30 +20,52 @@ void PipeClocks::begin_block(const Core& core) {
   unit_flips_.clear();
 }
 
-Clock& PipeClocks::changed(Pipe pipe) {
-  scalar_version_ += pipe == Pipe::S ? 1 : 0;
-  return pipes_[pipe].clock;
-}
-
 // An instruction starts after its issue, so after all that S had waited for by then. S's own accesses are not in that.
-void PipeClocks::inherit_at_issue(const Step& step) {
-  pipes_[step.pipe].scalar_version = scalar_version_;
-  if (step.deferred) {
-    pipes_[step.pipe].from_issue.emplace_back(step.id.index, of(Pipe::S));
+[[gnu::noinline]] void PipeClocks::inherit_at_issue(Pipe pipe, uint64_t queued_as) {
+  pipes_[pipe].scalar_version = scalar_version_;
+  if (queued_as != 0) {
+    pipes_[pipe].from_issue.emplace_back(queued_as, of(Pipe::S));
   } else {
-    changed(step.pipe).join(of(Pipe::S));
+    changed(pipe).join(of(Pipe::S));
   }
 }
 
 Clock PipeClocks::after_completion(const Step& step) const {
   Clock clock = of(step.pipe);
-  clock.local.done[step.pipe] = step.id.index;
-  clock.local.issued = std::max(clock.local.issued, step.id.index);
+  clock.local.complete(step.pipe, step.id.index);
   return clock;
 }
 
+[[gnu::always_inline]] inline void PipeClocks::raise(std::vector<Clock>& flag, Pipe pipe, uint64_t index) {
+  flag.emplace_back(of(pipe)).local.complete(pipe, index);
+}
+
+[[gnu::always_inline]] inline void PipeClocks::consume(std::vector<Clock>& flag, Pipe pipe) {
+  changed(pipe).join(flag.front());
+  take_oldest(flag);
+}
+
+std::function<void()> PipeClocks::bind(const Insn& insn, const Core& core) {
+  const Pipe pipe = insn.pipe();
+  if (const auto* set = insn.as<SetFlag>()) {
+    return [this, pipe, &flag = flags_[*set], &core] {
+      if (is_behind_s(pipe)) inherit_at_issue(pipe);
+      raise(flag, pipe, core.issued());
+    };
+  }
+  if (const auto* wait = insn.as<WaitFlag>()) {
+    return [this, pipe, &flag = flags_[*wait]] {
+      if (is_behind_s(pipe)) inherit_at_issue(pipe);
+      consume(flag, pipe);
+    };
+  }
+  return {};
+}
+
 void PipeClocks::receive(Pipe pipe, const Remote::Ptr& remote) {
-  if (remote) changed(pipe).join({remote->of(slot_), remote});
+  if (!remote) return;
+  ++received_;
+  changed(pipe).join({remote->of(slot_), remote});
 }
 
 void PipeClocks::execute(const Step& step, const Core& core) {
@@ -62,11 +84,9 @@ void PipeClocks::execute(const Step& step, const Core& core) {
 void PipeClocks::synchronise(const Step& step, const Core& core) {
   const Insn& insn = step.insn;
   if (const auto* set = insn.as<SetFlag>()) {
-    flags_[*set].push_back(after_completion(step));
+    raise(flags_[*set], step.pipe, step.id.index);
   } else if (const auto* wait = insn.as<WaitFlag>()) {
-    std::vector<Clock>& raised = flags_[*wait];
-    changed(step.pipe).join(raised.front());
-    raised.erase(raised.begin());
+    consume(flags_[*wait], step.pipe);
   } else if (insn.as<Barrier>() != nullptr || insn.as<ScalarFence>() != nullptr) {
     changed(step.pipe).local.done[step.pipe] = step.id.index;
   } else if (insn.as<BarrierAll>() != nullptr) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <functional>
 #include <map>
 
 #include "emu/check/clock.h"
@@ -17,14 +18,22 @@ class PipeClocks {
 
   void begin_block(const Core& core);
   void issued(const Step& step) {
-    if (step.pipe != Pipe::S && pipes_[step.pipe].scalar_version != scalar_version_) inherit_at_issue(step);
+    if (is_behind_s(step.pipe)) inherit_at_issue(step.pipe, step.deferred ? step.id.index : 0);
   }
   // Takes in what the instruction waits for, and publishes what it signals.
   void execute(const Step& step, const Core& core);
+  // For a set or a wait: a call that does both of the above whenever the core has just issued it, with nothing queued.
+  std::function<void()> bind(const Insn& insn, const Core& core);
+  // For a barrier that has executed, and that `execute` may have missed.
+  void catch_up(const Step& barrier) {
+    uint64_t& done = pipes_[barrier.pipe].clock.local.done[barrier.pipe];
+    done = std::max(done, barrier.id.index);
+  }
 
   const Clock& of(Pipe pipe) const { return pipes_[pipe].clock; }
   // An edge from another core, through a flag or a value in GM.
   void receive(Pipe pipe, const Remote::Ptr& remote);
+  uint64_t received() const { return received_; }
 
  private:
   struct PipeState {
@@ -42,15 +51,23 @@ class PipeClocks {
     Pipe last_pipe = Pipe::S;
   };
 
-  void inherit_at_issue(const Step& step);
+  bool is_behind_s(Pipe pipe) const { return pipe != Pipe::S && pipes_[pipe].scalar_version != scalar_version_; }
+  // `queued_as` is the index of an instruction that does not execute at once, or 0.
+  void inherit_at_issue(Pipe pipe, uint64_t queued_as = 0);
   void synchronise(const Step& step, const Core& core);
   void follow_unit_flags(const Step& step);
+  void raise(std::vector<Clock>& flag, Pipe pipe, uint64_t index);
+  void consume(std::vector<Clock>& flag, Pipe pipe);
   Clock after_completion(const Step& step) const;
-  Clock& changed(Pipe pipe);
+  Clock& changed(Pipe pipe) {
+    scalar_version_ += pipe == Pipe::S ? 1 : 0;
+    return pipes_[pipe].clock;
+  }
 
   SignalClocks& signals_;
   CoreSlot slot_ = 0;
   uint64_t scalar_version_ = 0;
+  uint64_t received_ = 0;
   EnumArray<Pipe, PipeState> pipes_;
   FlagArray<std::vector<Clock>> flags_;
   std::array<Released, kMutexIds> mutexes_;

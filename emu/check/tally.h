@@ -29,11 +29,15 @@ class Tally {
  public:
   template <class Describe>
   [[gnu::noinline]] void add(FindingKind kind, SiteId first, SiteId second, Describe&& describe) {
+    ++count_;
     const auto [entry, added] = findings_.try_emplace({kind, first, second});
     if (!added) return static_cast<void>(++entry->second.count);
     entry->second = describe();
     entry->second.kind = kind;
   }
+
+  // Of all that were ever added.
+  uint64_t count() const { return count_; }
 
   void move_to(Findings& findings) {
     for (auto& [key, finding] : findings_) findings.add(std::move(finding));
@@ -42,6 +46,7 @@ class Tally {
 
  private:
   std::map<std::tuple<FindingKind, SiteId, SiteId>, Finding> findings_;
+  uint64_t count_ = 0;
 };
 
 }  // namespace ascemu::check

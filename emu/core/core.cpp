@@ -67,7 +67,7 @@ bool Core::can_pass(const Insn& insn, uint64_t index) const {
 }
 
 bool Core::execute(Decoded& decoded) {
-  Step step{{slot_, ++issued_}, decoded.pipe, decoded.site, decoded.insn, decoded.touched};
+  Step step{{slot_, ++issued_}, decoded.pipe, decoded.site, decoded.insn, decoded.touched, false, decoded.repeated};
   return announce(decoded, step) && run(step, decoded.touched);
 }
 
@@ -99,7 +99,8 @@ bool Core::advance(Pipe pipe) {
   const Shape& shape = *step.insn.shape;
   if (shape.refine != nullptr && !refine(step, touched)) return false;
   if (step.insn.as<VectorFunction>() != nullptr && !run_function(step, touched)) return false;
-  if (!shape.marker) step.causes = consume(step);
+  if (shape.execute == nullptr ? !shape.marker : step.pipe == Pipe::M || step.pipe == Pipe::FIX)
+    step.causes = consume(step);
   for (Observer* observer : machine_->observers()) observer->before(step, *this);
   if (shape.execute != nullptr) {
     changed_gm_ = changed_gm_ || changes_gm(step);
@@ -120,10 +121,7 @@ bool Core::advance(Pipe pipe) {
   const Insn& wait = step.insn;
   causes_.clear();
   if (const auto* local = wait.as<WaitFlag>()) {
-    EventFlag& flag = flags_[*local];
-    causes_.push_back(flag.raised.front().step);
-    flag.raised.erase(flag.raised.begin());
-    ++flag.waits;
+    causes_.push_back(flags_[*local].consume());
   } else if (const auto* cross = wait.as<CrossWait>()) {
     CrossCounter& counter = cross_counters_[cross->counter()];
     for (const RaisedSet& set : counter.raised.front()) causes_.push_back(set.step);
@@ -140,7 +138,7 @@ bool Core::advance(Pipe pipe) {
 
 [[gnu::always_inline]] inline void Core::apply_control(const Step& step) {
   if (const auto* set = step.insn.as<SetFlag>()) {
-    flags_[*set].raised.push_back({step.id, step.site, step.pipe});
+    flags_[*set].raise(step.id, step.site, step.pipe);
   } else if (const auto* release = step.insn.as<ReleaseMutex>()) {
     MutexState& mutex = mutexes_[release->id];
     std::erase(mutex.pending, step.id.index);

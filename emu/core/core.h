@@ -22,6 +22,8 @@ struct Decoded {
   std::vector<Finding> findings;
   // It must not execute, and its core stops.
   bool fatal = false;
+  // See Step.
+  bool repeated = false;
 };
 
 // An instruction in a pipe's queue.
@@ -73,7 +75,7 @@ class Core {
     decoded.pipe = decoded.insn.pipe();
     decoded.touched.clear();
     if (!decoded.findings.empty()) decoded.findings.clear();
-    decoded.fatal = false;
+    decoded.fatal = decoded.repeated = false;
     decoded.insn.shape->marker ? decode_marker(decoded) : apply_rules(decoded);
   }
   // Whether the instruction, at the head of its pipe, would have nothing to wait for.
@@ -93,6 +95,19 @@ class Core {
   bool enqueue(Decoded& decoded);
   // Executes the head of the queue, for which `can_advance` holds.
   bool advance(Pipe pipe);
+
+  // For a repeated step, when no observer needs every step: a call that has its effect, or none if it has none.
+  // `decoded` must outlive the call.
+  std::function<void()> bind(const Decoded& decoded);
+  // Issues such a step. That call must follow.
+  [[gnu::always_inline]] void issue_bound(const Decoded& decoded) {
+    ++issued_;
+    last_site_ = decoded.site;
+    executed_ += decoded.insn.shape->marker ? 0 : 1;
+    memory_.read_ahead().step();
+  }
+  // See Observer. The core's own flags catch up too.
+  void catch_up(const Step& step, uint64_t missed);
 
   // Reports a finding whose first party is this core's instruction.
   void report(Finding finding, const Step& step) const;
@@ -119,6 +134,7 @@ class Core {
   bool run_function(Step& step, Footprint& touched);
   std::span<const StepId> consume(const Step& step);
   void apply_control(const Step& step);
+  std::function<void()> bind_observers(const Insn& insn) const;
   bool changes_gm(const Step& step) const;
 
   Machine* machine_;

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <string>
 #include <type_traits>
 
 #include "emu/core/shape.h"
 #include "emu/core/unit.h"
+#include "emu/support/hash.h"
 
 // Makes a shape issuable. It goes in namespace ascemu, after the shape's `execute` if it has one.
 #define ASCEMU_DEFINE_SHAPE(Instruction) \
@@ -14,19 +17,22 @@
 namespace ascemu {
 
 template <class Value>
-void collect_fields(std::vector<Field>& fields, const void* insn, const std::string& name, const Value& value) {
+void collect_fields(Shape& shape, const std::string& name, const Value& value) {
+  const auto offset =
+      static_cast<uint16_t>(reinterpret_cast<const char*>(&value) - static_cast<const char*>(shape.defaults));
+  if constexpr (std::is_same_v<Value, Ref>) shape.operands.push_back(offset);
   if constexpr (std::is_array_v<Value>) {
     for (size_t i = 0; i < std::extent_v<Value>; ++i) {
-      collect_fields(fields, insn, name + "[" + std::to_string(i) + "]", value[i]);
+      collect_fields(shape, name + "[" + std::to_string(i) + "]", value[i]);
     }
   } else if constexpr (std::is_class_v<Value>) {
     Value::fields(value, [&](const char* member, const auto& inner) {
-      collect_fields(fields, insn, name.empty() ? member : name + "." + member, inner);
+      collect_fields(shape, name.empty() ? member : name + "." + member, inner);
     });
   } else {
-    Field& field = fields.emplace_back();
+    Field& field = shape.fields.emplace_back();
     field.name = name;
-    field.offset = static_cast<uint16_t>(reinterpret_cast<const char*>(&value) - static_cast<const char*>(insn));
+    field.offset = offset;
     field.bytes = sizeof(Value);
     if constexpr (std::is_enum_v<Value>) {
       field.type = Field::Type::Enum;
@@ -42,6 +48,39 @@ void collect_fields(std::vector<Field>& fields, const void* insn, const std::str
   }
 }
 
+// An instruction seen as whole words.
+template <class I>
+class InsnWords {
+ public:
+  static void mark_fields(const std::vector<Field>& fields) {
+    for (const Field& field : fields) field.set(in_fields_.data(), UINT64_MAX);
+  }
+  static bool equal(const void* a, const void* b) {
+    const Words left = words_of(a);
+    const Words right = words_of(b);
+    uint64_t difference = 0;
+    for (size_t i = 0; i < left.size(); ++i) difference |= (left[i] ^ right[i]) & in_fields_[i];
+    return difference == 0;
+  }
+  static uint64_t hash(const void* insn) {
+    const Words words = words_of(insn);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < words.size(); ++i) hash = mix(hash, words[i] & in_fields_[i]);
+    return hash;
+  }
+
+ private:
+  using Words = std::array<uint64_t, ceil_div(sizeof(I), sizeof(uint64_t))>;
+
+  static Words words_of(const void* insn) {
+    Words words{};
+    std::memcpy(words.data(), insn, sizeof(I));
+    return words;
+  }
+
+  static inline Words in_fields_{};
+};
+
 template <class I>
 concept MarkerShape = I::kMarker;
 
@@ -50,7 +89,10 @@ Shape make_shape(const Shape* home) {
   static_assert(std::is_trivially_copyable_v<I> && sizeof(I) <= kMaxInsnBytes);
   static const I defaults{};
   Shape shape{.name = I::kName, .bytes = sizeof(I), .marker = MarkerShape<I>, .defaults = &defaults};
-  collect_fields(shape.fields, &defaults, "", defaults);
+  collect_fields(shape, "", defaults);
+  InsnWords<I>::mark_fields(shape.fields);
+  shape.equal = InsnWords<I>::equal;
+  shape.hash = InsnWords<I>::hash;
   shape.pipe = [](const void* insn) { return static_cast<const I*>(insn)->pipe(); };
   if constexpr (requires { &I::mnemonic; }) {
     shape.mnemonic = [](const void* insn) -> const char* { return static_cast<const I*>(insn)->mnemonic(); };
@@ -72,6 +114,9 @@ Shape make_shape(const Shape* home) {
   // Whatever touches memory must have an execution, so that a missing one fails to compile.
   if constexpr (requires { &I::touch; }) {
     shape.execute = [](const void* insn, Unit& unit) { execute(*static_cast<const I*>(insn), unit); };
+  }
+  if constexpr (requires(Unit& unit) { prepare(defaults, unit); }) {
+    shape.prepare = [](const void* insn, Unit& unit) { return prepare(*static_cast<const I*>(insn), unit); };
   }
   register_shape(home);
   return shape;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <vector>
@@ -33,12 +34,20 @@ class FlagArray {
  private:
   static constexpr size_t kIds = kEventIds + kPrivateEventIds;
   static size_t slot(const Flag& flag) {
-    const size_t id = flag.is_private() ? kEventIds + (flag.id - kPrivateEventId) : flag.id;
+    const size_t id = flag.id < 0 ? kEventIds + (flag.id - kPrivateEventId) : flag.id;
     return (index_of(flag.from) * kEnumSize<Pipe> + index_of(flag.to)) * kIds + id;
   }
 
   std::array<Value, kEnumSize<Pipe> * kEnumSize<Pipe> * kIds> values_{};
 };
+
+// A flag that is used rightly has only one set to take.
+template <class Set>
+void take_oldest(std::vector<Set>& raised) {
+  if (raised.size() > 1) [[unlikely]]
+    std::rotate(raised.begin(), raised.begin() + 1, raised.end());
+  raised.pop_back();
+}
 
 // An executed set that no wait has consumed yet.
 struct RaisedSet {
@@ -52,6 +61,21 @@ struct RaisedSet {
 struct EventFlag {
   std::vector<RaisedSet> raised;
   uint64_t waits = 0;
+
+  void raise(StepId step, SiteId site, Pipe pipe) {
+    // Filled in place: copying a temporary would stall on its narrow stores.
+    RaisedSet& set = raised.emplace_back();
+    set.step.core = step.core;
+    set.step.index = step.index;
+    set.site = site;
+    set.pipe = pipe;
+  }
+  StepId consume() {
+    const StepId set = raised.front().step;
+    take_oldest(raised);
+    ++waits;
+    return set;
+  }
 };
 
 struct CrossCounter {

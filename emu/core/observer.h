@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "emu/core/ids.h"
@@ -20,6 +21,8 @@ struct Step {
   const Footprint& touched;
   // It did not, or will not, execute at the moment of issue.
   bool deferred = false;
+  // It is in a further lap of a loop that has had no incident.
+  bool repeated = false;
   // For a wait that executes: the sets that released it. With unit flags: the instruction that flipped them.
   std::span<const StepId> causes;
   // For a vector function, in `before` and `after`: what its register instructions do.
@@ -73,6 +76,19 @@ class Observer {
   virtual void block_end(const Core& /*core*/) {}
   virtual void round_end(const Machine& /*machine*/) {}
   virtual void launch_end(const Machine& /*machine*/, LaunchEnd /*end*/) {}
+
+  // The rest let an observer save work on `repeated` steps, whose on-chip accesses are those of the lap before.
+  // A count that stands still while steps give the observer nothing that it would have to follow in the next lap too.
+  virtual uint64_t incidents(const Core& /*core*/) const { return 0; }
+  // Whether this read of GM would be such a thing.
+  virtual bool is_incident(const Access& /*read*/) const { return false; }
+  // If no observer does, some repeated steps are bound: flags, and steps that touch no GM and stay within their pipe.
+  virtual bool needs_every_step() const { return true; }
+  // For a bound step that computes nothing: the one call, if any, that the observer wants in place of all others.
+  virtual std::function<void()> bind(const Insn& /*insn*/, const Core& /*core*/) { return {}; }
+  // When a loop ends, its last two whole laps and the steps since come again, without their accesses to GM. A bound
+  // step stands for `missed` executions; for any other that is 0.
+  virtual void catch_up(const Step& /*step*/, const Core& /*core*/, uint64_t /*missed*/) {}
 };
 
 inline constexpr int64_t kLargestPolledWrite = 256;

@@ -1,51 +1,46 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
-#include "isa/base/units.h"
-
 namespace ascemu {
 
 // A kernel that streams through GM would have the host wait for memory during each load, and leave memory idle during
-// everything else. This asks for the next tile of each stream a little at a time, between instructions.
+// everything else. This asks for the next tile of each stream a little at a time, between pieces of other work.
 class ReadAhead {
  public:
-  void note_load(const std::byte* from, size_t bytes) {
-    const auto begin = reinterpret_cast<uintptr_t>(from);
-    const auto continued = std::ranges::find(streams_, begin, &Stream::expected);
-    if (continued == streams_.end()) {
-      streams_[oldest_++ % streams_.size()] = {begin + bytes};
-      return;
-    }
-    *continued = {begin + bytes, begin + bytes, begin + 2 * bytes, round_up(bytes / kSteps + 1, kCacheLineBytes)};
-    busy_ = true;
-  }
+  // What a vector instruction should write between two steps.
+  static constexpr size_t kPieceBytes = 1024;
 
+  struct Tile {
+    int64_t row_bytes = 0;
+    int64_t rows = 1;
+    int64_t pitch = 0;
+
+    bool operator==(const Tile&) const = default;
+  };
+
+  void note_load(const std::byte* from, const Tile& tile);
+
+  bool busy() const { return busy_; }
   void step() {
-    if (!busy_) return;
-    busy_ = false;
-    for (Stream& stream : streams_) {
-      const uintptr_t stop = std::min(stream.next + stream.step_bytes, stream.end);
-      for (; stream.next < stop; stream.next += kCacheLineBytes) {
-        __builtin_prefetch(reinterpret_cast<const void*>(stream.next), 0, 2);
-      }
-      busy_ = busy_ || stream.next < stream.end;
-    }
+    if (busy_) ask_for_lines();
   }
 
  private:
-  // Somewhat fewer than the instructions and markers in a lap of a typical loop.
-  static constexpr size_t kSteps = 24;
-
   struct Stream {
-    uintptr_t expected = 0;
-    uintptr_t next = 0;
-    uintptr_t end = 0;
-    size_t step_bytes = 0;
+    Tile tile;
+    int64_t last = 0;
+    int64_t last_jump = 0;
+    // The jump that is expected.
+    int64_t stride = 0;
+    int64_t next = 0;
+    int64_t row_end = 0;
+    int64_t rows_left = 0;
   };
+
+  void ask_for_lines();
 
   std::array<Stream, 4> streams_;
   uint32_t oldest_ = 0;

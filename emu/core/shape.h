@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,6 +37,8 @@ struct Shape {
   size_t bytes = 0;
   bool marker = false;
   std::vector<Field> fields;
+  // Where its Refs lie.
+  std::vector<uint16_t> operands;
   // An instruction with every field at its default.
   const void* defaults = nullptr;
   Pipe (*pipe)(const void*) = nullptr;
@@ -45,6 +48,11 @@ struct Shape {
   void (*refine)(const void*, Footprint&, const MemoryView&) = nullptr;
   void (*flow)(const void*, Flow&) = nullptr;
   void (*execute)(const void*, Unit&) = nullptr;
+  // The execution as a call with nothing left to decide. It may be empty for this instruction.
+  std::function<void()> (*prepare)(const void*, Unit&) = nullptr;
+  // These two go by the fields, not by the padding between them.
+  bool (*equal)(const void*, const void*) = nullptr;
+  uint64_t (*hash)(const void*) = nullptr;
 };
 
 void register_shape(const Shape* shape);

@@ -32,10 +32,12 @@ std::vector<size_t> unit_blocks_of(const Insn& insn) {
 
 }  // namespace
 
+bool UnitFlags::used_by(const Insn& insn) { return unit_flag_of(insn) != UnitFlag::Off; }
+
 bool UnitFlags::flips(const Insn& insn) { return unit_flag_of(insn) == UnitFlag::Flip; }
 
 bool UnitFlags::allow(const Insn& insn) const {
-  if (unit_flag_of(insn) == UnitFlag::Off) return true;
+  if (!used_by(insn)) return true;
   const bool wants_full = insn.as<FixpipeCopy>() != nullptr;
   const std::vector<size_t> numbers = unit_blocks_of(insn);
   return std::all_of(numbers.begin(), numbers.end(),
@@ -44,7 +46,7 @@ bool UnitFlags::allow(const Insn& insn) const {
 
 uint64_t UnitFlags::pass(const Insn& insn, uint64_t index) {
   if (insn.as<UnitFlagReset>() != nullptr) reset();
-  if (unit_flag_of(insn) == UnitFlag::Off) return 0;
+  if (!used_by(insn)) return 0;
   uint64_t cause = 0;
   for (const size_t number : unit_blocks_of(insn)) {
     if (number >= blocks_.size()) blocks_.resize(number + 1);

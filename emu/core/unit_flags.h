@@ -11,6 +11,7 @@ class UnitFlags {
  public:
   void reset() { blocks_.clear(); }
 
+  static bool used_by(const Insn& insn);
   // Whether the instruction inverts the bits that it has waited for.
   static bool flips(const Insn& insn);
   // True for an instruction that does not use them.

@@ -15,7 +15,9 @@ static void execute(const ScalarLoad& /*load*/, Unit& /*unit*/) {}
 // Stores are written through; the checker reports what a write-back cache could lose.
 static void execute(const ScalarStore& store, Unit& unit) {
   const std::span values = store.count == 1 ? std::as_bytes(std::span(&store.value, 1)) : unit.payload();
-  std::copy_n(values.begin(), std::min<size_t>(values.size(), store.bytes * store.count), unit.at(store.at));
+  // The elements of a run are in their place already.
+  if (!values.empty())
+    std::memmove(unit.at(store.at), values.data(), std::min<size_t>(values.size(), store.bytes * store.count));
 }
 
 ASCEMU_DEFINE_SHAPE(ScalarLoad);

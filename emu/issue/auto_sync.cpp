@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "emu/support/hash.h"
+
 namespace ascemu {
 namespace {
 
@@ -10,13 +12,15 @@ std::span<const Pipe> partners_of(Pipe pipe) {
   static constexpr Pipe kOfScalar[] = {Pipe::V, Pipe::MTE2, Pipe::MTE3};
   static constexpr Pipe kOfVector[] = {Pipe::S, Pipe::V};
   static constexpr Pipe kOfCopy[] = {Pipe::S};
-  if (pipe == Pipe::S) return kOfScalar;
-  if (pipe == Pipe::V) return kOfVector;
-  if (pipe == Pipe::MTE2 || pipe == Pipe::MTE3) return kOfCopy;
-  return {};
+  static constexpr auto kPartners = [] {
+    EnumArray<Pipe, std::span<const Pipe>> partners;
+    partners[Pipe::S] = kOfScalar;
+    partners[Pipe::V] = kOfVector;
+    partners[Pipe::MTE2] = partners[Pipe::MTE3] = kOfCopy;
+    return partners;
+  }();
+  return kPartners[pipe];
 }
-
-bool is_covered(const Access& access) { return access.at.auto_sync && access.use != Use::Skipped; }
 
 size_t id_slot(const Flag& flag) { return flag.is_private() ? kEventIds : flag.id; }
 
@@ -39,13 +43,15 @@ bool AutoSync::Unordered::overlaps(Range range) const {
 
 // Most accesses continue or repeat a recent one that no set covers yet.
 inline void AutoSync::Unordered::add(Range range) {
-  for (Range* other = ranges.data() + ranges.size(); other != ranges.data() + covered;) {
-    --other;
-    if (other->begin > range.end || range.begin > other->end) continue;
-    *other = {std::min(other->begin, range.begin), std::max(other->end, range.end)};
-    return;
+  Range* touching = nullptr;
+  for (Range& other : std::span(ranges).subspan(covered)) {
+    if (other.begin > range.end || range.begin > other.end) continue;
+    // A loop's second lap must change nothing.
+    if (other.begin <= range.begin && range.end <= other.end) return;
+    touching = &other;
   }
-  insert(range);
+  if (touching == nullptr) return insert(range);
+  *touching = {std::min(touching->begin, range.begin), std::max(touching->end, range.end)};
 }
 
 [[gnu::noinline]] void AutoSync::Unordered::insert(Range range) {
@@ -72,6 +78,19 @@ void AutoSync::Unordered::forget(size_t count) {
   covered -= std::min<size_t>(covered, count);
 }
 
+uint64_t AutoSync::digest() const {
+  uint64_t hash = 0;
+  for (const Pipe pipe : kAll<Pipe>) {
+    for (const Pipe partner : partners_of(pipe)) {
+      const Unordered& unordered = unordered_[pipe][partner];
+      hash = mix(hash, unordered.ranges.size() << 8 | unordered.covered);
+      for (const uint8_t count : unordered.published) hash = mix(hash, count);
+      for (const Range& range : unordered.ranges) hash = mix(mix(hash, range.begin), range.end);
+    }
+  }
+  return hash;
+}
+
 EnumSet<Pipe> AutoSync::conflicts_of(const Decoded& decoded) const {
   EnumSet<Pipe> conflicts;
   for (const Pipe partner : partners_of(decoded.pipe)) {
@@ -86,12 +105,11 @@ EnumSet<Pipe> AutoSync::conflicts_of(const Decoded& decoded) const {
   return conflicts;
 }
 
-void AutoSync::note_accesses(const Decoded& decoded) {
-  for (const Pipe partner : partners_of(decoded.pipe)) {
-    Unordered& unordered = unordered_[decoded.pipe][partner];
-    for (const Access& access : decoded.touched) {
-      if (is_covered(access)) unordered.add(Range::of(access, may_write(access)));
-    }
+void AutoSync::note_accesses(Pipe pipe, const Footprint& touched) {
+  for (const Access& access : touched) {
+    if (!is_covered(access)) continue;
+    const Range range = Range::of(access, may_write(access));
+    for (const Pipe partner : partners_of(pipe)) unordered_[pipe][partner].add(range);
   }
 }
 

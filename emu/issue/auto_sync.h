@@ -11,12 +11,22 @@ namespace ascemu {
 // and V, MTE2 or MTE3, for accesses through tensors. Like that compiler it goes by whole operands, not by masks.
 class AutoSync {
  public:
-  void reset() { *this = {}; }
+  // GM is kept apart, so that what is known of the chip can come back to the same state in each lap of a loop.
+  enum class Scope : uint8_t { OnChip, Gm };
+
+  explicit AutoSync(Scope scope) : scope_(scope) {}
+
+  void reset() { *this = AutoSync(scope_); }
+  // Equal if the same instructions would get the same synchronisation.
+  uint64_t digest() const;
 
   // The pipes whose earlier work this instruction must wait for.
   EnumSet<Pipe> conflicts_of(const Decoded& decoded) const;
   // Takes note of each instruction that is issued.
-  void note(const Decoded& decoded) { decoded.touched.empty() ? note_sync(decoded.insn) : note_accesses(decoded); }
+  void note(const Insn& insn, Pipe pipe, const Footprint& touched) {
+    touched.empty() ? note_sync(insn) : note_accesses(pipe, touched);
+  }
+  void note(const Decoded& decoded) { note(decoded.insn, decoded.pipe, decoded.touched); }
 
  private:
   // On one line of addresses, in which each memory has a stretch for its reads and one for its writes.
@@ -41,9 +51,13 @@ class AutoSync {
     bool overlaps(Range range) const;
   };
 
-  void note_accesses(const Decoded& decoded);
+  bool is_covered(const Access& access) const {
+    return access.at.auto_sync && access.use != Use::Skipped && (access.at.space == Space::GM) == (scope_ == Scope::Gm);
+  }
+  void note_accesses(Pipe pipe, const Footprint& touched);
   void note_sync(const Insn& insn);
 
+  Scope scope_;
   // By the pipe that made the access, then by the pipe that would have to wait.
   EnumArray<Pipe, EnumArray<Pipe, Unordered>> unordered_;
 };

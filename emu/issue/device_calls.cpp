@@ -52,11 +52,15 @@ void Runner::refuse_host_call() {
 
 BlockState& this_block() { return Runner::running().block(); }
 
+const Registers& core_registers() { return Runner::running().registers(); }
+
 std::byte* host_ub() { return Runner::running().host_ub(); }
 
 [[gnu::noinline]] void issue_shape(const Shape& shape, const void* insn, const void* payload, size_t payload_bytes) {
-  Runner::running().issue({&shape, insn, {static_cast<const std::byte*>(payload), payload_bytes}},
-                          __builtin_frame_address(0));
+  Runner& runner = Runner::running();
+  const void* frame = __builtin_frame_address(0);
+  if (payload_bytes == 0 && runner.repeat_quickly(shape, insn, frame)) return;
+  runner.issue({&shape, insn, {static_cast<const std::byte*>(payload), payload_bytes}}, frame);
 }
 
 [[gnu::noinline]] uint64_t load_scalar(const ScalarLoad& load) {

@@ -23,17 +23,20 @@ bool ElementRuns::may_pass(const Insn& insn) const {
   });
 }
 
-void ElementRuns::offer(const Decoded& last, uint32_t key, int64_t limit, Core& core, const AutoSync& auto_sync) {
+bool ElementRuns::note(const Decoded& last, uint32_t key) {
+  const Access& made = *last.touched.begin();
+  ElementRun& run = block_.runs[key % kElementRuns];
+  Record& record = records_[key % kElementRuns];
+  record.in_a_row = run.next == ElementRun::position(key, made.begin()) ? record.in_a_row + 1 : 0;
+  run.next = ElementRun::position(key, made.end());
+  return record.in_a_row >= record.needed;
+}
+
+void ElementRuns::open(const Decoded& last, uint32_t key, int64_t limit, Core& core, const AutoSync& auto_sync) {
   constexpr int64_t kMostElements = 4096;
   const Access& made = *last.touched.begin();
   const uint32_t slot = key % kElementRuns;
   ElementRun& run = block_.runs[slot];
-  Record& record = records_[slot];
-
-  record.in_a_row = run.next == ElementRun::position(key, made.begin()) ? record.in_a_row + 1 : 0;
-  run.next = ElementRun::position(key, made.end());
-  if (record.in_a_row < record.needed) return;
-
   limit = std::min<int64_t>(limit, core.memory().size(Space::UB));
   const int64_t bytes = std::min((limit - made.end()) / made.bytes, kMostElements) * made.bytes;
   if (bytes <= 0) return;

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "emu/support/hash.h"
+
 namespace ascemu {
 
 // Proves that a core is spinning: it is back at the same scalar load, having loaded the same values on the way, with
@@ -35,11 +37,6 @@ class PollDetector {
   void note(uint64_t input) { history_ = mix(history_, input); }
   // How often the same load has come round; a loop that counts its tries shows only in this.
   uint64_t laps() const { return laps_; }
-
-  static uint64_t mix(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * 0x9e3779b97f4a7c15;
-    return hash ^ (hash >> 32);
-  }
 
   PollDetector() = default;
 

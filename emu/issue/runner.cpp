@@ -47,15 +47,23 @@ void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, con
   const LaunchInfo& launch = machine.launch();
   const CoreKind kind = core_->id().kind;
   for (uint32_t block = machine.group_of(core_->slot()); block < launch.blocks; block += machine.groups()) {
-    block_ = {&machine.chip(),   &core_->registers(), block,
-              launch.blocks,     core_->sub_block(),  kind == CoreKind::AIV ? launch.vector_ratio : 1U,
-              launch.cube_ratio, launch.vector_ratio, launch.dynamic_ub_bytes};
-    auto_sync_.reset();
+    block_ = {&machine.chip(),
+              block,
+              launch.blocks,
+              core_->sub_block(),
+              kind == CoreKind::AIV ? launch.vector_ratio : 1U,
+              launch.cube_ratio,
+              launch.vector_ratio,
+              launch.dynamic_ub_bytes};
+    on_chip_sync_.reset();
+    gm_sync_.reset();
+    loops_.begin_block(*core_);
     runs_.reset();
     polls_.reset();
     locals_.clear();
     core_->begin_block(block);
     body(kind);
+    loops_.interrupt();
     close_runs();
     for (flush_pipes(); !core_->drained(); flush_pipes()) pause(State::Blocked);
     core_->end_block();
@@ -98,46 +106,53 @@ void Runner::halt() {
 void Runner::issue(const Insn& insn, const void* frame) {
   const auto* store = insn.as<ScalarStore>();
   if (store != nullptr && in_function(store->at)) return store_in_function(*store, frame);
-  issue_inline(insn, site_of(frame));
+  issue_at(insn, site_of(frame));
 }
 
-void Runner::issue_at(const Insn& insn, SiteId site) { issue_inline(insn, site); }
-
 // The steps of an instruction are inlined here and in Core, since a flag or a marker costs less than their calls would.
-[[gnu::always_inline]] inline void Runner::issue_inline(const Insn& insn, SiteId site) {
+void Runner::issue_at(const Insn& insn, SiteId site) {
   if (runs_.any_open() && (budget_ <= 0 || !runs_.may_pass(insn))) close_runs();
   if (--budget_ < 0) {
     // Another core may be waiting for work that a lazy order has left in a queue.
     flush_pipes();
     pause(State::Runnable);
   }
+  if (loops_.in_loop()) {
+    if (repeat(insn, site)) return;
+    loops_.interrupt();
+  }
   decoded_.insn = insn;
   decoded_.site = site;
   core_->decode(decoded_);
+  latest_ = &decoded_;
   if (!decoded_.touched.empty() && !decoded_.fatal) {
-    if (const EnumSet<Pipe> conflicts = auto_sync_.conflicts_of(decoded_); !conflicts.empty()) insert_sync(conflicts);
+    const EnumSet<Pipe> through_gm = conflicts_in_gm(decoded_);
+    const EnumSet<Pipe> conflicts = through_gm | on_chip_sync_.conflicts_of(decoded_);
+    if (!conflicts.empty()) insert_sync(conflicts);
+    if (!through_gm.empty()) loops_.interrupt();
   }
-  dispatch(decoded_);
+  dispatch_and_note(decoded_, false);
 }
 
 // A run needs a core on which nothing else can happen until it is closed.
 void Runner::offer_run(uint32_t key, int64_t limit) {
-  if (function_depth_ > 0 || decoded_.touched.begin()->at.space != Space::UB || has_turn_ || !core_->drained()) return;
+  if (function_depth_ > 0 || has_turn_ || !core_->drained()) return;
+  if (latest_->touched.empty() || latest_->touched.begin()->at.space != Space::UB) return;
   if (runs_.is_open(key)) close_runs();
-  runs_.offer(decoded_, key, limit, *core_, auto_sync_);
+  if (!runs_.note(*latest_, key)) return;
+  loops_.interrupt();
+  runs_.open(*latest_, key, limit, *core_, on_chip_sync_);
 }
 
 void Runner::close_runs() {
   for (const auto& [access, stores, site] : runs_.close_all()) {
     const std::byte* values = core_->memory().at(access.at);
     const size_t bytes = size_t{access.bytes} * access.count;
-    std::vector<std::byte> payload;
-    if (stores && access.count > 1) payload.assign(values, values + bytes);
     const ScalarLoad load{access};
     ScalarStore store{access};
     std::memcpy(&store.value, values, access.bytes);
     Decoded decoded{stores ? Insn::of(store) : Insn::of(load), site};
-    decoded.insn.payload = payload;
+    if (stores && access.count > 1) decoded.insn.payload = {values, bytes};
     if (!stores) polls_.note(XXH3_64bits(values, bytes));
     core_->decode(decoded);
     dispatch(decoded);
@@ -150,7 +165,7 @@ void Runner::insert_sync(EnumSet<Pipe> conflicts) {
     inserted_.insn = Insn::of(sync);
     inserted_.site = decoded_.site;
     inserted_.pipe = sync.pipe();
-    dispatch(inserted_);
+    dispatch_and_note(inserted_, true);
   };
   for (const Pipe earlier : kAll<Pipe>) {
     if (!conflicts.contains(earlier)) continue;
@@ -164,20 +179,29 @@ void Runner::insert_sync(EnumSet<Pipe> conflicts) {
   }
 }
 
-[[gnu::always_inline]] inline void Runner::dispatch(Decoded& decoded) {
+[[gnu::always_inline]] inline void Runner::dispatch_and_note(Decoded& decoded, bool inserted) {
+  dispatch(decoded) && !runs_.any_open() ? loops_.note(decoded, inserted) : loops_.interrupt();
+}
+
+[[gnu::always_inline]] inline bool Runner::dispatch(Decoded& decoded) {
   if (decoded.fatal) {
     core_->execute(decoded);
     halt();
   }
   const Pipe pipe = decoded.pipe;
-  if (!decoded.insn.shape->marker) auto_sync_.note(decoded);
+  if (!decoded.insn.shape->marker) {
+    on_chip_sync_.note(decoded);
+    if (pipe != Pipe::V || decoded.touched.empty()) gm_sync_.note(decoded);
+  }
   if ((order_.eager() || pipe == Pipe::S) && core_->queue(pipe).empty() && core_->can_execute(decoded.insn)) {
     if (!decoded.touched.empty()) take_turn_for(decoded.touched);
     if (!core_->execute(decoded)) halt();
   } else {
     core_->enqueue(decoded);
   }
-  if (!core_->drained()) work_off_queues();
+  if (core_->drained()) return true;
+  work_off_queues();
+  return false;
 }
 
 [[gnu::noinline]] void Runner::work_off_queues() {
@@ -224,7 +248,7 @@ void Runner::take_turn_for(const Footprint& touched) {
     const uint64_t hash = XXH3_64bits(host_ub(), core_->memory().size(Space::UB));
     return std::exchange(ub_hash_, hash) == hash;
   };
-  if (polls_.spinning(PollDetector::mix(PollDetector::mix(site, load.at.offset), value), hash_state) && ub_is_still()) {
+  if (polls_.spinning(mix(mix(site, load.at.offset), value), hash_state) && ub_is_still()) {
     issue_at(Insn::of(Polling{}), site);
     flush_pipes();
     pause(State::Polling);

@@ -9,6 +9,7 @@
 #include "emu/issue/element_runs.h"
 #include "emu/issue/fiber.h"
 #include "emu/issue/function_recorder.h"
+#include "emu/issue/loop_cache.h"
 #include "emu/issue/outbox.h"
 #include "emu/issue/pipe_order.h"
 #include "emu/issue/poll_detector.h"
@@ -64,11 +65,26 @@ class Runner {
   BlockState& block() { return block_; }
   std::byte* host_ub() { return core_->memory().at(raw_ref(Space::UB, 0)); }
   BlockLocals& locals() { return locals_; }
+  const Registers& registers() const { return core_->registers(); }
   void issue(const Insn& insn, const void* frame);
+  // The same at a fraction of the cost, if this is the very step that the core's loop has bound. Returns whether it is.
+  [[gnu::always_inline]] bool repeat_quickly(const Shape& shape, const void* insn, const void* frame) {
+    if (!loops_.in_loop()) return false;
+    Lap::Entry& expected = *loops_.lap().next().own;
+    if (expected.quick_shape != &shape || budget_ <= 0 || has_turn_ || borrowed_site_ != 0) return false;
+    if (sites_.hash_of(frame) != expected.stack && !learn_stack(expected, frame)) return false;
+    if (!shape.equal(insn, expected.decoded.insn.data)) return false;
+    --budget_;
+    while (&loops_.lap().next() != &expected) repeat_bound(loops_.lap().next());
+    repeat_bound(expected);
+    return true;
+  }
   Outbox& outbox() { return outbox_; }
   // The runner whose signal this core took last.
   Runner& last_sender() const { return *all_[core_->last_signal().step.core]; }
   SiteId site_of(const void* frame) { return borrowed_site_ != 0 ? borrowed_site_ : sites_.site_of(frame); }
+  // The caller's next call enters the kernel.
+  [[gnu::noinline]] void note_kernel_entry() { sites_.set_constant_from(__builtin_frame_address(0)); }
   void borrow_site(SiteId site) { borrowed_site_ = site; }
   // The stack from this call's frame upwards must hold all of the kernel's live registers.
   uint64_t load(const ScalarLoad& load);
@@ -91,10 +107,23 @@ class Runner {
 
   void run_blocks(const KernelBody& body);
   void issue_at(const Insn& insn, SiteId site);
-  void issue_inline(const Insn& insn, SiteId site);
+  // Returns false, having done nothing, if the instruction is not what the core's loop does next.
+  bool repeat(const Insn& insn, SiteId site);
+  bool learn_stack(Lap::Entry& entry, const void* frame);
+  [[gnu::always_inline]] void repeat_bound(const Lap::Entry& entry) {
+    core_->issue_bound(entry.decoded);
+    loops_.lap().advance();
+    if (entry.effect) entry.effect();
+  }
+  void repeat_step(Decoded& decoded);
   void close_runs();
+  EnumSet<Pipe> conflicts_in_gm(const Decoded& decoded) const {
+    return decoded.pipe == Pipe::V ? EnumSet<Pipe>() : gm_sync_.conflicts_of(decoded);
+  }
   void insert_sync(EnumSet<Pipe> conflicts);
-  void dispatch(Decoded& decoded);
+  // Returns whether it executed at once, on a core with nothing queued.
+  bool dispatch(Decoded& decoded);
+  void dispatch_and_note(Decoded& decoded, bool inserted);
   void work_off_queues();
   void advance(Pipe pipe);
   void flush_pipes();
@@ -136,10 +165,14 @@ class Runner {
   std::optional<Crash> crash_;
   Decoded decoded_;
   Decoded inserted_;
+  // What the kernel issued last, if observers saw it.
+  const Decoded* latest_ = nullptr;
   PipeOrder order_;
   PollDetector polls_;
   uint64_t ub_hash_ = 0;
-  AutoSync auto_sync_;
+  AutoSync on_chip_sync_{AutoSync::Scope::OnChip};
+  AutoSync gm_sync_{AutoSync::Scope::Gm};
+  LoopCache loops_{on_chip_sync_};
   ElementRuns runs_{block_};
   BlockLocals locals_;
   Fiber fiber_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -21,12 +20,19 @@ class SiteCache {
   explicit SiteCache(SiteTable& table) : table_(table) {}
 
   // The walk ends below this frame.
-  void set_outermost(const void* frame) { outermost_ = static_cast<const FrameRecord*>(frame); }
+  void set_outermost(const void* frame) { outermost_ = constant_from_ = static_cast<const FrameRecord*>(frame); }
   const void* outermost() const { return outermost_; }
+  // The frames from this one upwards are the same for all that the block issues.
+  void set_constant_from(const void* frame) { constant_from_ = static_cast<const FrameRecord*>(frame); }
+
+  uint64_t hash_of(const void* frame) const {
+    uint64_t hash = 0;
+    walk(frame, constant_from_, [&hash](uintptr_t address) { hash = (hash + address) * 0x9e3779b97f4a7c15; });
+    return hash;
+  }
 
   SiteId site_of(const void* frame) {
-    uint64_t hash = 0;
-    walk(frame, [&hash](uintptr_t address) { hash = std::rotl(hash + address, 21) * 0x9e3779b97f4a7c15; });
+    const uint64_t hash = hash_of(frame);
     const Entry& entry = entry_for(hash);
     return entry.hash == hash ? entry.site : add(hash, frame);
   }
@@ -36,7 +42,7 @@ class SiteCache {
     constexpr size_t kDeepest = 128;
     std::vector<uintptr_t> addresses;
     if (innermost != 0) addresses.push_back(innermost);
-    walk(frame, [&addresses](uintptr_t address) {
+    walk(frame, outermost_, [&addresses](uintptr_t address) {
       if (addresses.size() < kDeepest) addresses.push_back(address);
     });
     return table_.intern(std::move(addresses));
@@ -51,13 +57,14 @@ class SiteCache {
   // Open addressing, in a table that is at most a quarter full.
   Entry& entry_for(uint64_t hash) {
     size_t slot = hash >> 32;
-    while (entries_[slot &= entries_.size() - 1].hash != hash && entries_[slot].hash != 0) ++slot;
+    while (entries_[slot &= last_slot_].hash != hash && entries_[slot].hash != 0) ++slot;
     return entries_[slot];
   }
 
   [[gnu::noinline]] SiteId add(uint64_t hash, const void* frame) {
     if (++count_ * 4 > entries_.size()) {
-      for (const Entry& old : std::exchange(entries_, std::vector<Entry>(entries_.size() * 2))) {
+      last_slot_ = 2 * last_slot_ + 1;
+      for (const Entry& old : std::exchange(entries_, std::vector<Entry>(last_slot_ + 1))) {
         if (old.hash != 0) entry_for(old.hash) = old;
       }
     }
@@ -65,10 +72,10 @@ class SiteCache {
   }
 
   template <class Visit>
-  void walk(const void* start, Visit&& visit) const {
+  static void walk(const void* start, const FrameRecord* end, Visit&& visit) {
     const auto* frame = static_cast<const FrameRecord*>(start);
     // Code without frame pointers breaks the chain, which then stops ascending.
-    for (const FrameRecord* callee = nullptr; callee < frame && frame < outermost_; frame = frame->caller) {
+    for (const FrameRecord* callee = nullptr; callee < frame && frame < end; frame = frame->caller) {
       visit(frame->return_address);
       callee = frame;
     }
@@ -76,7 +83,9 @@ class SiteCache {
 
   SiteTable& table_;
   const FrameRecord* outermost_ = nullptr;
-  std::vector<Entry> entries_ = std::vector<Entry>(64);
+  const FrameRecord* constant_from_ = nullptr;
+  size_t last_slot_ = 63;
+  std::vector<Entry> entries_ = std::vector<Entry>(last_slot_ + 1);
   size_t count_ = 0;
 };
 

@@ -17,6 +17,7 @@ class Writers final : public Observer {
 
   void launch_begin(const Machine& machine) override;
   void after(const Step& step, const Core& core) override;
+  bool needs_every_step() const override { return false; }
 
  private:
   struct Watched {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "emu/core/shape.h"
+#include "emu/issue/runner.h"
 #include "emu/runtime/session.h"
 #include "isa/insn/issue.h"
 #include "isa/shim/launch.h"
@@ -132,6 +133,7 @@ void enter_kernel(const PackedCall& call, CoreKind kind, void* system_workspace)
     pointers[i] = copies[i].data();
     values[i] = static_cast<const void*>(&pointers[i]);
   }
+  Runner::running().note_kernel_entry();
   (kind == CoreKind::AIC ? call.kernel->on_cube : call.kernel->on_vector)->entry(values.data());
 }
 

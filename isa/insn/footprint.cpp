@@ -5,9 +5,7 @@
 
 namespace ascemu {
 
-void Footprint::add(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims) {
-  // Far beyond any memory, yet safe to add to: absurd operands must reach the bounds check without overflowing.
-  constexpr int64_t kHuge = int64_t{1} << 56;
+void Footprint::add_runs(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims) {
   const auto extent = [](const Dim& dim) {
     int64_t product = 0;
     const bool overflow = __builtin_mul_overflow(int64_t{dim.count} - 1, dim.stride, &product);
@@ -33,6 +31,11 @@ void Footprint::add(Use use, const char* operand, const Ref& at, int64_t bytes, 
     access.dims[--access.rank] = {};
     i = 0;
   }
+}
+
+void Footprint::erase(Space space) {
+  const auto is_there = [space](const Access& access) { return access.at.space == space; };
+  accesses_.erase(std::remove_if(accesses_.begin(), accesses_.end(), is_there), accesses_.end());
 }
 
 }  // namespace ascemu

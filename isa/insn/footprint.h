@@ -68,7 +68,11 @@ class Footprint {
     access.use = use;
     access.bytes = access.span = bytes;
   }
-  void add(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims);
+  void add(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims) {
+    bool one_run = bytes <= kHuge;
+    for (const Dim& dim : dims) one_run = one_run && dim.count == 1;
+    one_run ? add(use, operand, at, bytes) : add_runs(use, operand, at, bytes, dims);
+  }
   void add_junk(const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims = {}) {
     const size_t before = size();
     add(Use::Write, operand, at, bytes, dims);
@@ -78,6 +82,14 @@ class Footprint {
   // Of the newest access.
   void set_site(uint32_t site) { accesses_.back().site = site; }
 
+  // These two act on the accesses to one memory.
+  void move(Space space, int64_t bytes) {
+    for (Access& access : accesses_) {
+      if (access.at.space == space) access.at.offset = (access.at + bytes).offset;
+    }
+  }
+  void erase(Space space);
+
   void clear() { accesses_.clear(); }
   bool empty() const { return accesses_.empty(); }
   size_t size() const { return accesses_.size(); }
@@ -85,6 +97,11 @@ class Footprint {
   const Access* end() const { return accesses_.data() + accesses_.size(); }
 
  private:
+  // Far beyond any memory, yet safe to add to: absurd operands must reach the bounds check without overflowing.
+  static constexpr int64_t kHuge = int64_t{1} << 56;
+
+  void add_runs(Use use, const char* operand, const Ref& at, int64_t bytes, std::initializer_list<Dim> dims);
+
   std::vector<Access> accesses_;
 };
 

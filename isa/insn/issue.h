@@ -33,7 +33,6 @@ class TensorElements {
 // What the running block knows about itself.
 struct BlockState {
   const Chip* chip = nullptr;
-  const Registers* registers = nullptr;
   // The group number, equal on an AIC and its AIVs.
   uint32_t block = 0;
   uint32_t blocks = 0;
@@ -55,7 +54,8 @@ struct BlockState {
 
 // A block never sees another's, so loops need to ask only once.
 [[gnu::const]] BlockState& this_block();
-// Where its UB lies in the host, for an ElementRun. The plugin leaves accesses through these two alone.
+[[gnu::const]] const Registers& core_registers();
+// Where its UB lies in the host, for an ElementRun. The plugin leaves accesses through these three alone.
 [[gnu::const]] std::byte* host_ub();
 
 // Host address of GM offset 0, and the size of the address range. A pointer into any on-chip memory is its bare

@@ -28,7 +28,7 @@ Matrix reduce_repeats(ReduceOp op, const Matrix& value) {
   VReduce reduce;
   reduce.op = op;
   reduce.type = value.type;
-  reduce.saturate = ((*this_block().registers)[Register::Ctrl] & kCtrlKeepInfNan) == 0;
+  reduce.saturate = (core_registers()[Register::Ctrl] & kCtrlKeepInfNan) == 0;
   call.barrier();
   if (value.rows < repeats) {
     reduce.mask = LaneMask::counted(value.columns);

@@ -60,7 +60,7 @@ LaneWise lane_instruction(LaneOp op, DType dst_type, DType src_type) {
   insn.dst_type = dst_type;
   insn.src_type = src_type;
   const bool narrow_float = is_float(dst_type) && dst_type != DType::F32;
-  insn.saturate = narrow_float && ((*this_block().registers)[Register::Ctrl] & kCtrlKeepInfNan) == 0;
+  insn.saturate = narrow_float && (core_registers()[Register::Ctrl] & kCtrlKeepInfNan) == 0;
   return insn;
 }
 

@@ -7,7 +7,7 @@
 
 namespace ascemu::shim {
 
-inline uint64_t get_register(Register which) { return (*this_block().registers)[which]; }
+inline uint64_t get_register(Register which) { return core_registers()[which]; }
 
 inline void set_register(Register which, uint64_t value) {
   if (get_register(which) != value) issue(SetRegister{which, value});

@@ -34,7 +34,7 @@ bool Provenance::comes_from_unknown(const llvm::Value* origin) const {
   if (callee == nullptr) return true;
   if (callee->hasLocalLinkage()) return tainted_.contains(callee);
   constexpr llvm::StringRef kGiveHostMemory[] = {"ascemu_block_local", "_ZN6ascemu10this_blockEv",
-                                                 "_ZN6ascemu7host_ubEv"};
+                                                 "_ZN6ascemu14core_registersEv", "_ZN6ascemu7host_ubEv"};
   return !llvm::is_contained(kGiveHostMemory, callee->getName());
 }
 

@@ -58,12 +58,16 @@ void float_kernel(const KernelArgs& shared) {
   constexpr bool kReadsDst = kOp == LaneOp::MulAddDst || kOp == LaneOp::FusedMulAdd || kOp == LaneOp::MulAddRelu;
   // A copy, which stores to dst cannot change.
   const KernelArgs args = shared;
-  for (size_t i = 0; i < args.count; i += kFloatLanes) {
-    const Floats a = load_as_floats<kFrom>(args.src0, i);
-    const Floats b = load_as_floats<kFrom>(args.src1, i & args.src1_index_mask);
-    const Floats old = kReadsDst ? load_as_floats<kTo>(args.src2, i) : a;
-    store_from_floats<kTo>(float_lane<kOp, kTo, kFrom>(a, b, old, args.saturate), args.dst, i, Rounding::Rint,
-                           args.saturate);
+  for (size_t group = 0; group < args.count; group += kKernelLanes) {
+#pragma GCC unroll 2
+    for (size_t lane = 0; lane < kKernelLanes; lane += kFloatLanes) {
+      const size_t i = group + lane;
+      const Floats a = load_as_floats<kFrom>(args.src0, i);
+      const Floats b = load_as_floats<kFrom>(args.src1, (group & args.src1_index_mask) + lane);
+      const Floats old = kReadsDst ? load_as_floats<kTo>(args.src2, i) : a;
+      store_from_floats<kTo>(float_lane<kOp, kTo, kFrom>(a, b, old, args.saturate), args.dst, i, Rounding::Rint,
+                             args.saturate);
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "emu/core/define_shape.h"
@@ -18,24 +19,54 @@ struct alignas(64) RepeatBuffer {
   std::byte bytes[kRepeatBytes];
 };
 
+// The second source of an instruction that has only one.
+class ScalarLanes {
+ public:
+  explicit ScalarLanes(const KernelArgs& args) {
+    uint64_t word = args.scalar & low_bits(8 * bytes_of(args.src_type));
+    for (uint32_t bits = 8 * bytes_of(args.src_type); bits < 64; bits *= 2) word |= word << bits;
+    std::ranges::fill(words_, word);
+  }
+  void lend_to(KernelArgs& args) const {
+    args.src1 = reinterpret_cast<const std::byte*>(words_);
+    args.src1_index_mask = 0;
+  }
+
+ private:
+  uint64_t words_[kKernelLanes];
+};
+
+// Whether one pass from first lane to last reads each source byte before it is overwritten.
+bool is_one_pass(const LaneLayout& layout) {
+  const Lanes& lanes = layout.lanes;
+  const LaneOperand& dst = layout.dst;
+  const auto streams = [&](const std::optional<LaneOperand>& source) {
+    if (!source) return true;
+    if (source->at.space != dst.at.space) return lanes.dense(*source);
+    const int64_t ahead = source->at.offset - dst.at.offset;
+    return lanes.dense(*source) && ((ahead >= 0 && source->bits >= dst.bits) || ahead >= dst.bytes(lanes.end()) ||
+                                    -ahead >= source->bytes(lanes.end()));
+  };
+  return lanes.dense(dst) && streams(layout.src0) && streams(layout.src1) && streams(layout.src2);
+}
+
+void point_at_sources(KernelArgs& args, const LaneLayout& layout, Unit& unit, int64_t lane) {
+  if (layout.src0) args.src0 = unit.at(layout.src0->at) + layout.src0->bytes(lane);
+  if (layout.src1) args.src1 = unit.at(layout.src1->at) + layout.src1->bytes(lane);
+  if (layout.src2) args.src2 = unit.at(layout.src2->at) + layout.src2->bytes(lane);
+}
+
 // Feeds a kernel the lanes of one instruction. A repeat reads all its sources before it writes.
 class LaneRunner {
  public:
   LaneRunner(const LaneLayout& layout, Unit& unit, LaneKernel kernel, KernelArgs& args)
       : layout_(layout), lanes_(layout.lanes), unit_(unit), kernel_(kernel), args_(args) {
-    if (layout.src1) return;
-    const uint64_t lane = low_bits(8 * bytes_of(args.src_type));
-    const uint64_t word = (args.scalar & lane) * (UINT64_MAX / lane);
-    std::fill_n(scalars_, kKernelLanes, word);
-    args.src1 = reinterpret_cast<const std::byte*>(scalars_);
-    args.src1_index_mask = 0;
+    if (!layout.src1) scalars_.emplace(args).lend_to(args);
   }
 
   void run() {
     if (lanes_.empty()) return;
-    if (lanes_.dense(layout_.dst) && streams(layout_.src0) && streams(layout_.src1) && streams(layout_.src2)) {
-      return run_dense();
-    }
+    if (is_one_pass(layout_)) return run_dense();
     for (uint32_t repeat = 0; repeat < lanes_.repeats(); ++repeat) store(repeat, compute(repeat));
   }
 
@@ -50,32 +81,23 @@ class LaneRunner {
   }
 
  private:
-  // Whether one pass from first lane to last reads each source byte before it is overwritten.
-  bool streams(const std::optional<LaneOperand>& source) const {
-    if (!source) return true;
-    const LaneOperand& dst = layout_.dst;
-    if (source->at.space != dst.at.space) return lanes_.dense(*source);
-    const int64_t ahead = source->at.offset - dst.at.offset;
-    return lanes_.dense(*source) && ((ahead >= 0 && source->bits >= dst.bits) || ahead >= dst.bytes(lanes_.end()) ||
-                                     -ahead >= source->bytes(lanes_.end()));
-  }
-
   void run_dense() {
     const int64_t count = lanes_.end();
     const int64_t body = count - count % kKernelLanes;
     std::byte* dst = unit_.at(layout_.dst.at);
-    point_sources_at(0);
-    call(dst, 0, body);
+    int64_t done = 0;
+    for (const int64_t piece = ReadAhead::kPieceBytes * 8 >> std::countr_zero(layout_.dst.bits);
+         unit_.read_ahead().busy() && body - done >= piece; done += piece) {
+      unit_.read_ahead().step();
+      point_at_sources(args_, layout_, unit_, done);
+      call(dst + layout_.dst.bytes(done), done, piece);
+    }
+    point_at_sources(args_, layout_, unit_, done);
+    call(dst + layout_.dst.bytes(done), done, body - done);
     if (body == count) return;
-    point_sources_at(body);
+    point_at_sources(args_, layout_, unit_, body);
     call(result_.bytes, body, kKernelLanes);
     std::memcpy(dst + layout_.dst.bytes(body), result_.bytes, layout_.dst.bytes(count - body));
-  }
-
-  void point_sources_at(int64_t lane) {
-    if (layout_.src0) args_.src0 = unit_.at(layout_.src0->at) + layout_.src0->bytes(lane);
-    if (layout_.src1) args_.src1 = unit_.at(layout_.src1->at) + layout_.src1->bytes(lane);
-    if (layout_.src2) args_.src2 = unit_.at(layout_.src2->at) + layout_.src2->bytes(lane);
   }
 
   void call(std::byte* dst, int64_t position, size_t count) {
@@ -110,7 +132,7 @@ class LaneRunner {
   Unit& unit_;
   LaneKernel kernel_;
   KernelArgs& args_;
-  uint64_t scalars_[kKernelLanes];
+  std::optional<ScalarLanes> scalars_;
   RepeatBuffer gathered_[3];
   RepeatBuffer result_;
 };
@@ -121,17 +143,41 @@ LaneKernel find_lane_kernel(LaneOp op, const KernelArgs& args) {
   return kernel != nullptr ? kernel : scalar_kernel(op);
 }
 
+KernelArgs kernel_args_of(const LaneWise& insn) {
+  return {.scalar = insn.scalar,
+          .dst_type = insn.dst_type,
+          .src_type = insn.src_type,
+          .rounding = insn.op == LaneOp::Cast ? rounding_of(insn.cast_mode) : Rounding::Rint,
+          .saturate = insn.saturate};
+}
+
+std::optional<regs::TensorCall> register_form_of(const LaneWise& insn, const Unit& unit) {
+  return unit.generation().has_vector_registers ? regs::tensor_call_of(insn) : std::nullopt;
+}
+
 }  // namespace
 
+std::function<void()> prepare(const LaneWise& insn, Unit& unit) {
+  const LaneLayout layout = insn.layout();
+  const bool one_call = !layout.lanes.empty() && layout.lanes.end() % kKernelLanes == 0 && is_one_pass(layout);
+  const bool reads_ahead = layout.dst.bytes(layout.lanes.end()) > int64_t{ReadAhead::kPieceBytes};
+  if (!one_call || reads_ahead || insn.stored_scalar || register_form_of(insn, unit)) return {};
+  KernelArgs args = kernel_args_of(insn);
+  const LaneKernel kernel = find_lane_kernel(insn.op, args);
+  args.dst = unit.at(layout.dst.at);
+  args.count = layout.lanes.end();
+  point_at_sources(args, layout, unit, 0);
+  if (layout.src1) return [kernel, args] { kernel(args); };
+  return [kernel, args, scalars = ScalarLanes(args)]() mutable {
+    scalars.lend_to(args);
+    kernel(args);
+  };
+}
+
 void execute(const LaneWise& insn, Unit& unit) {
-  KernelArgs args{.scalar = insn.scalar,
-                  .dst_type = insn.dst_type,
-                  .src_type = insn.src_type,
-                  .rounding = insn.op == LaneOp::Cast ? rounding_of(insn.cast_mode) : Rounding::Rint,
-                  .saturate = insn.saturate};
+  KernelArgs args = kernel_args_of(insn);
   if (insn.stored_scalar) std::memcpy(&args.scalar, unit.at(insn.src1.at), bytes_of(insn.src_type));
-  const std::optional<regs::TensorCall> call =
-      unit.generation().has_vector_registers ? regs::tensor_call_of(insn) : std::nullopt;
+  const std::optional<regs::TensorCall> call = register_form_of(insn, unit);
   if (call) args.call = &*call;
   LaneRunner(insn.layout(), unit, call ? regs::run_tensor_call : find_lane_kernel(insn.op, args), args).run();
 }

@@ -6,10 +6,10 @@
 
 namespace ascemu::shim {
 
-inline void copy_count(const Ref& dst, const Ref& src, int64_t asked) {
+[[gnu::noinline]] inline int64_t round_copy_down(Ref dst, Ref src, int64_t asked) {
   const uint32_t unit = copy_length_unit(dst.space);
   const int64_t copied = asked / unit * unit;
-  if (copied != asked && copy_runs_here(dst, src)) {
+  if (copy_runs_here(dst, src)) {
     const bool pad_serves =
         (dst.space == Space::UB && src.space == Space::GM) || (dst.space == Space::GM && src.space == Space::UB);
     warn(FindingKind::Misaligned,
@@ -17,6 +17,13 @@ inline void copy_count(const Ref& dst, const Ref& src, int64_t asked) {
          "DataCopy rounds its length down to a multiple of %u bytes: %lld bytes asked, %lld copied", unit,
          static_cast<long long>(asked), static_cast<long long>(copied));
   }
+  return copied;
+}
+
+// Inlined as far as the instruction, since each copy of a fresh Ref would stall on its narrow stores.
+[[gnu::always_inline]] inline void copy_count(const Ref& dst, const Ref& src, int64_t asked) {
+  const bool whole_units = (asked & (copy_length_unit(dst.space) - 1)) == 0;
+  const int64_t copied = whole_units ? asked : round_copy_down(dst, src, asked);
   const uint32_t bytes = copied < UINT32_MAX ? static_cast<uint32_t>(copied) : UINT32_MAX;
   route_bursts({dst, src, 1, bytes, bytes, bytes});
 }

@@ -31,15 +31,18 @@ inline Ref stage_for_l1(Bursts store) {
   return store.dst;
 }
 
-// Like copy_bursts, with the paths that only the library offers.
-inline void route_bursts(Bursts bursts) {
-  if (kOnCube || bursts.dst.space != Space::L1 || (bursts.src.space == Space::UB && writes_l1_directly()))
-    return copy_bursts(bursts);
+[[gnu::noinline]] inline void route_bursts_to_l1(Bursts bursts) {
+  if (bursts.src.space == Space::UB && writes_l1_directly()) return copy_bursts(bursts);
   if (bursts.src.space == Space::UB) {
     bursts.src = stage_for_l1({{}, bursts.src, bursts.count, bursts.bytes, bursts.bytes, bursts.src_pitch});
     bursts.src_pitch = bursts.bytes;
   }
   if (L1Courier* courier = find_courier()) courier->request(BurstCopy{bursts});
+}
+
+// Like copy_bursts, with the paths that only the library offers.
+[[gnu::always_inline]] inline void route_bursts(const Bursts& bursts) {
+  kOnCube || bursts.dst.space != Space::L1 ? copy_bursts(bursts) : route_bursts_to_l1(bursts);
 }
 
 inline void route_nd2nz(const Nd2NzCopy& load) {

@@ -43,7 +43,7 @@ constexpr Bursts block_bursts(const Ref& dst, const Ref& src, const AscendC::Dat
   return {dst, src, params.blockCount, bytes, bytes + params.dstStride * unit, bytes + params.srcStride * kBlockBytes};
 }
 
-inline void copy_bursts(const Bursts& bursts) {
+[[gnu::always_inline]] inline void copy_bursts(const Bursts& bursts) {
   if (!copy_runs_here(bursts.dst, bursts.src)) return;
   BurstCopy copy{bursts, atomic_mode(bursts.dst)};
   copy.dst = copy_target(copy.dst, copy.src);

@@ -42,7 +42,7 @@ void set_aipp_registers(const AippRegisters& registers) {
 
 void load_image(const TypedRef& dst, const AscendC::LoadImageToLocalParams& params) {
   AippRegisters aipp{};
-  std::memcpy(&aipp, &(*this_block().registers)[Register::Aipp0], sizeof aipp);
+  std::memcpy(&aipp, &core_registers()[Register::Aipp0], sizeof aipp);
   if (aipp.flips != 0) unsupported("the flips of the image preprocessor");
   ImageLoad load;
   load.dst = dst.at;

@@ -63,7 +63,7 @@ void move_sums(const TypedRef& dst, const TypedRef& src, const AscendC::DataCopy
 }
 
 AscendC::DataCopyEnhancedParams enhanced_params_of(BlockMode unit, ConvRelu_t mode, uint8_t store_mode) {
-  const uint64_t word = (*this_block().registers)[Register::DeqScale];
+  const uint64_t word = core_registers()[Register::DeqScale];
   AscendC::DataCopyEnhancedParams enhanced(unit, DeqScale::DEQ_NONE, word, store_mode, false, PAD_NONE, 0);
   enhanced.deqTensorAddr = (word & kDeqTableBlocks) * kBlockBytes;
   switch (mode) {

@@ -39,7 +39,7 @@ void Buffer::await_free() {
   if (!free_pending) return;
   free_pending = false;
   if (mutex >= 0) return pass_mutex(free_route.to, true);
-  wait_event(core, free_route, free_id, SyncAuthor::Library);
+  wait_event_inline(core, free_route, free_id, SyncAuthor::Library);
   // A TBufPool may outlive its TPipe.
   auto* pipe = static_cast<PipeState*>(this_block().tpipe);
   if (pipe != nullptr && !keeps_ids) pipe->events().give_back(free_route, free_id);
@@ -105,14 +105,6 @@ int8_t EventIds::peek(Route route) const {
   if (exists(route)) issue(EventIdCall{{}, EventIdOp::Exhausted, route.from, route.to, kEventIds});
   return 0;
 }
-
-int8_t EventIds::take(Route route) {
-  const int8_t id = peek(route);
-  taken_[route.from][route.to] |= 1U << id;
-  return id;
-}
-
-void EventIds::give_back(Route route, int32_t id) { taken_[route.from][route.to] &= ~(1U << id); }
 
 int8_t EventIds::reserve(Route route) {
   const int8_t id = take(route);

@@ -81,8 +81,13 @@ class EventIds {
   // The lowest free id.
   ASCEMU_ENTRY int8_t peek(Route route) const;
   // For queues, whose ids show in their flags.
-  int8_t take(Route route);
-  void give_back(Route route, int32_t id);
+  [[gnu::always_inline]] int8_t take(Route route) {
+    uint8_t& taken = taken_[route.from][route.to];
+    const auto id = static_cast<int8_t>(taken != UINT8_MAX ? __builtin_ctz(~uint32_t{taken}) : peek(route));
+    taken |= 1U << id;
+    return id;
+  }
+  void give_back(Route route, int32_t id) { taken_[route.from][route.to] &= ~(1U << id); }
   // For the kernel's own calls.
   ASCEMU_ENTRY int8_t reserve(Route route);
   ASCEMU_ENTRY void release(Route route, int32_t id);

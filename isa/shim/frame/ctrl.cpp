@@ -18,7 +18,7 @@ constexpr uint64_t kMaskModeField = uint64_t{1} << kMaskModeShift;
 constexpr DType kCtrlAtomicTypes[] = {DType::F32, DType::F16, DType::I16, DType::I32, DType::I8, DType::BF16};
 
 void update_register(Register which, uint64_t value) {
-  if ((*this_block().registers)[which] != value) issue(SetRegister{which, value});
+  if (core_registers()[which] != value) issue(SetRegister{which, value});
 }
 
 void write_atomic_fields(uint64_t ctrl) {
@@ -36,7 +36,7 @@ void write_atomic_fields(uint64_t ctrl) {
 }  // namespace
 
 uint64_t read_ctrl() {
-  const Registers& registers = *this_block().registers;
+  const Registers& registers = core_registers();
   const uint64_t ctrl = registers[Register::Ctrl] | registers[Register::MaskMode] << kMaskModeShift;
   if (registers[Register::AtomicOp] == index_of(AtomicOp::None)) return ctrl;
   const auto type = static_cast<DType>(registers[Register::AtomicType]);

@@ -26,4 +26,16 @@ ASCEMU_ENTRY void wait_event(CoreKind core, Route route, int32_t id, SyncAuthor 
 
 inline const CoreTable& core_table(CoreKind core) { return this_block().chip->generation.cores[core]; }
 
+// The same two for the library's busiest calls, where one more frame would lengthen the walk that finds each site.
+[[gnu::always_inline]] inline void set_event_inline(CoreKind core, Route route, int32_t id, SyncAuthor author) {
+  if (!has_route(core_table(core), route)) return;
+  if (route.from == route.to) return issue(Barrier{route.from, author});
+  issue(SetFlag{{route.from, route.to, id, author}});
+}
+
+[[gnu::always_inline]] inline void wait_event_inline(CoreKind core, Route route, int32_t id, SyncAuthor author) {
+  if (route.from == route.to || !has_route(core_table(core), route)) return;
+  issue(WaitFlag{{route.from, route.to, id, author}});
+}
+
 }  // namespace ascemu::shim

@@ -70,7 +70,8 @@ bool QueueState::has_free_buffer() const {
 }
 
 Buffer* QueueState::allocate(DType type) {
-  if (!has_free_buffer()) return refuse(QueueOp::AllocTensor, type);
+  const bool next_is_free = count_ != 0 && buffers_[cursor_].state == BufferState::Free;
+  if (!next_is_free && !has_free_buffer()) return refuse(QueueOp::AllocTensor, type);
   Buffer* buffer = nullptr;
   do {
     buffer = buffers_ + cursor_;
@@ -105,7 +106,7 @@ void QueueState::enqueue(Buffer* buffer, DType type, Route route) {
   if (!buffer->present) return;
   if (buffer->mutex >= 0) return buffer->pass_mutex(route.from, false);
   if (!buffer->keeps_ids) buffer->ready_id = PipeState::current().events().take(route);
-  set_event(kind_.core, route, buffer->ready_id, SyncAuthor::Library);
+  set_event_inline(kind_.core, route, buffer->ready_id, SyncAuthor::Library);
 }
 
 Buffer* QueueState::dequeue(DType type, Route route) {
@@ -120,7 +121,7 @@ Buffer* QueueState::dequeue(DType type, Route route) {
   if (buffer->mutex >= 0) {
     buffer->pass_mutex(route.to, true);
   } else if (buffer->present) {
-    wait_event(kind_.core, route, buffer->ready_id, SyncAuthor::Library);
+    wait_event_inline(kind_.core, route, buffer->ready_id, SyncAuthor::Library);
     PipeState::current().events().give_back(route, buffer->ready_id);
   }
   return buffer;
@@ -147,7 +148,7 @@ void QueueState::release(Buffer* buffer, DType type) {
   buffer->free_route = kind_.route.back();
   if (buffer->mutex >= 0) return buffer->pass_mutex(kind_.route.to, false);
   if (!buffer->keeps_ids) buffer->free_id = PipeState::current().events().take(buffer->free_route);
-  set_event(kind_.core, buffer->free_route, buffer->free_id, SyncAuthor::Library);
+  set_event_inline(kind_.core, buffer->free_route, buffer->free_id, SyncAuthor::Library);
 }
 
 void QueueState::await_all_free() {

@@ -46,7 +46,9 @@ struct LaneCall {
   CastMode cast_mode = CastMode::None;
   bool keeps_subnormals = false;
 
-  LaneWise instruction(const LaneMask& mask, const Strided& dst, const Strided& src0, const Strided& src1) const {
+  // Inlined into each API function, where the operation and the types are constants.
+  [[gnu::always_inline]] LaneWise instruction(const LaneMask& mask, const Strided& dst, const Strided& src0,
+                                              const Strided& src1) const {
     LaneWise insn{op, dst_type, src_type, cast_mode, saturating(dst_type), mask, dst, src0, src1, scalar};
     if constexpr (kIs3510) {
       insn.keeps_subnormals = keeps_subnormals;
@@ -55,19 +57,22 @@ struct LaneCall {
     return insn;
   }
 
-  void strided(const LaneMask& mask, const Strided& dst, const Strided& src0 = {}, const Strided& src1 = {}) const {
+  [[gnu::always_inline]] void strided(const LaneMask& mask, const Strided& dst, const Strided& src0 = {},
+                                      const Strided& src1 = {}) const {
     issue_vector(instruction(mask, dst, src0, src1));
   }
-  void dense(const LaneMask& mask, const Ref& dst, const Ref& src0 = {}, const Ref& src1 = {}) const {
+  [[gnu::always_inline]] void dense(const LaneMask& mask, const Ref& dst, const Ref& src0 = {},
+                                    const Ref& src1 = {}) const {
     const uint32_t lanes = lanes_per_repeat(dst_type, src_type);
     strided(mask, ascemu::dense(dst, dst_type, lanes), ascemu::dense(src0, src_type, lanes),
             ascemu::dense(src1, src_type, lanes));
   }
-  void unary(const LaneMask& mask, const Ref& dst, const Ref& src, const AscendC::UnaryRepeatParams& params) const {
+  [[gnu::always_inline]] void unary(const LaneMask& mask, const Ref& dst, const Ref& src,
+                                    const AscendC::UnaryRepeatParams& params) const {
     strided(mask, {dst, params.dstBlkStride, params.dstRepStride}, {src, params.srcBlkStride, params.srcRepStride});
   }
-  void binary(const LaneMask& mask, const Ref& dst, const Ref& src0, const Ref& src1,
-              const AscendC::BinaryRepeatParams& params) const {
+  [[gnu::always_inline]] void binary(const LaneMask& mask, const Ref& dst, const Ref& src0, const Ref& src1,
+                                     const AscendC::BinaryRepeatParams& params) const {
     strided(mask, dst_of(dst, params), src0_of(src0, params), src1_of(src1, params));
   }
 };

@@ -64,17 +64,21 @@ inline void set_mask_bits(uint64_t high, uint64_t low) {
 }
 
 // Normal mode and all ones.
-inline void reset_mask_state() {
-  const Registers& now = *this_block().registers;
-  const bool normal = now[Register::MaskMode] == index_of(MaskMode::Bits);
-  if (normal && (now[Register::MaskLow] & now[Register::MaskHigh]) == ~uint64_t{0}) return;
+[[gnu::noinline]] inline void set_default_mask() {
   set_mask_mode(MaskMode::Bits);
   set_mask_bits(~uint64_t{0}, ~uint64_t{0});
 }
 
+// The same, for when it most likely is so already.
+[[gnu::always_inline]] inline void reset_mask_state() {
+  const Registers& now = core_registers();
+  const bool normal = now[Register::MaskMode] == index_of(MaskMode::Bits);
+  if (!normal || (now[Register::MaskLow] & now[Register::MaskHigh]) != ~uint64_t{0}) set_default_mask();
+}
+
 // Whatever the registers hold: for intrinsics, and for isSetMask = false.
 inline LaneMask current_mask(int32_t repeat) {
-  const Registers& now = *this_block().registers;
+  const Registers& now = core_registers();
   return {static_cast<MaskMode>(now[Register::MaskMode]), repeat, now[Register::MaskLow], now[Register::MaskHigh]};
 }
 

@@ -1,0 +1,162 @@
+#include "emu/issue/lap.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "emu/core/machine.h"
+#include "isa/insn/marker.h"
+#include "isa/insn/scalar.h"
+
+namespace ascemu {
+namespace {
+
+bool is_in_gm(const Access& access) { return access.at.space == Space::GM; }
+
+size_t words_of(const Insn& insn) { return ceil_div(insn.shape->bytes, sizeof(uint64_t)); }
+
+Ref* only_gm_operand(const Shape& shape, void* insn) {
+  Ref* found = nullptr;
+  for (const uint16_t position : shape.operands) {
+    auto* operand = reinterpret_cast<Ref*>(static_cast<std::byte*>(insn) + position);
+    // No allocation starts at 0, which is where an unused operand points.
+    if (operand->space != Space::GM || operand->offset == 0) continue;
+    if (found != nullptr) return nullptr;
+    found = operand;
+  }
+  return found;
+}
+
+const Flag* flag_of(const Insn& insn) {
+  if (const auto* set = insn.as<SetFlag>()) return set;
+  return insn.as<WaitFlag>();
+}
+
+// Auto sync has to see the others.
+bool is_flag_apart_from_s(const Insn& insn) {
+  const Flag* flag = flag_of(insn);
+  return flag != nullptr && flag->from != Pipe::S && flag->to != Pipe::S;
+}
+
+bool stays_in_its_pipe(const Lap::Entry& entry) {
+  const Insn& insn = entry.decoded.insn;
+  const Pipe pipe = entry.decoded.pipe;
+  if (pipe == Pipe::S) return insn.as<QueueCall>() || insn.as<DefineBuffer>() || insn.as<SetRegister>();
+  if (insn.as<Barrier>() != nullptr) return pipe == Pipe::V;
+  return (pipe == Pipe::V || pipe == Pipe::MTE1) && insn.shape->execute != nullptr && !entry.touches_gm;
+}
+
+}  // namespace
+
+void Lap::clear() {
+  next_ = nullptr;
+  size_ = 0;
+  words_.clear();
+}
+
+void Lap::add(const Decoded& decoded, uint64_t signature, bool inserted) {
+  if (size_ == entries_.size()) entries_.emplace_back();
+  Entry& entry = entries_[size_++];
+  entry.decoded = decoded;
+  entry.decoded.repeated = true;
+  entry.signature = signature;
+  entry.inserted = inserted;
+  const size_t first_word = words_.size();
+  words_.resize(first_word + words_of(decoded.insn));
+  std::memcpy(&words_[first_word], decoded.insn.data, decoded.insn.shape->bytes);
+}
+
+bool Lap::start(Core& core) {
+  core_ = &core;
+  link();
+  if (!flags_balance()) return false;
+  if (std::ranges::none_of(core.machine().observers(), &Observer::needs_every_step)) bind();
+  next_ = entries_.data();
+  started_at_ = core.issued();
+  return true;
+}
+
+void Lap::link() {
+  uint64_t* data = words_.data() + words_.size();
+  Entry* following = entries_.data();
+  for (size_t i = size_; i-- > 0;) {
+    Entry& entry = entries_[i];
+    entry.decoded.insn.data = data -= words_of(entry.decoded.insn);
+    entry.own = entry.inserted ? following->own : &entry;
+    entry.following = std::exchange(following, &entry);
+    entry.touches_gm = std::ranges::any_of(entry.decoded.touched, is_in_gm);
+    entry.gm_operand = entry.touches_gm ? only_gm_operand(*entry.decoded.insn.shape, data) : nullptr;
+    entry.quick_shape = nullptr;
+    entry.stack = 0;
+    entry.bound = false;
+  }
+}
+
+bool Lap::flags_balance() {
+  std::map<std::tuple<Pipe, Pipe, int32_t>, int64_t> balances;
+  for (const Entry& entry : entries()) {
+    const Insn& insn = entry.decoded.insn;
+    if (const Flag* flag = flag_of(insn)) balances[{flag->from, flag->to, flag->id}] += insn.as<SetFlag>() ? 1 : -1;
+  }
+  return std::ranges::all_of(balances, [](const auto& it) { return it.second == 0; });
+}
+
+void Lap::bind() {
+  // A pipe learns what S has waited for through its next step, which must then be seen. That may be in the next lap.
+  EnumSet<Pipe> informed;
+  for (size_t i = 0; i < 2 * size_; ++i) {
+    Entry& entry = entries_[i < size_ ? i : i - size_];
+    const Pipe pipe = entry.decoded.pipe;
+    const bool unseen = stays_in_its_pipe(entry) && (pipe == Pipe::S || informed.contains(pipe));
+    entry.bound = unseen || is_flag_apart_from_s(entry.decoded.insn);
+    informed = pipe == Pipe::S && !unseen ? EnumSet<Pipe>() : informed | pipe;
+  }
+  bool all_bound = true;
+  for (Entry& entry : entries()) {
+    if (entry.bound) entry.effect = core_->bind(entry.decoded);
+    all_bound = all_bound && entry.bound;
+    if (!entry.inserted && std::exchange(all_bound, true)) entry.quick_shape = entry.decoded.insn.shape;
+  }
+}
+
+Decoded* Lap::recognise(const Insn& insn, SiteId site) {
+  Entry& entry = *next_->own;
+  Decoded& decoded = entry.decoded;
+  if (site != decoded.site || insn.shape != decoded.insn.shape || !insn.payload.empty()) return nullptr;
+  if (entry.gm_operand != nullptr) {
+    const auto position =
+        reinterpret_cast<std::byte*>(entry.gm_operand) - static_cast<const std::byte*>(decoded.insn.data);
+    const Ref& now = *reinterpret_cast<const Ref*>(static_cast<const std::byte*>(insn.data) + position);
+    const auto moved = static_cast<int64_t>(static_cast<uint64_t>(now.offset) - entry.gm_operand->offset);
+    // No rule asks more of an address in GM than alignment to an element or a block.
+    if (moved % kBlockBytes != 0) return nullptr;
+    entry.gm_operand->offset = now.offset;
+    decoded.touched.move(Space::GM, moved);
+    const GlobalMemory& gm = core_->machine().gm();
+    const auto strays = [&gm](const Access& it) { return is_in_gm(it) && !gm.holds(it.begin(), it.span); };
+    if (std::ranges::any_of(decoded.touched, strays)) return nullptr;
+  }
+  return insn.shape->equal(insn.data, decoded.insn.data) ? &decoded : nullptr;
+}
+
+// The last laps stand for all that were run, since an access stands for the same pipe's earlier ones to its bytes.
+// There are two, since a wait may take the set of the lap before.
+void Lap::stop(const std::function<void(const Step&, uint64_t)>& visit) {
+  const uint64_t left_out = std::max<uint64_t>(steps_run() / size_, 2) - 2;
+  const uint64_t count = steps_run() - left_out * size_;
+  Footprint on_chip;
+  next_ = entries_.data();
+  for (uint64_t i = 0; i < count; ++i, advance()) {
+    const Decoded& decoded = next_->decoded;
+    if (next_->touches_gm) (on_chip = decoded.touched).erase(Space::GM);
+    const StepId id{core_->slot(), core_->issued() - count + i + 1};
+    const uint64_t executions = i < size_ ? left_out + 1 : 1;
+    visit({id, decoded.pipe, decoded.site, decoded.insn, next_->touches_gm ? on_chip : decoded.touched},
+          next_->bound ? executions : 0);
+  }
+  next_ = nullptr;
+}
+
+}  // namespace ascemu

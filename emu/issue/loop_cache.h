@@ -1,0 +1,57 @@
+#pragma once
+
+#include "emu/issue/auto_sync.h"
+#include "emu/issue/lap.h"
+#include "emu/issue/period_finder.h"
+
+namespace ascemu {
+
+// Finds a loop whose laps issue the same steps on the same on-chip bytes, and keeps one lap. If that lap and the one
+// before passed without incident, later laps have the same conflicts under the same synchronisation, so their operand
+// rules, auto sync and on-chip checks need not be worked out again. docs/architecture.md gives the argument.
+class LoopCache {
+ public:
+  // `on_chip` stays as it was at the start of a lap while the core is in a loop.
+  explicit LoopCache(AutoSync& on_chip) : auto_sync_(on_chip) {}
+
+  void begin_block(Core& core);
+
+  // Outside a loop: takes note of a step that has executed at issue, and may enter a loop after it.
+  void note(const Decoded& decoded, bool inserted);
+  // Something comes that no lap can hold. Brings auto sync and the observers up to date if the core was in a loop.
+  void interrupt() {
+    if (in_loop()) leave();
+    restart();
+  }
+
+  bool in_loop() const { return lap_.running(); }
+  Lap& lap() { return lap_; }
+  // Whether a step that is otherwise the expected one would meet something in GM that observers have to follow.
+  bool meets_incident(const Decoded& decoded) const;
+
+ private:
+  static constexpr uint32_t kLeastWindow = 64;
+  static constexpr uint32_t kLongestLap = 4096;
+
+  void restart() {
+    finder_.clear();
+    period_ = 0;
+  }
+  void search_wider();
+  void try_to_enter();
+  void leave();
+  uint64_t incidents() const;
+
+  Lap lap_;
+  Core* core_ = nullptr;
+  AutoSync& auto_sync_;
+  PeriodFinder finder_;
+  // The search starts afresh after this many steps, since its first may have come before the loop.
+  uint32_t window_ = kLeastWindow;
+  // Not 0 while a lap is being kept.
+  uint32_t period_ = 0;
+  uint64_t incidents_at_start_ = 0;
+  uint64_t auto_sync_at_lap_ = 0;
+};
+
+}  // namespace ascemu

@@ -1,0 +1,266 @@
+// A loop that the emulator has cleared must give what checking each of its steps gives.
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <random>
+
+#include "emu/core/core.h"
+#include "emu/core/machine.h"
+#include "isa/insn/marker.h"
+#include "tests/support/findings.h"
+#include "tests/support/probe.h"
+#include "tests/support/rig.h"
+#include "tests/support/sites.h"
+
+namespace ascemu::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+enum class Repeats : uint8_t { Forbidden, Seen, Bound };
+
+class LoopWatch final : public Observer {
+ public:
+  explicit LoopWatch(Repeats repeats) : repeats_(repeats) {}
+
+  uint64_t incidents(const Core& core) const override { return repeats_ == Repeats::Forbidden ? core.issued() : 0; }
+  bool needs_every_step() const override { return repeats_ != Repeats::Bound; }
+  void after(const Step& step, const Core& /*core*/) override { seen += step.repeated ? 1 : 0; }
+  void catch_up(const Step& /*step*/, const Core& /*core*/, uint64_t missed) override { bound += missed; }
+
+  std::atomic<uint64_t> seen = 0;
+  std::atomic<uint64_t> bound = 0;
+
+ private:
+  Repeats repeats_;
+};
+
+constexpr uint32_t kSlots = 10;
+constexpr uint32_t kSlotBytes = 320;
+constexpr uint32_t kLaps = 70;
+constexpr uint32_t kGmBytes = 8 * kLaps * kSlotBytes;
+
+// Takes the number of the lap.
+using Action = std::function<void(uint32_t)>;
+
+// A loop that is usually right, one change to one of its laps, and careless work after it.
+class RandomLoop {
+ public:
+  RandomLoop(uint32_t seed, const Ref& in, const Ref& out, bool mutexes)
+      : random_(seed), in_(in), out_(out), mutexes_(mutexes) {
+    for (uint32_t i = 0, count = 1 + pick(6); i < count; ++i) add_guarded_work();
+    changed_lap_ = kLaps / 2 + pick(kLaps);
+    changed_step_ = pick(lap_.size());
+    change_ = pick(2) == 0 ? work(any_pipe()) : [](uint32_t) {};
+    last_step_ = pick(lap_.size() + 1);
+    for (uint32_t i = 0, count = pick(5); i < count; ++i) epilogue_.push_back(work(any_pipe()));
+  }
+
+  void run() const {
+    const Ref fill = in_ + (kGmBytes - kSlotBytes * kSlots);
+    issue(Probe{Pipe::MTE2, ub(0), fill, kSlotBytes * (kSlots - 1)});
+    issue(DefineBuffer{{}, Space::UB, 0, kSlotBytes, BufferOwner::Queue});
+    issue(BarrierAll{});
+    for (const Flag& flag : carried_) issue(SetFlag{flag});
+    for (uint32_t lap = 0; lap <= kLaps; ++lap) {
+      for (size_t i = 0; i < (lap == kLaps ? last_step_ : lap_.size()); ++i) {
+        const bool changed = lap == changed_lap_ && i == changed_step_;
+        at_site(changed ? 0 : i + 1, [&] { (changed ? change_ : lap_[i])(lap); });
+      }
+    }
+    for (size_t i = 0; i < epilogue_.size(); ++i) at_site(i, [&] { epilogue_[i](kLaps - 1 - i); });
+  }
+
+ private:
+  uint32_t pick(size_t count) { return random_() % count; }
+  Pipe any_pipe() { return std::array{Pipe::V, Pipe::V, Pipe::V, Pipe::MTE2, Pipe::MTE3, Pipe::S}[pick(6)]; }
+  template <class Instruction>
+  void add(const Instruction& insn) {
+    lap_.emplace_back([insn](uint32_t) { issue(insn); });
+  }
+
+  // The last slot starts uninitialised, and the first is a queue's buffer.
+  Ref slot() {
+    const uint32_t number = pick(pick(6) == 0 ? kSlots : kSlots - 1);
+    Ref ref = pick(2) == 0 ? tensor(ub(number * kSlotBytes)) : ub(number * kSlotBytes);
+    if (number == 0) ref.buffer_end = kSlotBytes;
+    return ref;
+  }
+
+  Action work(Pipe pipe) {
+    const int64_t start = pick(4) * kLaps * kSlotBytes + (pick(8) == 0 ? 0 : kSlotBytes * 4);
+    const int64_t step = pick(8) == 0 ? pick(kSlotBytes) : kSlotBytes;
+    const int64_t per_block = pick(6) == 0 ? 0 : 4 * kLaps * kSlotBytes - 4 * kSlotBytes;
+    const auto in_gm = [=](const Ref& array, uint32_t lap) {
+      return tensor(array + (start + lap * step + this_block().block * per_block) % (kGmBytes - kSlotBytes));
+    };
+    if (pipe == Pipe::S) {
+      if (pick(2) == 0) return [at = slot()](uint32_t lap) { put(at, lap); };
+      return [at = slot(), global = pick(4) == 0, in_gm, this](uint32_t lap) { get(global ? in_gm(out_, lap) : at); };
+    }
+    const Probe probe{pipe, slot(), slot(), pick(8) == 0 ? 64 : kSlotBytes};
+    return [probe, in_gm, scalar_varies = pick(3) == 0, source = pick(5) == 0 ? out_ : in_, this](uint32_t lap) {
+      Probe now = probe;
+      now.addend = scalar_varies ? lap : 1;
+      if (now.on == Pipe::MTE2) now.src = in_gm(source, lap);
+      if (now.on == Pipe::MTE3) now.dst = in_gm(out_, lap);
+      issue(now);
+    };
+  }
+
+  void add_guarded_work() {
+    const Pipe pipe = any_pipe();
+    if (pick(8) == 0) add(BarrierAll{});
+    for (const Pipe other : {Pipe::V, Pipe::MTE2, Pipe::MTE3, Pipe::S}) {
+      if (pick(other == Pipe::S ? 2 : 7) == 0) continue;
+      if (other == pipe) {
+        if (pipe != Pipe::S) add(Barrier{pipe});
+      } else if (mutexes_ && pick(3) == 0) {
+        const uint32_t id = pick(2);
+        for (const Pipe holder : {other, pipe}) add(GetMutex{{holder, id}}), add(ReleaseMutex{{holder, id}});
+      } else if (pick(5) == 0 && carried_.size() < kEventIds - 1) {
+        carried_.push_back({other, pipe, static_cast<int32_t>(carried_.size() + 1)});
+        add(WaitFlag{carried_.back()});
+        add(SetFlag{carried_.back()});
+      } else {
+        add(SetFlag{{other, pipe}});
+        add(WaitFlag{{other, pipe}});
+      }
+    }
+    if (pick(4) == 0) add(SetRegister{Register::MaskMode, pick(2)});
+    const bool queued = pick(4) == 0;
+    if (queued) add(QueueCall{{}, QueueOp::AllocTensor});
+    lap_.push_back(work(pipe));
+    if (queued) add(QueueCall{{}, QueueOp::FreeTensor});
+  }
+
+  std::mt19937 random_;
+  Ref in_;
+  Ref out_;
+  bool mutexes_;
+  std::vector<Flag> carried_;
+  std::vector<Action> lap_;
+  std::vector<Action> epilogue_;
+  Action change_;
+  uint32_t changed_lap_ = 0;
+  size_t changed_step_ = 0;
+  size_t last_step_ = 0;
+};
+
+struct LoopOutcome {
+  std::vector<std::string> findings;
+  std::vector<uint8_t> ub;
+  std::vector<uint8_t> gm;
+  uint64_t executed = 0;
+  uint64_t repeated = 0;
+};
+
+std::string describe(const Finding& finding) {
+  std::string text = fmt::format("{} times: {}; {};", finding.count, finding.message, finding.fix);
+  for (const Party& party : finding.parties) {
+    text += fmt::format(" site {} at step {} of core {}", party.site, party.step.index, party.step.core);
+  }
+  return text;
+}
+
+LoopOutcome run_random_loop(uint32_t seed, Repeats repeats) {
+  const bool mutexes = seed % 4 == 0;
+  Rig rig({.chip = mutexes ? "950PR" : "910B2", .check = true, .audit_footprints = false});
+  LoopWatch watch(repeats);
+  rig.observe(watch);
+  std::vector<uint8_t> numbers(kGmBytes);
+  std::ranges::generate(numbers, std::minstd_rand(seed + 1));
+  const Ref in = Rig::gm_ref(rig.allocate(kGmBytes));
+  const Ref out = Rig::gm_ref(rig.gm(numbers));
+  // Some loops run into bytes that the host never wrote.
+  const uint32_t gap = seed % 3 == 0 ? (seed % 4 * kLaps + kLaps - 9) * kSlotBytes : 0;
+  rig.write(in, std::as_bytes(std::span(numbers).first(gap)));
+  rig.write(in + gap + (gap == 0 ? 0 : 40), std::as_bytes(std::span(numbers).subspan(gap + (gap == 0 ? 0 : 40))));
+
+  const RandomLoop loop(seed, in, out, mutexes);
+  rig.launch({.blocks = 1 + seed % 2}, [&loop](CoreKind) { loop.run(); });
+  LoopOutcome outcome{.ub = rig.read<uint8_t>(ub(0), kSlots * kSlotBytes),
+                      .gm = rig.read<uint8_t>(out, kGmBytes),
+                      .executed = rig.machine().executed(),
+                      .repeated = repeats == Repeats::Bound ? watch.bound : watch.seen};
+  for (const Finding& finding : rig.findings()) outcome.findings.push_back(describe(finding));
+  return outcome;
+}
+
+TEST(RandomLoops, GiveTheSameFindingsAndBytesWhetherOrNotTheirLapsAreCleared) {
+  size_t cleared = 0;
+  size_t cleared_with_findings = 0;
+  for (uint32_t seed = 0; seed < 600; ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    const LoopOutcome expected = run_random_loop(seed, Repeats::Forbidden);
+    ASSERT_EQ(expected.repeated, 0);
+    for (const Repeats repeats : {Repeats::Seen, Repeats::Bound}) {
+      const LoopOutcome outcome = run_random_loop(seed, repeats);
+      ASSERT_EQ(outcome.findings, expected.findings);
+      ASSERT_EQ(outcome.executed, expected.executed);
+      ASSERT_TRUE(outcome.ub == expected.ub && outcome.gm == expected.gm);
+      if (repeats != Repeats::Bound || outcome.repeated == 0) continue;
+      ++cleared;
+      cleared_with_findings += outcome.findings.empty() ? 0 : 1;
+    }
+  }
+  EXPECT_GT(cleared, 300);
+  EXPECT_GT(cleared_with_findings, 200);
+}
+
+class ClearedLoop : public testing::Test {
+ protected:
+  ClearedLoop() { rig.observe(watch); }
+  ~ClearedLoop() override { EXPECT_GT(watch.bound, 1000); }
+
+  // Loads tile after tile, and computes on each.
+  static void load_tiles(const Ref& from, uint32_t tiles, uint32_t careless_lap = UINT32_MAX) {
+    for (uint32_t i = 0; i < tiles; ++i) {
+      issue(Probe{Pipe::MTE2, ub(0), from + i * kTile, kTile});
+      if (i != careless_lap) order(Pipe::MTE2, Pipe::V);
+      issue(Probe{Pipe::V, ub(kTile), ub(0), kTile, 1});
+      order(Pipe::V, Pipe::MTE2);
+    }
+  }
+
+  static constexpr uint32_t kTile = 512;
+  static constexpr uint32_t kTiles = 1000;
+  Rig rig{{.check = true, .audit_footprints = false}};
+  LoopWatch watch{Repeats::Bound};
+  const Ref input = Rig::gm_ref(rig.gm(std::vector<uint8_t>(kTile * kTiles, 6)));
+};
+
+TEST_F(ClearedLoop, StillComputesAndCountsEveryInstruction) {
+  rig.run(CoreKind::AIV, [&] { load_tiles(input, kTiles); });
+  EXPECT_THAT(rig.findings(), IsEmpty());
+  EXPECT_THAT(rig.read<uint8_t>(ub(kTile), kTile), testing::Each(7));
+  EXPECT_EQ(rig.machine().executed(), 6 * kTiles);
+}
+
+TEST_F(ClearedLoop, HasTheRaceOfOneLateLapReportedAtThatLap) {
+  rig.run(CoreKind::AIV, [&] { load_tiles(input, kTiles, 900); });
+  const std::vector<Finding> findings = rig.findings();
+  ASSERT_THAT(findings, testing::Contains(IsError(FindingKind::Race, "MTE2")));
+  EXPECT_EQ(findings[0].count, 1);
+  EXPECT_EQ(findings[0].parties[0].step.index, 900 * 6 + 2);
+  EXPECT_EQ(findings[0].parties[1].step.index, 900 * 6 + 1);
+}
+
+TEST_F(ClearedLoop, StopsWhereItLeavesItsAllocation) {
+  EXPECT_EQ(rig.run(CoreKind::AIV, [&] { load_tiles(input + 32, kTiles + 2); }), LaunchEnd::Fault);
+  EXPECT_THAT(rig.findings(), testing::Each(testing::Field(&Finding::kind, FindingKind::OutOfBounds)));
+  EXPECT_EQ(rig.findings().at(0).parties[0].step.index, (kTiles - 1) * 6 + 1);
+}
+
+TEST_F(ClearedLoop, CountsItsFlagsForTheReportOfOneLeftRaised) {
+  rig.run(CoreKind::AIV, [&] {
+    load_tiles(input, kTiles);
+    set(Pipe::V, Pipe::MTE2);
+  });
+  EXPECT_THAT(rig.findings(), ElementsAre(IsWarning(FindingKind::FlagMisuse, "(1001 sets, 1000 waits)")));
+}
+
+}  // namespace
+}  // namespace ascemu::test
