@@ -77,6 +77,9 @@ void GmShadow::build_index() {
   for (uint32_t id = 0; id < series_.size(); ++id) index_members(id, 0);
 }
 
+// Each search meets the series that are due to go, but a compaction builds the index again.
+size_t GmShadow::least_compaction() const { return std::clamp<int64_t>(cells_of(allocation_, 0).end / 16, 32, 512); }
+
 // A pipe's newer access to the same bytes is unordered with whatever its older one is, so it can stand in.
 void GmShadow::compact() {
   constexpr int64_t kFixedBytes = int64_t{16} << 20;
@@ -84,6 +87,8 @@ void GmShadow::compact() {
   const size_t most = (kFixedBytes + (allocation_.end - allocation_.begin) / kShareOfAllocation) / sizeof(Series) / 2;
   std::unordered_map<uint64_t, uint32_t> newest;
   std::vector<Series> kept;
+  // By the old id, counted from 1 and from the newest.
+  std::vector<uint32_t> places(series_.size());
   for (auto series = series_.rbegin(); series != series_.rend(); ++series) {
     const uint64_t hash =
         ((hash_pattern(series->first) + series->first.begin()) * 0x9e3779b97f4a7c15 + series->core) * 31 +
@@ -95,10 +100,13 @@ void GmShadow::compact() {
       break;
     }
     kept.push_back(*series);
+    places[series_.rend() - series - 1] = kept.size();
   }
   series_.assign(kept.rbegin(), kept.rend());
-  compact_at_ = std::max(kLeastCompaction, 2 * series_.size());
-  open_.clear();
+  compact_at_ = std::max(least_compaction(), 2 * series_.size());
+  // A series that was cut short here would have no twin in a later lap.
+  std::erase_if(open_, [&places](const auto& open) { return places[open.second] == 0; });
+  for (auto& [key, id] : open_) id = kept.size() - places[id];
   cells_ = {};
   indexed_ = false;
 }

@@ -12,7 +12,7 @@ namespace ascemu::check {
 // The reads, or the writes, that a launch has made to one GM allocation.
 class GmShadow {
  public:
-  explicit GmShadow(Span allocation) : allocation_(allocation) {}
+  explicit GmShadow(Span allocation) : allocation_(allocation), compact_at_(least_compaction()) {}
 
   bool empty() const { return series_.empty(); }
   // It has had to forget accesses, to stay within its share of memory.
@@ -44,7 +44,6 @@ class GmShadow {
   // Cells of 4 KiB, 64 KiB, 1 MiB and so on. An access is listed in the smallest that are as long as it is.
   static constexpr size_t kLevels = 8;
   static constexpr int cell_shift(size_t level) { return 12 + 4 * static_cast<int>(level); }
-  static constexpr size_t kLeastCompaction = 512;
 
   Span cells_of(Span span, size_t level) const;
   // Returns the series that took it in.
@@ -52,6 +51,7 @@ class GmShadow {
   // From that member on.
   void index_members(uint32_t id, uint32_t first);
   void build_index();
+  size_t least_compaction() const;
   void compact();
 
   Span allocation_;
@@ -60,7 +60,7 @@ class GmShadow {
   // The series that each core and site last added to.
   std::unordered_map<uint64_t, uint32_t> open_;
   std::array<std::vector<std::vector<uint32_t>>, kLevels> cells_;
-  size_t compact_at_ = kLeastCompaction;
+  size_t compact_at_;
   uint32_t searches_ = 0;
   bool indexed_ = false;
   bool overflowed_ = false;
