@@ -13,6 +13,7 @@ const Registration kOperations("operations", [] {
              {"checked", emulated({program, number}, true), target}});
   };
   measure(Operation::SmallAdds, "Add of 256 bytes at a time", 8);
+  measure(Operation::WanderingAdds, "the same, with addresses that differ from lap to lap", {});
   measure(Operation::ScalarLoop, "GetValue and SetValue", 10);
   measure(Operation::Softmax, "softmax", {});
   measure(Operation::Cast, "Cast to half", {});
