@@ -9,22 +9,19 @@ namespace {
 
 using HistoryEntry = AccessHistory::Entry;
 
-// Entries are newest first. Loops repeat the very same accesses, and this finds those without walking their rows.
+// Loops repeat the very same accesses, and this finds those without walking their rows.
 void drop_repeats(std::vector<HistoryEntry>& entries) {
-  std::vector<uint32_t> table(std::bit_ceil(entries.size() * 2));
-  size_t kept = 0;
-  for (const HistoryEntry& entry : entries) {
-    const Access& access = entry.access;
+  thread_local std::vector<const HistoryEntry*> table;
+  table.assign(std::bit_ceil(entries.size() * 2), nullptr);
+  auto kept = entries.end();
+  for (auto entry = entries.end(); entry != entries.begin();) {
+    const Access& access = (--entry)->access;
     const uint64_t hash = (hash_pattern(access) + access.begin()) * 0x9e3779b97f4a7c15;
-    uint32_t& twin = table[(hash >> 32) & (table.size() - 1)];
-    if (twin != 0 && entries[twin - 1].access.begin() == access.begin() &&
-        same_pattern(entries[twin - 1].access, access)) {
-      continue;
-    }
-    entries[kept] = entry;
-    twin = static_cast<uint32_t>(++kept);
+    const HistoryEntry*& twin = table[(hash >> 32) & (table.size() - 1)];
+    if (twin != nullptr && twin->access.begin() == access.begin() && same_pattern(twin->access, access)) continue;
+    twin = &(*--kept = *entry);
   }
-  entries.resize(kept);
+  entries.erase(entries.begin(), kept);
 }
 
 // Entries are newest first. Leaves at most one a byte.
@@ -52,44 +49,45 @@ void AccessHistory::clear() {
   groups_.clear();
 }
 
-void AccessHistory::append(const Entry& entry) {
-  if (entries_.size() % kGroup == 0) groups_.push_back(hull_of(entry.access));
-  groups_.back() = groups_.back().hull_with(hull_of(entry.access));
-  entries_.push_back(entry);
+inline void AccessHistory::group(size_t position) {
+  const Span hull = hull_of(entries_[position].access);
+  if (position % kGroup == 0) return groups_.push_back(hull);
+  groups_.back() = groups_.back().hull_with(hull);
 }
 
-void AccessHistory::add(const Entry& entry, uint64_t last_sync) {
-  newest_ = entry.index;
-  const Access& access = entry.access;
+void AccessHistory::add(const Access& access, uint64_t index, SiteId site, bool orders_next, uint64_t last_sync) {
+  newest_ = index;
   if (!entries_.empty() && access.rank == 0) {
     Entry& last = entries_.back();
-    if (last.site == entry.site && last.index > last_sync && last.access.rank == 0 &&
-        last.access.end() == access.begin() && last.access.at.buffer_begin == access.at.buffer_begin) {
+    if (last.site == site && last.index > last_sync && last.access.rank == 0 && last.access.end() == access.begin() &&
+        last.access.at.buffer_begin == access.at.buffer_begin) {
       last.access.span = last.access.bytes += access.bytes;
-      last.index = entry.index;
-      last.orders_next = entry.orders_next;
+      last.index = index;
+      last.orders_next = orders_next;
       groups_.back().end = std::max(groups_.back().end, access.end());
       return;
     }
   }
-  append(entry);
+  entries_.emplace_back(access, index, site, orders_next);
+  group(entries_.size() - 1);
   if (entries_.size() >= compact_at_) compact();
 }
 
 // A newer access of the same pipe to the same bytes is unordered with whatever an older one is, so it can stand in.
-void AccessHistory::compact() {
+[[gnu::noinline]] void AccessHistory::compact() {
   constexpr size_t kFewSurvivors = 2048;
-  std::reverse(entries_.begin(), entries_.end());
   drop_repeats(entries_);
   if (entries_.size() > kFewSurvivors) {
+    std::ranges::reverse(entries_);
     // GM is too large for a bitmap; only the profile keeps GM here, and can do without its oldest entries.
-    entries_.front().access.at.space == Space::GM ? entries_.resize(kFewSurvivors) : drop_covered(entries_);
+    const bool in_gm = entries_.front().access.at.space == Space::GM;
+    in_gm ? static_cast<void>(entries_.erase(entries_.begin() + kFewSurvivors, entries_.end()))
+          : drop_covered(entries_);
+    std::ranges::reverse(entries_);
   }
-  const std::vector<Entry> kept(entries_.rbegin(), entries_.rend());
-  entries_.clear();
   groups_.clear();
-  for (const Entry& entry : kept) append(entry);
-  compact_at_ = std::max(kLeastCompaction, 4 * kept.size());
+  for (size_t position = 0; position < entries_.size(); ++position) group(position);
+  compact_at_ = std::max(kLeastCompaction, 4 * entries_.size());
 }
 
 AccessHistory::Conflict AccessHistory::newest_conflict(const Access& access, uint64_t index) const {

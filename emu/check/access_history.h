@@ -12,6 +12,9 @@ namespace ascemu::check {
 class AccessHistory {
  public:
   struct Entry {
+    Entry(const Access& access, uint64_t index, SiteId site, bool orders_next)
+        : access(access), index(index), site(site), orders_next(orders_next) {}
+
     Access access;
     uint64_t index = 0;
     SiteId site = 0;
@@ -25,7 +28,7 @@ class AccessHistory {
 
   void clear();
   // Entries issued after `last_sync`, the pipe's last set or barrier, are ordered alike and may be merged.
-  void add(const Entry& entry, uint64_t last_sync);
+  void add(const Access& access, uint64_t index, SiteId site, bool orders_next, uint64_t last_sync);
 
   bool has_any_after(uint64_t index) const { return newest_ > index; }
   // The newest entry issued after `index` that shares a byte with the access.
@@ -35,7 +38,7 @@ class AccessHistory {
   static constexpr size_t kGroup = 16;
   static constexpr size_t kLeastCompaction = 64;
 
-  void append(const Entry& entry);
+  void group(size_t position);
   void compact();
 
   uint64_t newest_ = 0;

@@ -150,7 +150,9 @@ class Checker final : public Observer {
   bool is_incident(const Access& read) const override { return chip_.junk.has_any(read); }
   bool needs_every_step() const override { return options_.redundant_sync; }
 
-  std::function<void()> bind(const Insn& insn, const Core& core) override { return of(core).clocks.bind(insn, core); }
+  std::function<void()> bind(const Decoded& decoded, const Core& core) override {
+    return of(core).clocks.bind(decoded.insn, core);
+  }
 
   void catch_up(const Step& step, const Core& core, uint64_t missed) override {
     CoreChecks& checks = of(core);

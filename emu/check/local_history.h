@@ -34,11 +34,11 @@ class LocalHistory {
   }
 
   void add(const Access& access, const Step& step, bool orders_next = false) {
-    std::vector<Pipe>& users = users_[access.at.space];
-    if (std::find(users.begin(), users.end(), step.pipe) == users.end()) users.push_back(step.pipe);
     PipeHistory& history = histories_[access.at.space][step.pipe];
+    if (!history.reads.has_any_after(0) && !history.writes.has_any_after(0))
+      users_[access.at.space].push_back(step.pipe);
     (access.writes() ? history.writes : history.reads)
-        .add({access, step.id.index, step.site_of(access), orders_next}, last_sync_[step.pipe]);
+        .add(access, step.id.index, step.site_of(access), orders_next, last_sync_[step.pipe]);
   }
 
   // The step may order what came before it on its pipe, or on all of them.

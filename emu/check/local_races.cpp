@@ -40,7 +40,8 @@ void LocalRaces::remember(const Step& step) {
 }
 
 // One missing flag leaves a whole chain of accesses unordered. Waiting for the last of them waits for them all.
-bool LocalRaces::follows_from_another(const Unordered& found, const Step& step, const PipeClocks& clocks) const {
+[[gnu::noinline]] bool LocalRaces::follows_from_another(const Unordered& found, const Step& step,
+                                                        const PipeClocks& clocks) const {
   const uint64_t index = found.conflict.entry->index;
   return std::any_of(unordered_.begin(), unordered_.end(), [&](const Unordered& other) {
     const uint64_t later = other.conflict.entry->index;
@@ -49,7 +50,7 @@ bool LocalRaces::follows_from_another(const Unordered& found, const Step& step, 
   });
 }
 
-void LocalRaces::report(const Unordered& found, const Step& step, const Core& core) {
+[[gnu::noinline]] void LocalRaces::report(const Unordered& found, const Step& step, const Core& core) {
   const auto& [touched, pipe, conflict] = found;
   const Access& access = *touched;
   const AccessHistory::Entry& entry = *conflict.entry;

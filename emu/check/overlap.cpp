@@ -68,10 +68,4 @@ std::optional<Span> shared_bytes(const Access& a, const Access& b) {
   return shared;
 }
 
-uint64_t hash_pattern(const Access& access) {
-  uint64_t hash = access.bytes * 8 + index_of(access.use);
-  for (const Dim& dim : access.dims) hash = (hash * 0x9e3779b97f4a7c15 + dim.count) * 0xc2b2ae3d27d4eb4f + dim.stride;
-  return hash;
-}
-
 }  // namespace ascemu::check

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "isa/insn/footprint.h"
 
@@ -26,6 +27,12 @@ inline bool same_pattern(const Access& a, const Access& b) {
          std::equal(a.dims, a.dims + a.rank, b.dims,
                     [](const Dim& x, const Dim& y) { return x.count == y.count && x.stride == y.stride; });
 }
-uint64_t hash_pattern(const Access& access);
+
+inline uint64_t hash_pattern(const Access& access) {
+  uint64_t hash = access.bytes * 8 + index_of(access.use);
+  for (const Dim& dim : std::span(access.dims, access.rank))
+    hash = (hash * 0x9e3779b97f4a7c15 + dim.count) * 0xc2b2ae3d27d4eb4f + dim.stride;
+  return hash;
+}
 
 }  // namespace ascemu::check

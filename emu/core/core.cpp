@@ -67,7 +67,8 @@ bool Core::can_pass(const Insn& insn, uint64_t index) const {
 }
 
 bool Core::execute(Decoded& decoded) {
-  Step step{{slot_, ++issued_}, decoded.pipe, decoded.site, decoded.insn, decoded.touched, false, decoded.repeated};
+  ++issued_;
+  Step step = latest_step(decoded);
   return announce(decoded, step) && run(step, decoded.touched);
 }
 
@@ -111,7 +112,7 @@ bool Core::advance(Pipe pipe) {
   } else {
     apply_control(step);
   }
-  memory_.read_ahead().step();
+  memory_.read_ahead().between_instructions();
   executed_ += shape.marker ? 0 : 1;
   for (Observer* observer : machine_->observers()) observer->after(step, *this);
   return true;

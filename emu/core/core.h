@@ -104,7 +104,11 @@ class Core {
     ++issued_;
     last_site_ = decoded.site;
     executed_ += decoded.insn.shape->marker ? 0 : 1;
-    memory_.read_ahead().step();
+    memory_.read_ahead().between_instructions();
+  }
+  // The step that has just been issued, and not queued.
+  Step latest_step(const Decoded& decoded) const {
+    return {{slot_, issued_}, decoded.pipe, decoded.site, decoded.insn, decoded.touched, false, decoded.repeated};
   }
   // See Observer. The core's own flags catch up too.
   void catch_up(const Step& step, uint64_t missed);
@@ -134,7 +138,7 @@ class Core {
   bool run_function(Step& step, Footprint& touched);
   std::span<const StepId> consume(const Step& step);
   void apply_control(const Step& step);
-  std::function<void()> bind_observers(const Insn& insn) const;
+  std::function<void()> effect_of(const Insn& insn);
   bool changes_gm(const Step& step) const;
 
   Machine* machine_;

@@ -7,10 +7,23 @@
 namespace ascemu {
 
 std::function<void()> Core::bind(const Decoded& decoded) {
-  const Insn& insn = decoded.insn;
+  std::function<void()> all = effect_of(decoded.insn);
+  for (Observer* observer : machine_->observers()) {
+    std::function<void()> next = observer->bind(decoded, *this);
+    if (!next) continue;
+    all = !all ? std::move(next) : [first = std::move(all), then = std::move(next)] {
+      first();
+      then();
+    };
+  }
+  return all;
+}
+
+// Flags wait for `catch_up`.
+std::function<void()> Core::effect_of(const Insn& insn) {
   const Shape& shape = *insn.shape;
   if (const auto* write = insn.as<SetRegister>()) return [this, write] { registers_[write->which] = write->value; };
-  if (shape.execute == nullptr) return bind_observers(insn);
+  if (shape.execute == nullptr) return {};
   if (shape.prepare != nullptr) {
     if (std::function<void()> prepared = shape.prepare(insn.data, memory_)) return prepared;
   }
@@ -18,16 +31,6 @@ std::function<void()> Core::bind(const Decoded& decoded) {
     memory_.set_payload({});
     insn.shape->execute(insn.data, memory_);
   };
-}
-
-std::function<void()> Core::bind_observers(const Insn& insn) const {
-  std::function<void()> all;
-  for (Observer* observer : machine_->observers()) {
-    std::function<void()> one = observer->bind(insn, *this);
-    if (!one) continue;
-    all = !all ? std::move(one) : [all, one] { all(), one(); };
-  }
-  return all;
 }
 
 void Core::catch_up(const Step& step, uint64_t missed) {

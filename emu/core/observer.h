@@ -9,6 +9,7 @@
 namespace ascemu {
 
 class Core;
+struct Decoded;
 class FunctionRun;
 class Machine;
 
@@ -84,8 +85,8 @@ class Observer {
   virtual bool is_incident(const Access& /*read*/) const { return false; }
   // If no observer does, some repeated steps are bound: flags, and steps that touch no GM and stay within their pipe.
   virtual bool needs_every_step() const { return true; }
-  // For a bound step that computes nothing: the one call, if any, that the observer wants in place of all others.
-  virtual std::function<void()> bind(const Insn& /*insn*/, const Core& /*core*/) { return {}; }
+  // The one call, if any, that the observer wants after each execution of such a step, in place of all others.
+  virtual std::function<void()> bind(const Decoded& /*decoded*/, const Core& /*core*/) { return {}; }
   // When a loop ends, its last two whole laps and the steps since come again, without their accesses to GM. A bound
   // step stands for `missed` executions; for any other that is 0.
   virtual void catch_up(const Step& /*step*/, const Core& /*core*/, uint64_t /*missed*/) {}

@@ -1,46 +1,59 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
+#include "isa/base/units.h"
+
 namespace ascemu {
 
 // A kernel that streams through GM would have the host wait for memory during each load, and leave memory idle during
-// everything else. This asks for the next tile of each stream a little at a time, between pieces of other work.
+// everything else. This asks for the next tile of each stream a few lines at a time: more would stall the host, once it
+// has all the misses that it can hold.
 class ReadAhead {
  public:
-  // What a vector instruction should write between two steps.
+  // What a large vector instruction writes between two calls.
   static constexpr size_t kPieceBytes = 1024;
 
-  struct Tile {
-    int64_t row_bytes = 0;
-    int64_t rows = 1;
-    int64_t pitch = 0;
-
-    bool operator==(const Tile&) const = default;
-  };
-
-  void note_load(const std::byte* from, const Tile& tile);
+  void note_load(const std::byte* from, size_t bytes) {
+    const auto begin = reinterpret_cast<uintptr_t>(from);
+    const auto continued = std::ranges::find(streams_, begin, &Stream::expected);
+    if (continued == streams_.end()) {
+      streams_[oldest_++ % streams_.size()] = {begin + bytes};
+      return;
+    }
+    *continued = {begin + bytes, begin + bytes, begin + 2 * bytes};
+    busy_ = true;
+  }
 
   bool busy() const { return busy_; }
-  void step() {
-    if (busy_) ask_for_lines();
+  void between_instructions() {
+    if (busy_) ask_for<6>();
   }
+  void between_pieces() { ask_for<10>(); }
 
  private:
   struct Stream {
-    Tile tile;
-    int64_t last = 0;
-    int64_t last_jump = 0;
-    // The jump that is expected.
-    int64_t stride = 0;
-    int64_t next = 0;
-    int64_t row_end = 0;
-    int64_t rows_left = 0;
+    uintptr_t expected = 0;
+    uintptr_t next = 0;
+    uintptr_t end = 0;
   };
 
-  void ask_for_lines();
+  template <size_t kLines>
+  [[gnu::noinline]] void ask_for() {
+    busy_ = false;
+    for (Stream& stream : streams_) {
+      if (stream.next >= stream.end) continue;
+#pragma GCC unroll 16
+      for (size_t line = 0; line < kLines; ++line) {
+        __builtin_prefetch(reinterpret_cast<const void*>(stream.next + line * kCacheLineBytes), 0, 2);
+      }
+      stream.next += kLines * kCacheLineBytes;
+      busy_ = true;
+    }
+  }
 
   std::array<Stream, 4> streams_;
   uint32_t oldest_ = 0;

@@ -22,16 +22,15 @@ class Unit : public MemoryView {
   const Generation& generation() const { return *generation_; }
   std::span<const std::byte> payload() const { return payload_; }
 
-  bool gm_outgrows_caches() const { return gm_in_use_ > int64_t{8} << 20; }
-  // So much GM is in use that what is stored there will have left even a large cache before it is read.
-  bool gm_is_large() const { return gm_in_use_ > int64_t{64} << 20; }
-  void note_gm_in_use(int64_t bytes) { gm_in_use_ = bytes; }
+  // So much GM is in use that what is stored there will have left the host's caches before it is read.
+  bool gm_is_large() const { return gm_is_large_; }
+  void note_gm_in_use(int64_t bytes) { gm_is_large_ = bytes > int64_t{64} << 20; }
 
   ReadAhead& read_ahead() { return read_ahead_; }
 
  protected:
   ReadAhead read_ahead_;
-  int64_t gm_in_use_ = 0;
+  bool gm_is_large_ = false;
   const Generation* generation_ = nullptr;
   std::span<const std::byte> payload_;
 };

@@ -43,15 +43,20 @@ bool AutoSync::Unordered::overlaps(Range range) const {
 
 // Most accesses continue or repeat a recent one that no set covers yet.
 inline void AutoSync::Unordered::add(Range range) {
-  Range* touching = nullptr;
-  for (Range& other : std::span(ranges).subspan(covered)) {
-    if (other.begin > range.end || range.begin > other.end) continue;
-    // A loop's second lap must change nothing.
-    if (other.begin <= range.begin && range.end <= other.end) return;
-    touching = &other;
+  const auto touches = [range](Range other) { return other.begin <= range.end && range.begin <= other.end; };
+  const auto first = std::find_if(ranges.begin() + covered, ranges.end(), touches);
+  if (first == ranges.end()) return insert(range);
+  if (first->begin <= range.begin && range.end <= first->end) return;
+  // Ranges that it joins become one, so that a loop's second lap changes nothing.
+  *first = first->hull_with(range);
+  for (auto other = first + 1; other != ranges.end();) {
+    if (!touches(*other)) {
+      ++other;
+      continue;
+    }
+    *first = first->hull_with(*other);
+    other = ranges.erase(other);
   }
-  if (touching == nullptr) return insert(range);
-  *touching = {std::min(touching->begin, range.begin), std::max(touching->end, range.end)};
 }
 
 [[gnu::noinline]] void AutoSync::Unordered::insert(Range range) {
@@ -64,7 +69,7 @@ inline void AutoSync::Unordered::add(Range range) {
   }
   if (gap > kStretchBytes / 2 || (gap > 0 && ranges.size() < kMostRanges)) return ranges.push_back(range);
   // The widened range is new again, so no earlier set covers it.
-  const Range merged{std::min(range.begin, ranges[nearest].begin), std::max(range.end, ranges[nearest].end)};
+  const Range merged = range.hull_with(ranges[nearest]);
   std::copy(ranges.begin() + nearest + 1, ranges.end(), ranges.begin() + nearest);
   ranges.back() = merged;
   for (uint8_t& count : published) count -= count > nearest ? 1 : 0;

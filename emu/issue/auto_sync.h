@@ -35,6 +35,7 @@ class AutoSync {
     int64_t end;
 
     static Range of(const Access& access, bool written);
+    Range hull_with(const Range& other) const { return {std::min(begin, other.begin), std::max(end, other.end)}; }
     int64_t gap_to(const Range& other) const { return std::max(other.begin - end, begin - other.end); }
   };
   // Accesses of one pipe that another is not yet known to wait for, oldest first.

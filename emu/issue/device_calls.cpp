@@ -52,7 +52,7 @@ void Runner::refuse_host_call() {
 
 BlockState& this_block() { return Runner::running().block(); }
 
-const Registers& core_registers() { return Runner::running().registers(); }
+const Registers& core_registers() { return *Runner::running().block().registers; }
 
 std::byte* host_ub() { return Runner::running().host_ub(); }
 

@@ -148,8 +148,9 @@ void Lap::stop(const std::function<void(const Step&, uint64_t)>& visit) {
   const uint64_t count = steps_run() - left_out * size_;
   Footprint on_chip;
   next_ = entries_.data();
-  for (uint64_t i = 0; i < count; ++i, advance()) {
+  for (uint64_t i = 0; i < count; ++i, next_ = next_->following) {
     const Decoded& decoded = next_->decoded;
+    if (i < size_ && count >= 2 * size_ && flag_of(decoded.insn) == nullptr) continue;
     if (next_->touches_gm) (on_chip = decoded.touched).erase(Space::GM);
     const StepId id{core_->slot(), core_->issued() - count + i + 1};
     const uint64_t executions = i < size_ ? left_out + 1 : 1;

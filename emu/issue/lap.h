@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "emu/core/core.h"
@@ -43,7 +44,18 @@ class Lap {
   bool running() const { return next_ != nullptr; }
   // The rest are for a running lap.
   Entry& next() const { return *next_; }
-  void advance() { next_ = next_->following; }
+  // Issues and executes the next step, which is bound.
+  [[gnu::always_inline]] void run_bound() {
+    const Entry& entry = *std::exchange(next_, next_->following);
+    core_->issue_bound(entry.decoded);
+    if (entry.effect) entry.effect();
+  }
+  // The same for any next step, given as its entry has it or as it has been decoded afresh.
+  void run(Decoded& decoded) {
+    if (next_->bound && &decoded == &next_->decoded) return run_bound();
+    core_->execute(decoded);
+    next_ = next_->following;
+  }
   uint64_t steps_run() const { return core_->issued() - started_at_; }
   // The kernel's next own step, if the instruction is that, or differs only by a harmless move through GM.
   Decoded* recognise(const Insn& insn, SiteId site);

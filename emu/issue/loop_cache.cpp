@@ -32,14 +32,14 @@ void LoopCache::note(const Decoded& decoded, bool inserted) {
   if (inserted || !comes_round || period > kLongestLap || finder_.size() + period < window_ / 4) return;
   period_ = period;
   lap_.clear();
-  auto_sync_at_lap_ = auto_sync_.digest();
+  auto_sync_at_lap_ = auto_sync_digest();
 }
 
 void LoopCache::try_to_enter() {
   period_ = 0;
   if (incidents() != incidents_at_start_) return search_wider();
   // It may yet settle in another lap.
-  if (auto_sync_.digest() != auto_sync_at_lap_) return;
+  if (auto_sync_digest() != auto_sync_at_lap_) return;
   if (!lap_.start(*core_)) search_wider();
 }
 
@@ -48,7 +48,20 @@ void LoopCache::search_wider() {
   restart();
 }
 
-bool LoopCache::meets_incident(const Decoded& decoded) const {
+Decoded* LoopCache::match(const Insn& insn, SiteId site, Decoded& spare) {
+  Decoded* decoded = lap_.recognise(insn, site);
+  if (decoded == nullptr) {
+    decoded = &spare;
+    spare.insn = insn;
+    spare.site = site;
+    core_->decode(spare);
+    spare.repeated = true;
+    if (signature_of(spare) != lap_.next().own->signature) return nullptr;
+  }
+  return meets_incident(*decoded) ? nullptr : decoded;
+}
+
+inline bool LoopCache::meets_incident(const Decoded& decoded) const {
   for (const Access& access : decoded.touched) {
     if (access.at.space != Space::GM || !access.reads()) continue;
     for (const Observer* observer : core_->machine().observers()) {
@@ -61,7 +74,7 @@ bool LoopCache::meets_incident(const Decoded& decoded) const {
 void LoopCache::leave() {
   const bool paid_off = lap_.steps_run() >= window_;
   lap_.stop([this](const Step& step, uint64_t missed) {
-    if (!step.insn.shape->marker) auto_sync_.note(step.insn, step.pipe, step.touched);
+    if (auto_sync_ != nullptr && !step.insn.shape->marker) auto_sync_->note(step.insn, step.pipe, step.touched);
     core_->catch_up(step, missed);
   });
   if (!paid_off) search_wider();

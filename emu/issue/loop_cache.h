@@ -11,8 +11,8 @@ namespace ascemu {
 // rules, auto sync and on-chip checks need not be worked out again. docs/architecture.md gives the argument.
 class LoopCache {
  public:
-  // `on_chip` stays as it was at the start of a lap while the core is in a loop.
-  explicit LoopCache(AutoSync& on_chip) : auto_sync_(on_chip) {}
+  // `on_chip` stays as it was at the start of a lap while the core is in a loop. A trace needs no auto sync.
+  explicit LoopCache(AutoSync* on_chip = nullptr) : auto_sync_(on_chip) {}
 
   void begin_block(Core& core);
 
@@ -25,9 +25,10 @@ class LoopCache {
   }
 
   bool in_loop() const { return lap_.running(); }
+  // The rest are for a core in a loop.
   Lap& lap() { return lap_; }
-  // Whether a step that is otherwise the expected one would meet something in GM that observers have to follow.
-  bool meets_incident(const Decoded& decoded) const;
+  // The instruction, decoded, if it is the kernel's next in the loop. That is the lap's own or `spare`.
+  Decoded* match(const Insn& insn, SiteId site, Decoded& spare);
 
  private:
   static constexpr uint32_t kLeastWindow = 64;
@@ -41,10 +42,12 @@ class LoopCache {
   void try_to_enter();
   void leave();
   uint64_t incidents() const;
+  bool meets_incident(const Decoded& decoded) const;
+  uint64_t auto_sync_digest() const { return auto_sync_ != nullptr ? auto_sync_->digest() : 0; }
 
   Lap lap_;
   Core* core_ = nullptr;
-  AutoSync& auto_sync_;
+  AutoSync* auto_sync_;
   PeriodFinder finder_;
   // The search starts afresh after this many steps, since its first may have come before the loop.
   uint32_t window_ = kLeastWindow;

@@ -47,14 +47,9 @@ void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, con
   const LaunchInfo& launch = machine.launch();
   const CoreKind kind = core_->id().kind;
   for (uint32_t block = machine.group_of(core_->slot()); block < launch.blocks; block += machine.groups()) {
-    block_ = {&machine.chip(),
-              block,
-              launch.blocks,
-              core_->sub_block(),
-              kind == CoreKind::AIV ? launch.vector_ratio : 1U,
-              launch.cube_ratio,
-              launch.vector_ratio,
-              launch.dynamic_ub_bytes};
+    block_ = {&machine.chip(),   &core_->registers(), block,
+              launch.blocks,     core_->sub_block(),  kind == CoreKind::AIV ? launch.vector_ratio : 1U,
+              launch.cube_ratio, launch.vector_ratio, launch.dynamic_ub_bytes};
     on_chip_sync_.reset();
     gm_sync_.reset();
     loops_.begin_block(*core_);

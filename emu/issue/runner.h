@@ -65,7 +65,6 @@ class Runner {
   BlockState& block() { return block_; }
   std::byte* host_ub() { return core_->memory().at(raw_ref(Space::UB, 0)); }
   BlockLocals& locals() { return locals_; }
-  const Registers& registers() const { return core_->registers(); }
   void issue(const Insn& insn, const void* frame);
   // The same at a fraction of the cost, if this is the very step that the core's loop has bound. Returns whether it is.
   [[gnu::always_inline]] bool repeat_quickly(const Shape& shape, const void* insn, const void* frame) {
@@ -75,8 +74,8 @@ class Runner {
     if (sites_.hash_of(frame) != expected.stack && !learn_stack(expected, frame)) return false;
     if (!shape.equal(insn, expected.decoded.insn.data)) return false;
     --budget_;
-    while (&loops_.lap().next() != &expected) repeat_bound(loops_.lap().next());
-    repeat_bound(expected);
+    while (&loops_.lap().next() != &expected) loops_.lap().run_bound();
+    loops_.lap().run_bound();
     return true;
   }
   Outbox& outbox() { return outbox_; }
@@ -110,11 +109,6 @@ class Runner {
   // Returns false, having done nothing, if the instruction is not what the core's loop does next.
   bool repeat(const Insn& insn, SiteId site);
   bool learn_stack(Lap::Entry& entry, const void* frame);
-  [[gnu::always_inline]] void repeat_bound(const Lap::Entry& entry) {
-    core_->issue_bound(entry.decoded);
-    loops_.lap().advance();
-    if (entry.effect) entry.effect();
-  }
   void repeat_step(Decoded& decoded);
   void close_runs();
   EnumSet<Pipe> conflicts_in_gm(const Decoded& decoded) const {
@@ -172,7 +166,7 @@ class Runner {
   uint64_t ub_hash_ = 0;
   AutoSync on_chip_sync_{AutoSync::Scope::OnChip};
   AutoSync gm_sync_{AutoSync::Scope::Gm};
-  LoopCache loops_{on_chip_sync_};
+  LoopCache loops_{&on_chip_sync_};
   ElementRuns runs_{block_};
   BlockLocals locals_;
   Fiber fiber_;

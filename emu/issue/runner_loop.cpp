@@ -1,7 +1,6 @@
 // The part of a Runner that issues the repeated steps of a loop.
 
 #include "emu/issue/runner.h"
-#include "emu/issue/signature.h"
 
 namespace ascemu {
 
@@ -12,30 +11,17 @@ namespace ascemu {
 }
 
 [[gnu::always_inline]] inline void Runner::repeat_step(Decoded& decoded) {
-  const Lap::Entry& entry = loops_.lap().next();
-  latest_ = &decoded;
-  if (!decoded.touched.empty()) take_turn_for(decoded.touched);
-  if (entry.bound && &decoded == &entry.decoded) return repeat_bound(entry);
   if (!decoded.insn.shape->marker) gm_sync_.note(decoded);
-  core_->execute(decoded);
-  loops_.lap().advance();
+  if (!decoded.touched.empty()) take_turn_for(decoded.touched);
+  loops_.lap().run(decoded);
 }
 
 bool Runner::repeat(const Insn& insn, SiteId site) {
-  Lap& lap = loops_.lap();
-  Decoded* decoded = lap.recognise(insn, site);
-  if (decoded == nullptr) {
-    decoded = &decoded_;
-    decoded_.insn = insn;
-    decoded_.site = site;
-    core_->decode(decoded_);
-    decoded_.repeated = true;
-    if (signature_of(decoded_) != lap.next().own->signature) return false;
-  }
-  if (!decoded->touched.empty() && (loops_.meets_incident(*decoded) || !conflicts_in_gm(*decoded).empty()))
-    return false;
-  while (lap.next().inserted) repeat_step(lap.next().decoded);
+  Decoded* decoded = loops_.match(insn, site, decoded_);
+  if (decoded == nullptr || (!decoded->touched.empty() && !conflicts_in_gm(*decoded).empty())) return false;
+  while (loops_.lap().next().inserted) repeat_step(loops_.lap().next().decoded);
   repeat_step(*decoded);
+  latest_ = decoded;
   return true;
 }
 

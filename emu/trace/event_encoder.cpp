@@ -85,6 +85,7 @@ uint32_t EventEncoder::add_pattern(const Step& step) {
 }
 
 inline void EventEncoder::put_changes(Pattern& pattern, const Insn& insn) {
+  if (insn.shape->equal(insn.data, pattern.last.data())) return put(0);
   char* to = room_for(2 * kMostNumberBytes * (insn.shape->fields.size() + 1));
   uint64_t* last = pattern.last.data();
   const Word* words = pattern.layout->words.data();

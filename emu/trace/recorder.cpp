@@ -116,6 +116,10 @@ void Recorder::after(const Step& step, const Core& core) {
   });
 }
 
+std::function<void()> Recorder::bind(const Decoded& decoded, const Core& core) {
+  return [this, &decoded, &core] { after(core.latest_step(decoded), core); };
+}
+
 void Recorder::block_end(const Core& core) {
   write([&](TraceWriter& writer) { writer.events().block_end(core.slot()); });
 }

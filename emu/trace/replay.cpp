@@ -19,6 +19,7 @@ class LaunchNumberer final : public Observer {
   void launch_begin(const Machine& machine) override {
     recorder_.skip_to_launch(trace_.launches()[machine.launches_begun() - 1].number);
   }
+  bool needs_every_step() const override { return false; }
 
  private:
   const Trace& trace_;

@@ -33,6 +33,7 @@ class TensorElements {
 // What the running block knows about itself.
 struct BlockState {
   const Chip* chip = nullptr;
+  const Registers* registers = nullptr;
   // The group number, equal on an AIC and its AIVs.
   uint32_t block = 0;
   uint32_t blocks = 0;
@@ -54,6 +55,7 @@ struct BlockState {
 
 // A block never sees another's, so loops need to ask only once.
 [[gnu::const]] BlockState& this_block();
+// Its `registers`.
 [[gnu::const]] const Registers& core_registers();
 // Where its UB lies in the host, for an ElementRun. The plugin leaves accesses through these three alone.
 [[gnu::const]] std::byte* host_ub();

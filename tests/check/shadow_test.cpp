@@ -72,7 +72,7 @@ TEST(AccessHistory, KeepsTheNewestAccessToEachByteThroughCompaction) {
       const AccessHistory::Conflict conflict = history.newest_conflict(access, 0);
       ASSERT_EQ(conflict.entry == nullptr ? 0 : conflict.entry->index, expected);
     }
-    history.add({access, index}, index);
+    history.add(access, index, 0, false, index);
     access.for_each_run([&](int64_t begin, int64_t end) { std::fill(&newest[begin], &newest[end], index); });
   }
 }

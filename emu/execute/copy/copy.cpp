@@ -23,10 +23,6 @@ void repeat_element(std::byte* to, int64_t bytes, const void* element, size_t el
   }
 }
 
-void note_load(Unit& unit, const Ref& from, const ReadAhead::Tile& tile) {
-  if (from.space == Space::GM && unit.gm_outgrows_caches()) unit.read_ahead().note_load(unit.at(from), tile);
-}
-
 // Strides are often powers of two, which a cache holds badly, so this finishes each line of the destination at once.
 template <int64_t kRows>
 void cut_rows_into_blocks(const Nd2NzCopy& copy, std::byte* dst, const std::byte* src) {
@@ -63,7 +59,8 @@ void execute(const BurstCopy& copy, Unit& unit) {
   const bool adjacent = copy.dst_pitch == copy.bytes && copy.src_pitch == copy.bytes;
   const uint32_t runs = adjacent ? 1 : copy.count;
   const size_t bytes = size_t{copy.bytes} * (adjacent ? copy.count : 1);
-  note_load(unit, copy.src, {static_cast<int64_t>(bytes), runs, adjacent ? 0 : static_cast<int64_t>(copy.src_pitch)});
+  if (copy.src.space == Space::GM && runs == 1 && unit.gm_is_large())
+    unit.read_ahead().note_load(unit.at(copy.src), bytes);
   for (uint32_t run = 0; run < runs; ++run) {
     if (copy.atomic.on()) {
       store_to_gm(copy.atomic, unit.at(copy.dst_of(run)), unit.at(copy.src_of(run)), bytes);
@@ -82,7 +79,6 @@ void execute(const PaddedCopy& copy, Unit& unit) {
     return repeat_element(unit.at(copy.dst + copy.compact_bytes()), copy.compact_tail_bytes(), &copy.pad_value,
                           copy.element_bytes);
   }
-  note_load(unit, copy.src, {copy.bytes, copy.count, static_cast<int64_t>(copy.src_pitch)});
   const int64_t tail_bytes = copy.tail_bytes();
   const size_t fill_bytes = copy.padded() ? copy.element_bytes : std::min<size_t>(copy.element_bytes, copy.bytes);
   for (uint32_t burst = 0; burst < copy.count; ++burst) {
@@ -97,7 +93,6 @@ void execute(const PaddedCopy& copy, Unit& unit) {
 void execute(const Nd2NzCopy& copy, Unit& unit) {
   if (copy.empty()) return;
   if (copy.transposed_bytes != 0 || copy.short_row_bytes != 0) return copy_piecemeal(copy, unit);
-  note_load(unit, copy.src, {copy.row_bytes, copy.rows, copy.src_row_pitch});
   constexpr int64_t kBand = 4;
   for (int64_t matrix = 0; matrix < copy.matrices; ++matrix) {
     int64_t row = 0;

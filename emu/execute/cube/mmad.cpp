@@ -189,11 +189,8 @@ void execute(const MatMul& mmad, Unit& unit) {
   for (uint32_t first = 0; first < mmad.strips(); first += kProductStrips) {
     const uint32_t strips = std::min(kProductStrips, mmad.strips() - first);
     for (uint32_t i = 0; i < strips; ++i) widen_strip(first + i, right + i * band);
-    for (uint32_t row = 0; row < mmad.m; row += kFractalRows) {
-      unit.read_ahead().step();
-      accumulate({type, left + row / kFractalRows * band, right, sums + first * strip_bytes + row * kStripRowBytes,
-                  strip_bytes, round_up(std::min(kFractalRows, mmad.m - row), kProductRows), strips, depth_tiles});
-    }
+    accumulate({type, left, right, sums + first * strip_bytes, strip_bytes, round_up(uint32_t{mmad.m}, kProductRows),
+                strips, depth_tiles});
   }
   if (mmad.saturate && is_float(type)) saturate_sums(std::span(reinterpret_cast<float*>(sums), sum_count));
   if (mmad.half_sums) narrow(DType::F16, reinterpret_cast<float*>(sums), unit.at(mmad.c), sum_count, mmad.saturate);

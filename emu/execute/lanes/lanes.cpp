@@ -88,7 +88,7 @@ class LaneRunner {
     int64_t done = 0;
     for (const int64_t piece = ReadAhead::kPieceBytes * 8 >> std::countr_zero(layout_.dst.bits);
          unit_.read_ahead().busy() && body - done >= piece; done += piece) {
-      unit_.read_ahead().step();
+      unit_.read_ahead().between_pieces();
       point_at_sources(args_, layout_, unit_, done);
       call(dst + layout_.dst.bytes(done), done, piece);
     }
@@ -121,7 +121,12 @@ class LaneRunner {
     const LaneSet active = lanes_.active(repeat);
     std::byte* to = unit_.at(dst.ref(repeat));
     const bool contiguous = dst.contiguous(active.end());
-    if (contiguous && active.is_prefix()) return static_cast<void>(std::memcpy(to, result, dst.bytes(active.end())));
+    if (contiguous && active.is_prefix()) {
+      // A copy of a constant size is inlined.
+      const int64_t bytes = dst.bytes(active.end());
+      return static_cast<void>(bytes == kRepeatBytes ? std::memcpy(to, result, kRepeatBytes)
+                                                     : std::memcpy(to, result, bytes));
+    }
     active.for_each_run(contiguous ? kMaskBits : dst.lanes_per_block(), [&](uint32_t lane, uint32_t count) {
       std::memcpy(to + dst.offset(lane), result + dst.bytes(lane), dst.bytes(count));
     });

@@ -90,7 +90,7 @@ class LaneSet {
 // The active lanes of a whole instruction. `width` is the number of lanes in a repeat: see lanes_per_repeat.
 class Lanes {
  public:
-  Lanes(const LaneMask& mask, uint32_t width) : width_(width), each_(LaneSet::first(width)) {
+  [[gnu::always_inline]] Lanes(const LaneMask& mask, uint32_t width) : width_(width), each_(LaneSet::first(width)) {
     if (mask.mode == MaskMode::Count) {
       const auto count = static_cast<uint32_t>(mask.low);
       whole_ = count >> __builtin_ctz(width);
@@ -117,13 +117,13 @@ class Lanes {
   int64_t end() const { return end_; }
 
   // The operand's active lanes are elements [0, end()) of a plain array.
-  bool dense(const LaneOperand& operand) const {
+  [[gnu::always_inline]] bool dense(const LaneOperand& operand) const {
     if (end_ <= width_) return gapless_ && operand.contiguous(end_);
     return gapless_ && operand.contiguous(width_) && operand.repeat_stride == operand.bytes(width_);
   }
 
   // Adds exactly the bytes of the active lanes. With no active lane, a write is added as Use::Skipped.
-  void touch(Footprint& footprint, Use use, const char* name, const LaneOperand& operand) const {
+  [[gnu::always_inline]] void touch(Footprint& footprint, Use use, const char* name, const LaneOperand& operand) const {
     if (empty() || !dense(operand)) return touch_scattered(footprint, use, name, operand);
     footprint.add(use, name, operand.at, operand.bytes(end()));
   }

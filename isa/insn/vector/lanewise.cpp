@@ -73,6 +73,16 @@ constexpr LaneOpInfo describe_lane_op(LaneOp op) {
   return {};
 }
 
+// Inlined, so that each use computes only the part that it needs.
+[[gnu::always_inline]] inline LaneLayout layout_of(const LaneWise& insn) {
+  const LaneOpInfo info = describe_lane_op(insn.op);
+  LaneLayout layout{{insn.mask, lanes_per_repeat(insn.dst_type, insn.src_type)}, {insn.dst, insn.dst_type}};
+  if (info.sources > 0) layout.src0.emplace(insn.src0, insn.src_type);
+  if (info.sources > 1) layout.src1.emplace(insn.src1, insn.src_type);
+  if (info.reads_dst) layout.src2 = layout.dst;
+  return layout;
+}
+
 constexpr EnumSet<LaneOp> kShiftOps{LaneOp::ShiftLeft, LaneOp::ShiftRight, LaneOp::ShiftRightRound};
 constexpr EnumSet<LaneOp> kAccumulatingOps{LaneOp::Add, LaneOp::Sub,     LaneOp::Mul,    LaneOp::Max,
                                            LaneOp::Min, LaneOp::AddRelu, LaneOp::SubRelu};
@@ -124,20 +134,13 @@ void check_nibble_pairs(const Lanes& lanes, DType type) {
 
 const char* LaneWise::mnemonic() const { return describe_lane_op(op).mnemonic; }
 
-LaneLayout LaneWise::layout() const {
-  const LaneOpInfo info = describe_lane_op(op);
-  LaneLayout layout{{mask, lanes_per_repeat(dst_type, src_type)}, {dst, dst_type}};
-  if (info.sources > 0) layout.src0.emplace(src0, src_type);
-  if (info.sources > 1) layout.src1.emplace(src1, src_type);
-  if (info.reads_dst) layout.src2 = layout.dst;
-  return layout;
-}
+LaneLayout LaneWise::layout() const { return layout_of(*this); }
 
 void LaneWise::check(Rules& rules) const {
   const LaneTable& table = *kLaneTables[arch_for_types(rules.generation(), dst.at.space, src0.at.space)];
   check_lane_types(*this, table, rules);
   Lanes::check(mask, rules);
-  const LaneLayout operands = layout();
+  const LaneLayout operands = layout_of(*this);
   rules.operand("dst", dst.at, Space::UB);
   if (operands.src0) rules.operand("src0", src0.at, Space::UB);
   if (operands.src1) rules.operand("src1", src1.at, Space::UB);
@@ -148,7 +151,7 @@ void LaneWise::check(Rules& rules) const {
 }
 
 void LaneWise::touch(Footprint& footprint) const {
-  const LaneLayout operands = layout();
+  const LaneLayout operands = layout_of(*this);
   if (operands.src0) operands.lanes.touch(footprint, Use::Read, "src0", *operands.src0);
   if (operands.src1) operands.lanes.touch(footprint, Use::Read, "src1", *operands.src1);
   if (operands.src2) operands.lanes.touch(footprint, Use::Read, "dst", *operands.src2);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <utility>
 
 #include "isa/insn/rules.h"
 
@@ -55,10 +56,8 @@ void for_each_active_block(const Lanes& lanes, const LaneOperand& operand, uint3
 }
 
 LaneOverlap find_overlap(const Lanes& lanes, const LaneOperand& dst, const LaneOperand& src) {
-  if (src.at.space != dst.at.space || src.at.offset >= end_of_lanes(lanes, dst) ||
-      dst.at.offset >= end_of_lanes(lanes, src)) {
-    return LaneOverlap::Harmless;
-  }
+  const auto [lower, upper] = src.at.offset < dst.at.offset ? std::pair(&src, &dst) : std::pair(&dst, &src);
+  if (src.at.space != dst.at.space || upper->at.offset >= end_of_lanes(lanes, *lower)) return LaneOverlap::Harmless;
   const bool in_place = src.at.offset == dst.at.offset && src.bits == dst.bits &&
                         src.block_stride == dst.block_stride && src.repeat_stride == dst.repeat_stride;
   if (in_place && (lanes.repeats() == 1 || dst.repeat_stride >= repeat_span(lanes, dst))) return LaneOverlap::Harmless;
