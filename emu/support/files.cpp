@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <memory>
 #include <system_error>
 
@@ -37,13 +38,22 @@ void write_file(const std::filesystem::path& file, std::string_view bytes) {
 }
 
 void replace_file(const std::filesystem::path& file, std::string_view bytes) {
+  replace_file(file, [bytes](std::ostream& to) { to << bytes; });
+}
+
+void replace_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write) {
   namespace fs = std::filesystem;
+  const auto write_to = [&](const fs::path& path) {
+    std::ofstream stream(path, std::ios::binary);
+    if (stream) write(stream);
+    if (!stream.flush()) throw_file_error("cannot write ", file);
+  };
   // A device or a pipe cannot be replaced, and a link keeps pointing at its file.
-  if (fs::exists(file) && !fs::is_regular_file(file)) return write_file(file, bytes);
+  if (fs::exists(file) && !fs::is_regular_file(file)) return write_to(file);
   try {
     const fs::path target = fs::weakly_canonical(fs::absolute(file));
     const TemporaryFolder beside(target.parent_path());
-    write_file(beside / "new", bytes);
+    write_to(beside / "new");
     if (fs::exists(target)) fs::permissions(beside / "new", fs::status(target).permissions());
     fs::rename(beside / "new", target);
   } catch (const std::system_error& error) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -11,6 +13,7 @@ std::string read_file(const std::filesystem::path& file);
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 // Leaves either the old contents or all of the new, whenever it fails or is killed.
 void replace_file(const std::filesystem::path& file, std::string_view bytes);
+void replace_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 
 // A new folder, removed with all that it holds.
 class TemporaryFolder {

@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
-#include <system_error>
 
 #include "emu/support/exit_status.h"
+#include "emu/support/files.h"
 #include "emu/timing/profile.h"
 #include "emu/trace/launch_times.h"
 #include "ui/cli/trace_options.h"
@@ -69,22 +66,6 @@ void write_export(const ExportCall& call, const Trace& trace, std::ostream& to) 
   }
 }
 
-// A file is replaced only by a whole one.
-void write_whole_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
-  namespace fs = std::filesystem;
-  const bool in_place = fs::is_symlink(path) || (fs::exists(path) && !fs::is_regular_file(path));
-  const std::string growing = in_place ? path : path + ".partial";
-  try {
-    std::ofstream to(growing, std::ios::binary);
-    if (to) write(to);
-    if (!to.flush()) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
-    if (!in_place) fs::rename(growing, path);
-  } catch (...) {
-    if (!in_place) std::remove(growing.c_str());
-    throw;
-  }
-}
-
 }  // namespace
 
 int export_command(Arguments arguments) {
@@ -125,7 +106,7 @@ int export_command(Arguments arguments) {
       write_export(call, trace, std::cout);
       if (!std::cout.flush()) throw std::system_error(errno, std::generic_category(), "cannot write the output");
     } else {
-      write_whole_file(output, [&](std::ostream& to) { write_export(call, trace, to); });
+      replace_file(output, [&](std::ostream& to) { write_export(call, trace, to); });
     }
   } catch (const TraceError& error) {
     throw TraceError(path + ": " + error.what());
