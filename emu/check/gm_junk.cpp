@@ -31,6 +31,8 @@ ByteSet& GmJunk::bitmap_of(const Pages& pages, Page& page, int64_t start) {
 }
 
 bool GmJunk::may_have_any(Span bytes) const {
+  const auto first = allocations_.upper_bound(bytes.begin);
+  if (first != allocations_.end() && bytes.end <= first->first && first->second.with_junk == 0) return false;
   bool any = false;
   for_each_page(*this, bytes, [&any](const Pages&, const Page& page, int64_t, Span) { any = any || page.any; });
   return any;
@@ -78,7 +80,7 @@ void GmJunk::define(Span bytes) {
       bitmap.erase(part.begin, part.end);
       if (bitmap.any(0, bitmap.capacity())) return;
     }
-    page.any = false;
+    if (page.any.exchange(false)) --pages.with_junk;
     page.bitmap.reset();
     page.origins = {};
   });
@@ -89,7 +91,7 @@ void GmJunk::insert(const Run& run) {
   for_each_page(*this, run.bytes, [&run](const Pages& pages, Page& page, int64_t start, Span part) {
     const std::lock_guard lock(pages.mutex);
     if (page.bitmap || !page.any) bitmap_of(pages, page, start).insert(part.begin, part.end);
-    page.any = true;
+    if (!page.any.exchange(true)) ++pages.with_junk;
     for (Run& known : page.origins) {
       if (known.origin == run.origin && known.store == run.store) {
         // Cores write in any order, so the one that is named must not depend on it.

@@ -53,6 +53,8 @@ class GmJunk {
     Span bytes;
     mutable std::mutex mutex;
     std::vector<Page> pages;
+    // How many of them have any.
+    mutable std::atomic<size_t> with_junk = pages.size();
   };
 
   // Calls visit(pages, page, start of the page, the span's part of the page relative to that).

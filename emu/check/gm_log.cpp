@@ -71,28 +71,26 @@ void GmLog::log(const Access& access, const Step& step, const Core& core) {
   } else {
     polls_.copy_read(made, view);
   }
-  gather(made, core.slot());
+  // Not from `made`, which would wait for its line to arrive.
+  made.series = gather(access, {Mention::of(step), core.slot(), made.fetched != nullptr, made.zeros, core.block()});
 }
 
-void GmLog::gather(GmAccess& made, CoreSlot core) {
-  if (made.fetched == nullptr) {
-    const auto last = std::find_if(series_.rbegin(), series_.rend(), [&made](const Series& it) {
-      return it.where.site == made.where.site && it.first.bytes == made.access.bytes;
+std::optional<uint8_t> GmLog::gather(const Access& access, const Maker& maker) {
+  if (!maker.cached) {
+    const auto last = std::find_if(series_.rbegin(), series_.rend(), [&](const Series& it) {
+      return it.where.site == maker.where.site && it.first.bytes == access.bytes;
     });
-    if (last != series_.rend() && last->extend(made.access, Maker::of(made, core))) {
-      made.series = series_.rend() - last - 1;
-      return;
-    }
+    if (last != series_.rend() && last->extend(access, maker)) return series_.rend() - last - 1;
     if (series_.size() < kMostSeries) {
-      made.series = series_.size();
-      return series_.push_back(Series::of(made.access, made, core));
+      series_.push_back({maker, access});
+      return series_.size() - 1;
     }
   }
   // Scalar accesses take whole lines.
-  const Span lines{made.access.begin() / kCacheLineBytes * kCacheLineBytes,
-                   round_up(made.access.end(), kCacheLineBytes)};
-  std::optional<Span>& loose = loose_[made.access.writes() ? 1 : 0];
+  const Span lines{access.begin() / kCacheLineBytes * kCacheLineBytes, round_up(access.end(), kCacheLineBytes)};
+  std::optional<Span>& loose = loose_[access.writes() ? 1 : 0];
   loose = loose ? loose->hull_with(lines) : lines;
+  return std::nullopt;
 }
 
 }  // namespace ascemu::check

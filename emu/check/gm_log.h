@@ -37,7 +37,8 @@ class GmLog {
   const Polls& polls() const { return polls_; }
 
  private:
-  void gather(GmAccess& made, CoreSlot core);
+  // Returns the place of the series that took it in, if one did.
+  std::optional<uint8_t> gather(const Access& access, const Maker& maker);
 
   Tally& tally_;
   PipeClocks& clocks_;

@@ -39,12 +39,21 @@ void GmRaces::check_log(const GmLog& log, CoreSlot core) {
     if (!stands_alone(series, log)) continue;
     alone.set(i);
     settled += series.count;
+  }
+  const auto add_whole = [this](const Series& series) {
     Shadows& shadows = shadows_of(*machine_->gm().live_at(series.first.begin()));
     (series.first.writes() ? shadows.writes : shadows.reads).add(series);
-  }
-  if (settled == log.accesses().size()) return;
+  };
+  if (settled == log.accesses().size()) return static_cast<void>(std::ranges::for_each(log.series(), add_whole));
+  // A shadow takes series in the order in which they begin.
+  std::bitset<GmLog::kMostSeries> added;
   for (const GmAccess& made : log.accesses()) {
-    if (!made.series || !alone[*made.series]) check(made, core);
+    if (!made.series || !alone[*made.series]) {
+      check(made, core);
+    } else if (!added[*made.series]) {
+      add_whole(log.series()[*made.series]);
+      added.set(*made.series);
+    }
   }
 }
 

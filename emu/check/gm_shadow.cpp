@@ -8,6 +8,20 @@ bool covers_same_bytes(const Series& a, const Series& b) {
          a.count == b.count && a.step == b.step && a.first.begin() == b.first.begin() && same_pattern(a.first, b.first);
 }
 
+// Of two such series. Indices rise evenly among the even members and among the odd ones, so the ends decide.
+bool is_newer_throughout(const Series& newer, const Series& older) {
+  const uint32_t last = newer.count - 1;
+  const std::array ends{0U, std::min(1U, last), last - std::min(1U, last), last};
+  return std::ranges::all_of(ends, [&](uint32_t member) { return newer.index_of(member) >= older.index_of(member); });
+}
+
+// The kept series that may stand in for others over the same bytes.
+struct StandIns {
+  uint32_t newest = 0;
+  // A block's own accesses are ordered for it, and those of the core's earlier blocks are not.
+  std::optional<uint32_t> of_earlier_block;
+};
+
 }  // namespace
 
 Span GmShadow::cells_of(Span span, size_t level) const {
@@ -85,7 +99,7 @@ void GmShadow::compact() {
   constexpr int64_t kFixedBytes = int64_t{16} << 20;
   constexpr int64_t kShareOfAllocation = 25;
   const size_t most = (kFixedBytes + (allocation_.end - allocation_.begin) / kShareOfAllocation) / sizeof(Series) / 2;
-  std::unordered_map<uint64_t, uint32_t> newest;
+  std::unordered_map<uint64_t, StandIns> stand_ins;
   std::vector<Series> kept;
   // By the old id, counted from 1 and from the newest.
   std::vector<uint32_t> places(series_.size());
@@ -93,8 +107,14 @@ void GmShadow::compact() {
     const uint64_t hash =
         ((hash_pattern(series->first) + series->first.begin()) * 0x9e3779b97f4a7c15 + series->core) * 31 +
         series->count * 0xc2b2ae3d27d4eb4f + series->step;
-    const auto [twin, added] = newest.try_emplace(hash, static_cast<uint32_t>(kept.size()));
-    if (!added && covers_same_bytes(kept[twin->second], *series)) continue;
+    const auto place = static_cast<uint32_t>(kept.size());
+    const auto [found, added] = stand_ins.try_emplace(hash, StandIns{place});
+    if (StandIns& twins = found->second; !added && covers_same_bytes(kept[twins.newest], *series)) {
+      const std::optional<uint32_t> twin =
+          kept[twins.newest].block == series->block ? twins.newest : twins.of_earlier_block;
+      if (twin && is_newer_throughout(kept[*twin], *series)) continue;
+      if (!twin) twins.of_earlier_block = place;
+    }
     if (kept.size() == most) {
       overflowed_ = true;
       break;

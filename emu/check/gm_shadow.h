@@ -14,7 +14,6 @@ class GmShadow {
  public:
   explicit GmShadow(Span allocation) : allocation_(allocation), compact_at_(least_compaction()) {}
 
-  bool empty() const { return series_.empty(); }
   // It has had to forget accesses, to stay within its share of memory.
   bool overflowed() const { return overflowed_; }
   void add(const Series& accesses);

@@ -14,10 +14,6 @@ struct Maker {
   bool cached = false;
   bool zeros = false;
   uint32_t block = 0;
-
-  static Maker of(const GmAccess& made, CoreSlot core) {
-    return {made.where, core, made.fetched != nullptr, made.zeros, made.block};
-  }
 };
 
 // The accesses of a loop: one pattern at evenly spaced addresses. A kernel that streams through GM needs a few of these
@@ -33,7 +29,7 @@ struct Series : Maker {
 
   // With one member: `access`, which is all of `made` or a part.
   static Series of(const Access& access, const GmAccess& made, CoreSlot core) {
-    return {Maker::of(made, core), access};
+    return {{made.where, core, made.fetched != nullptr, made.zeros, made.block}, access};
   }
   // That member alone.
   Series member(uint32_t number) const;

@@ -3,7 +3,7 @@
 #include <random>
 #include <set>
 
-#include "emu/core/core.h"
+#include "emu/core/machine.h"
 #include "tests/support/findings.h"
 #include "tests/support/probe.h"
 #include "tests/support/rig.h"
@@ -83,6 +83,56 @@ TEST(GmSeries, TwoCoresRaceExactlyWhenTheirLoopsShareAByteThatOneWrites) {
   }
   EXPECT_GT(racing, 30);
   EXPECT_GT(clean, 30);
+}
+
+// A few sites load tiles in short runs, one flag orders some of the loads, and then every tile is stored to.
+TEST(GmSeries, AStoreRacesExactlyWhenSomeLoadOfItsTileIsNotOrderedBeforeIt) {
+  constexpr uint32_t kTile = 512;
+  constexpr uint32_t kTiles = 24;
+  constexpr uint32_t kSites = 3;
+  size_t racing = 0;
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    std::mt19937 random(seed);
+    const auto pick = [&random](uint32_t count) { return static_cast<uint32_t>(random() % count); };
+    Rig rig({.check = true, .audit_footprints = false});
+    const Ref gm = Rig::gm_ref(rig.gm(std::vector<uint8_t>(kTiles * kTile, 1)));
+    const uint32_t second_block = rig.machine().chip().cores(CoreKind::AIV);
+    std::set<int64_t> expected;
+    std::array<uint32_t, kSites> tiles{};
+    const auto load = [&](uint32_t count, bool ordered) {
+      for (uint32_t i = 0; i < count; ++i) {
+        const uint32_t site = pick(kSites);
+        uint32_t& tile = tiles[site];
+        tile = (pick(3) == 0 ? pick(kTiles / 4) * 4 : tile + 1) % kTiles;
+        at_site(site, [&] { issue(Probe{Pipe::MTE2, ub(0), gm + tile * kTile, kTile}); });
+        if (!ordered) expected.insert(tile);
+        // A new round.
+        for (uint32_t filler = pick(100) == 0 ? 4096 : 0; filler > 0; --filler) issue(Barrier{Pipe::V});
+      }
+    };
+    rig.launch({.blocks = second_block + 1}, [&](CoreKind) {
+      if (this_block().block == 0) load(pick(2) * 4, false);
+      if (this_block().block != second_block) return;
+      load(20 + pick(100), true);
+      set(Pipe::MTE2, Pipe::MTE3);
+      load(pick(12), false);
+      wait(Pipe::MTE2, Pipe::MTE3);
+      for (uint32_t tile = 0; tile < kTiles; ++tile) {
+        at_site(kSites + tile, [&] { issue(Probe{Pipe::MTE3, gm + tile * kTile, ub(kTile), kTile}); });
+      }
+    });
+
+    std::set<int64_t> reported;
+    for (const Finding& finding : rig.findings()) {
+      if (finding.kind == FindingKind::Race && finding.bytes->space == Space::GM) {
+        reported.insert((finding.bytes->begin - gm.offset) / kTile);
+      }
+    }
+    ASSERT_EQ(reported, expected);
+    racing += expected.size();
+  }
+  EXPECT_GT(racing, 500);
 }
 
 TEST(GmSeries, UnorderedStoresOfOneLoopThatOverlapAreARace) {
