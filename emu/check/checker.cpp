@@ -140,13 +140,13 @@ class Checker final : public Observer {
     if (end == LaunchEnd::Completed) SyncUsage::report(usages, findings_);
   }
 
-  // Junk may travel further in each lap, and other cores may order this one's pipes, or write its memories, in one lap
-  // and not in the next.
+  // Other cores may order this one's pipes, or write its memories, in one lap and not in the next.
   uint64_t incidents(const Core& core) const override {
     const CoreChecks& checks = of(core);
     return shared_memory_ ? core.issued()
-                          : checks.tally.count() + checks.definedness.junk_reads() + checks.clocks.received();
+                          : checks.tally.count() + checks.definedness.incidents() + checks.clocks.received();
   }
+  uint64_t lap_state(const Core& core) const override { return of(core).definedness.digest(); }
   bool is_incident(const Access& read) const override { return chip_.junk.has_any(read); }
   bool needs_every_step() const override { return options_.redundant_sync; }
 

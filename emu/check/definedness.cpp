@@ -3,16 +3,28 @@
 #include <tuple>
 
 #include "emu/check/race_text.h"
+#include "emu/support/hash.h"
 #include "isa/insn/scalar.h"
 
 namespace ascemu::check {
 
 void Definedness::begin_block(const Core& core) {
   core_ = &core;
+  has_read_junk_ = false;
   for (const Space space : kAll<Space>) {
     memories_[space].junk.reset(core.memory().size(space), space != Space::SPR);
     memories_[space].origins.clear();
   }
+}
+
+uint64_t Definedness::digest() const {
+  if (!has_read_junk_) return 0;
+  uint64_t hash = 1;
+  for (const Memory& local : memories_) {
+    hash = ascemu::mix(hash, local.junk.digest());
+    for (const JunkOrigin& origin : local.origins) hash = ascemu::mix(hash, origin.bits());
+  }
+  return hash;
 }
 
 bool Definedness::may_have_junk(const Access& access) const {
@@ -71,7 +83,10 @@ void Definedness::follow(const Step& step) {
   step_ = &step;
   const bool reads_junk =
       std::ranges::any_of(step.touched, [this](const Access& it) { return it.reads() && has_junk(it); });
-  junk_reads_ += reads_junk ? 1 : 0;
+  if (reads_junk) {
+    has_read_junk_ = true;
+    incidents_ += std::ranges::count(step.touched, Space::GM, [](const Access& it) { return it.at.space; });
+  }
   if (step.function != nullptr && follow_function(*step.function, reads_junk)) return;
   if (reads_junk && step.insn.shape->flow != nullptr) step.insn.shape->flow(step.insn.data, *this);
   if (const auto* load = step.insn.as<ScalarLoad>(); reads_junk && load != nullptr && !load->bulk) {

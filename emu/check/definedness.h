@@ -23,8 +23,11 @@ class Definedness final : private Flow {
   void follow(const Step& step);
   // The part of that which lies in GM, for an instruction that reads no junk.
   void follow_into_gm(const Step& step);
-  // How many instructions have read junk.
-  uint64_t junk_reads() const { return junk_reads_; }
+  // How often junk has crossed to or from GM, or gone where the data said.
+  uint64_t incidents() const { return incidents_; }
+  // A hash of where junk lies on the chip. It is 0 until the block reads some, since each lap of a loop then leaves the
+  // same bytes defined.
+  uint64_t digest() const;
   // The bytes of an access that are uninitialised now.
   void for_each_undefined(const Access& access, const std::function<void(Span)>& visit) const;
 
@@ -44,7 +47,10 @@ class Definedness final : private Flow {
 
   void lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) override;
   bool any_undefined(const Ref& src, int64_t bytes) const override;
-  const MemoryView& memory() const override { return core_->memory(); }
+  const MemoryView& memory() const override {
+    ++incidents_;
+    return core_->memory();
+  }
 
   // Calls visit(bytes, origin) for the junk in a span.
   template <class Visit>
@@ -67,7 +73,8 @@ class Definedness final : private Flow {
   // Null for the UB of an AIV that no launch has started.
   EnumArray<Space, Definedness*> owners_;
   std::vector<Taint> taints_;
-  uint64_t junk_reads_ = 0;
+  bool has_read_junk_ = false;
+  mutable uint64_t incidents_ = 0;
 };
 
 template <class Visit>

@@ -25,6 +25,8 @@ struct JunkOrigin {
   Pipe pipe = Pipe::S;
   CoreId core;
 
+  // All of it but the core.
+  uint64_t bits() const { return uint64_t{site} << 24 | index_of(kind) << 16 | index_of(space) << 8 | index_of(pipe); }
   bool operator==(const JunkOrigin& other) const { return site == other.site && kind == other.kind; }
 };
 

@@ -53,15 +53,14 @@ template <class I>
 class InsnWords {
  public:
   static void mark_fields(const std::vector<Field>& fields) {
-    for (const Field& field : fields) field.set(in_fields_.data(), UINT64_MAX);
+    for (const Field& field : fields) {
+      field.set(in_fields_.data(), UINT64_MAX);
+      const bool varies = field.name == "scalar" || field.name == "value" || field.name.ends_with(".offset");
+      if (!varies) field.set(in_fixed_fields_.data(), UINT64_MAX);
+    }
   }
-  static bool equal(const void* a, const void* b) {
-    const Words left = words_of(a);
-    const Words right = words_of(b);
-    uint64_t difference = 0;
-    for (size_t i = 0; i < left.size(); ++i) difference |= (left[i] ^ right[i]) & in_fields_[i];
-    return difference == 0;
-  }
+  static bool equal(const void* a, const void* b) { return agree(a, b, in_fields_); }
+  static bool alike(const void* a, const void* b) { return agree(a, b, in_fixed_fields_); }
   static uint64_t hash(const void* insn) {
     const Words words = words_of(insn);
     uint64_t hash = 0;
@@ -78,7 +77,16 @@ class InsnWords {
     return words;
   }
 
+  static bool agree(const void* a, const void* b, const Words& compared) {
+    const Words left = words_of(a);
+    const Words right = words_of(b);
+    uint64_t difference = 0;
+    for (size_t i = 0; i < left.size(); ++i) difference |= (left[i] ^ right[i]) & compared[i];
+    return difference == 0;
+  }
+
   static inline Words in_fields_{};
+  static inline Words in_fixed_fields_{};
 };
 
 template <class I>
@@ -92,6 +100,7 @@ Shape make_shape(const Shape* home) {
   collect_fields(shape, "", defaults);
   InsnWords<I>::mark_fields(shape.fields);
   shape.equal = InsnWords<I>::equal;
+  shape.alike = InsnWords<I>::alike;
   shape.hash = InsnWords<I>::hash;
   shape.pipe = [](const void* insn) { return static_cast<const I*>(insn)->pipe(); };
   if constexpr (requires { &I::mnemonic; }) {

@@ -81,14 +81,16 @@ class Observer {
   // The rest let an observer save work on `repeated` steps, whose on-chip accesses are those of the lap before.
   // A count that stands still while steps give the observer nothing that it would have to follow in the next lap too.
   virtual uint64_t incidents(const Core& /*core*/) const { return 0; }
-  // Whether this read of GM would be such a thing.
+  // A hash of any state that has to be the same at the start of each lap.
+  virtual uint64_t lap_state(const Core& /*core*/) const { return 0; }
+  // Whether this read of GM would be an incident.
   virtual bool is_incident(const Access& /*read*/) const { return false; }
   // If no observer does, some repeated steps are bound: flags, and steps that touch no GM and stay within their pipe.
   virtual bool needs_every_step() const { return true; }
   // The one call, if any, that the observer wants after each execution of such a step, in place of all others.
   virtual std::function<void()> bind(const Decoded& /*decoded*/, const Core& /*core*/) { return {}; }
-  // When a loop ends, its last two whole laps and the steps since come again, without their accesses to GM. A bound
-  // step stands for `missed` executions; for any other that is 0.
+  // When a loop ends, these steps come again, without their accesses to GM: the flags of the last whole lap but one,
+  // and all steps since. A bound flag stands for `missed` executions; for any other step that is 0.
   virtual void catch_up(const Step& /*step*/, const Core& /*core*/, uint64_t /*missed*/) {}
 };
 

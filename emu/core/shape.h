@@ -50,8 +50,9 @@ struct Shape {
   void (*execute)(const void*, Unit&) = nullptr;
   // The execution as a call with nothing left to decide. It may be empty for this instruction.
   std::function<void()> (*prepare)(const void*, Unit&) = nullptr;
-  // These two go by the fields, not by the padding between them.
+  // These go by the fields, not by the padding between them. `alike` leaves out offsets and scalar operands.
   bool (*equal)(const void*, const void*) = nullptr;
+  bool (*alike)(const void*, const void*) = nullptr;
   uint64_t (*hash)(const void*) = nullptr;
 };
 

@@ -23,10 +23,9 @@ class AutoSync {
   // The pipes whose earlier work this instruction must wait for.
   EnumSet<Pipe> conflicts_of(const Decoded& decoded) const;
   // Takes note of each instruction that is issued.
-  void note(const Insn& insn, Pipe pipe, const Footprint& touched) {
-    touched.empty() ? note_sync(insn) : note_accesses(pipe, touched);
+  void note(const Decoded& decoded) {
+    decoded.touched.empty() ? note_sync(decoded.insn) : note_accesses(decoded.pipe, decoded.touched);
   }
-  void note(const Decoded& decoded) { note(decoded.insn, decoded.pipe, decoded.touched); }
 
  private:
   // On one line of addresses, in which each memory has a stretch for its reads and one for its writes.

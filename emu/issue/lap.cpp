@@ -141,21 +141,35 @@ Decoded* Lap::recognise(const Insn& insn, SiteId site) {
   return insn.shape->equal(insn.data, decoded.insn.data) ? &decoded : nullptr;
 }
 
-// The last laps stand for all that were run, since an access stands for the same pipe's earlier ones to its bytes.
-// There are two, since a wait may take the set of the lap before.
-void Lap::stop(const std::function<void(const Step&, uint64_t)>& visit) {
-  const uint64_t left_out = std::max<uint64_t>(steps_run() / size_, 2) - 2;
-  const uint64_t count = steps_run() - left_out * size_;
+// The last whole lap stands for all that were run, since an access stands for the same pipe's earlier ones to its
+// bytes. Flags need the lap before it too, since a wait may take a set from there.
+void Lap::stop(const std::function<void(const Decoded&)>& visit_unfinished_lap) {
+  const uint64_t whole_laps = steps_run() / size_;
+  uint64_t index = started_at_ + (whole_laps - std::min<uint64_t>(whole_laps, 2)) * size_;
   Footprint on_chip;
-  next_ = entries_.data();
-  for (uint64_t i = 0; i < count; ++i, next_ = next_->following) {
-    const Decoded& decoded = next_->decoded;
-    if (i < size_ && count >= 2 * size_ && flag_of(decoded.insn) == nullptr) continue;
-    if (next_->touches_gm) (on_chip = decoded.touched).erase(Space::GM);
-    const StepId id{core_->slot(), core_->issued() - count + i + 1};
-    const uint64_t executions = i < size_ ? left_out + 1 : 1;
-    visit({id, decoded.pipe, decoded.site, decoded.insn, next_->touches_gm ? on_chip : decoded.touched},
-          next_->bound ? executions : 0);
+  const auto catch_up = [&](const Entry& entry, uint64_t executions) {
+    const Decoded& decoded = entry.decoded;
+    if (entry.touches_gm) (on_chip = decoded.touched).erase(Space::GM);
+    const bool missed = entry.bound && flag_of(decoded.insn) != nullptr;
+    core_->catch_up({{core_->slot(), index},
+                     decoded.pipe,
+                     decoded.site,
+                     decoded.insn,
+                     entry.touches_gm ? on_chip : decoded.touched},
+                    missed ? executions : 0);
+  };
+  for (const Entry& entry : entries().first(whole_laps >= 2 ? size_ : 0)) {
+    ++index;
+    if (flag_of(entry.decoded.insn) != nullptr) catch_up(entry, whole_laps - 1);
+  }
+  for (const Entry& entry : entries().first(whole_laps >= 1 ? size_ : 0)) {
+    ++index;
+    catch_up(entry, 1);
+  }
+  for (const Entry& entry : std::span(entries_.data(), next_)) {
+    ++index;
+    catch_up(entry, 1);
+    visit_unfinished_lap(entry.decoded);
   }
   next_ = nullptr;
 }

@@ -37,9 +37,8 @@ class Lap {
   // After the last `add`, which must be of a step of the kernel's own. Returns false, and does not start, unless each
   // flag has as many sets as waits, so that no wait of a later lap can find its flag down.
   bool start(Core& core);
-  // Calls visit(step, missed) for the last two whole laps and for the steps since, without their accesses to GM.
-  // `missed` is the number of executions that the step stands for if it is bound, and otherwise 0.
-  void stop(const std::function<void(const Step&, uint64_t)>& visit);
+  // Has the core and its observers catch up.
+  void stop(const std::function<void(const Decoded&)>& visit_unfinished_lap);
 
   bool running() const { return next_ != nullptr; }
   // The rest are for a running lap.

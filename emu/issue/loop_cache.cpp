@@ -4,12 +4,14 @@
 
 #include "emu/core/machine.h"
 #include "emu/issue/signature.h"
+#include "emu/support/hash.h"
 
 namespace ascemu {
 
 void LoopCache::begin_block(Core& core) {
   core_ = &core;
   lap_.clear();
+  period_ = 0;
   window_ = kLeastWindow;
   restart();
 }
@@ -24,28 +26,35 @@ void LoopCache::note(const Decoded& decoded, bool inserted) {
     if (lap_.size() == period) try_to_enter();
     return;
   }
-  period_ = 0;
+  if (period_ != 0) give_up_lap();
   if (finder_.size() >= window_) return search_wider();
   constexpr uint32_t kConvincingSteps = 16;
   const bool comes_round = finder_.size() - period >= std::min(period, kConvincingSteps);
-  // A wide window passes over short inner loops, in favour of the loop around them.
-  if (inserted || !comes_round || period > kLongestLap || finder_.size() + period < window_ / 4) return;
+  if (inserted || !comes_round || period > kLongestLap || finder_.size() + period < patience_) return;
   period_ = period;
   lap_.clear();
-  auto_sync_at_lap_ = auto_sync_digest();
+  state_at_lap_ = state();
 }
 
 void LoopCache::try_to_enter() {
   period_ = 0;
   if (incidents() != incidents_at_start_) return search_wider();
-  // It may yet settle in another lap.
-  if (auto_sync_digest() != auto_sync_at_lap_) return;
-  if (!lap_.start(*core_)) search_wider();
+  if (state() != state_at_lap_) {
+    // It may yet settle.
+    give_up_lap();
+  } else if (!lap_.start(*core_)) {
+    search_wider();
+  }
 }
 
 void LoopCache::search_wider() {
-  window_ = std::min(4 * window_, 2 * kLongestLap);
+  widen();
   restart();
+}
+
+void LoopCache::give_up_lap() {
+  period_ = 0;
+  patience_ = finder_.size() + finder_.size() / 2;
 }
 
 Decoded* LoopCache::match(const Insn& insn, SiteId site, Decoded& spare) {
@@ -56,7 +65,9 @@ Decoded* LoopCache::match(const Insn& insn, SiteId site, Decoded& spare) {
     spare.site = site;
     core_->decode(spare);
     spare.repeated = true;
-    if (signature_of(spare) != lap_.next().own->signature) return nullptr;
+    const Lap::Entry& expected = *lap_.next().own;
+    if (signature_of(spare) != expected.signature || !insn.shape->alike(insn.data, expected.decoded.insn.data))
+      return nullptr;
   }
   return meets_incident(*decoded) ? nullptr : decoded;
 }
@@ -73,11 +84,16 @@ inline bool LoopCache::meets_incident(const Decoded& decoded) const {
 
 void LoopCache::leave() {
   const bool paid_off = lap_.steps_run() >= window_;
-  lap_.stop([this](const Step& step, uint64_t missed) {
-    if (auto_sync_ != nullptr && !step.insn.shape->marker) auto_sync_->note(step.insn, step.pipe, step.touched);
-    core_->catch_up(step, missed);
+  lap_.stop([this](const Decoded& decoded) {
+    if (auto_sync_ != nullptr && !decoded.insn.shape->marker) auto_sync_->note(decoded);
   });
   if (!paid_off) search_wider();
+}
+
+uint64_t LoopCache::state() const {
+  uint64_t hash = auto_sync_ != nullptr ? auto_sync_->digest() : 0;
+  for (const Observer* observer : core_->machine().observers()) hash = mix(hash, observer->lap_state(*core_));
+  return hash;
 }
 
 uint64_t LoopCache::incidents() const {

@@ -11,8 +11,9 @@ namespace ascemu {
 // rules, auto sync and on-chip checks need not be worked out again. docs/architecture.md gives the argument.
 class LoopCache {
  public:
-  // `on_chip` stays as it was at the start of a lap while the core is in a loop. A trace needs no auto sync.
-  explicit LoopCache(AutoSync* on_chip = nullptr) : auto_sync_(on_chip) {}
+  // Auto sync, of the on-chip memories, stays as it was at the start of a lap while the core is in a loop. A trace
+  // needs none.
+  explicit LoopCache(AutoSync* auto_sync = nullptr) : auto_sync_(auto_sync) {}
 
   void begin_block(Core& core);
 
@@ -35,15 +36,21 @@ class LoopCache {
   static constexpr uint32_t kLongestLap = 4096;
 
   void restart() {
+    // Keeping a lap has a cost, which a kernel must not pay over and over.
+    if (period_ != 0) widen();
     finder_.clear();
     period_ = 0;
+    // A wide window passes over short inner loops, in favour of the loop around them.
+    patience_ = window_ / 4;
   }
+  void widen() { window_ = std::min(4 * window_, 2 * kLongestLap); }
   void search_wider();
+  void give_up_lap();
   void try_to_enter();
   void leave();
   uint64_t incidents() const;
   bool meets_incident(const Decoded& decoded) const;
-  uint64_t auto_sync_digest() const { return auto_sync_ != nullptr ? auto_sync_->digest() : 0; }
+  uint64_t state() const;
 
   Lap lap_;
   Core* core_ = nullptr;
@@ -51,10 +58,12 @@ class LoopCache {
   PeriodFinder finder_;
   // The search starts afresh after this many steps, since its first may have come before the loop.
   uint32_t window_ = kLeastWindow;
-  // Not 0 while a lap is being kept.
+  // The fewest steps of the search after which a loop may be entered.
+  uint32_t patience_ = 0;
+  // That of the lap that is being kept, or 0.
   uint32_t period_ = 0;
   uint64_t incidents_at_start_ = 0;
-  uint64_t auto_sync_at_lap_ = 0;
+  uint64_t state_at_lap_ = 0;
 };
 
 }  // namespace ascemu

@@ -18,6 +18,8 @@
 //   void refine(Footprint&, const MemoryView&) const;   adds the accesses that depend on data, just before it runs
 //   void flow(Flow&) const;                  which written bytes depend on which read bytes
 //
+// A field named "scalar" or "value" is an operand's bits. A loop may vary it, and `flow` must not depend on it.
+//
 // Instructions also come from trace files, so whatever `check` accepts must execute within its footprint.
 // Execution is a function `execute(const Shape&, Unit&)` in emu/execute, next to `ASCEMU_DEFINE_SHAPE(Shape)`.
 

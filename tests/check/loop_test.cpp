@@ -28,7 +28,9 @@ class LoopWatch final : public Observer {
   uint64_t incidents(const Core& core) const override { return repeats_ == Repeats::Forbidden ? core.issued() : 0; }
   bool needs_every_step() const override { return repeats_ != Repeats::Bound; }
   void after(const Step& step, const Core& /*core*/) override { seen += step.repeated ? 1 : 0; }
-  void catch_up(const Step& /*step*/, const Core& /*core*/, uint64_t missed) override { bound += missed; }
+  std::function<void()> bind(const Decoded& /*decoded*/, const Core& /*core*/) override {
+    return [this] { ++bound; };
+  }
 
   std::atomic<uint64_t> seen = 0;
   std::atomic<uint64_t> bound = 0;
@@ -71,6 +73,9 @@ class RandomLoop {
       }
     }
     for (size_t i = 0; i < epilogue_.size(); ++i) at_site(i, [&] { epilogue_[i](kLaps - 1 - i); });
+    // Shows where junk has got to.
+    issue(BarrierAll{});
+    for (uint32_t number = 0; number < kSlots; ++number) at_site(number, [&] { get(ub(number * kSlotBytes + 100)); });
   }
 
  private:
@@ -83,7 +88,7 @@ class RandomLoop {
 
   // The last slot starts uninitialised, and the first is a queue's buffer.
   Ref slot() {
-    const uint32_t number = pick(pick(6) == 0 ? kSlots : kSlots - 1);
+    const uint32_t number = pick(4) == 0 ? kSlots - 1 : pick(kSlots);
     Ref ref = pick(2) == 0 ? tensor(ub(number * kSlotBytes)) : ub(number * kSlotBytes);
     if (number == 0) ref.buffer_end = kSlotBytes;
     return ref;
@@ -132,7 +137,11 @@ class RandomLoop {
     if (pick(4) == 0) add(SetRegister{Register::MaskMode, pick(2)});
     const bool queued = pick(4) == 0;
     if (queued) add(QueueCall{{}, QueueOp::AllocTensor});
+    const std::optional<Flag> around =
+        pipe != Pipe::S && pick(4) == 0 ? std::optional(Flag{pipe, Pipe::S}) : std::nullopt;
+    if (around) add(SetFlag{*around});
     lap_.push_back(work(pipe));
+    if (around) add(WaitFlag{*around});
     if (queued) add(QueueCall{{}, QueueOp::FreeTensor});
   }
 
@@ -246,6 +255,42 @@ TEST_F(ClearedLoop, HasTheRaceOfOneLateLapReportedAtThatLap) {
   EXPECT_EQ(findings[0].count, 1);
   EXPECT_EQ(findings[0].parties[0].step.index, 900 * 6 + 2);
   EXPECT_EQ(findings[0].parties[1].step.index, 900 * 6 + 1);
+}
+
+TEST_F(ClearedLoop, FollowsJunkThatMovesOnALittleInEachLap) {
+  constexpr uint32_t kLane = 32;
+  constexpr uint32_t kLanes = 40;
+  rig.run(CoreKind::AIV, [&] {
+    issue(Probe{Pipe::MTE2, ub(kLane), input, kLanes * kLane});
+    issue(BarrierAll{});
+    for (uint32_t lap = 0; lap < 2 * kTiles; ++lap) {
+      issue(Probe{Pipe::V, ub(4096), ub(0), kLanes * kLane});
+      issue(Barrier{Pipe::V});
+      issue(Probe{Pipe::V, ub(kLane), ub(4096), kLanes * kLane});
+      issue(Barrier{Pipe::V});
+    }
+    issue(BarrierAll{});
+    get(ub(kLanes * kLane));
+  });
+  EXPECT_THAT(rig.findings(), ElementsAre(IsWarning(FindingKind::Uninitialized)));
+}
+
+TEST_F(ClearedLoop, LeavesAutoSyncKnowingWhatItsFlagsDidNotCover) {
+  rig.run(CoreKind::AIV, [&] {
+    issue(Probe{Pipe::MTE2, ub(0), input, 2 * kTile});
+    order(Pipe::MTE2, Pipe::V);
+    issue(Probe{Pipe::V, tensor(ub(kTile)), ub(0), kTile});
+    for (uint32_t lap = 0; lap < 2 * kTiles; ++lap) {
+      set(Pipe::V, Pipe::S);
+      issue(Probe{Pipe::V, tensor(ub(kTile)), ub(0), kTile / 2});
+      issue(Barrier{Pipe::V});
+      wait(Pipe::V, Pipe::S);
+    }
+    // Auto sync has merged the two writes, so its flag for the first read orders the second too.
+    get(tensor(ub(2 * kTile - 4)));
+    get(ub(kTile));
+  });
+  EXPECT_THAT(rig.findings(), IsEmpty());
 }
 
 TEST_F(ClearedLoop, StopsWhereItLeavesItsAllocation) {

@@ -31,7 +31,7 @@ struct Probe {
     visit("dst", self.dst);
     visit("src", self.src);
     visit("bytes", self.bytes);
-    visit("addend", self.addend);
+    visit("scalar", self.addend);
     visit("rows", self.rows);
     visit("dst_stride", self.dst_stride);
     visit("src_stride", self.src_stride);
