@@ -24,7 +24,7 @@ class Unit : public MemoryView {
 
   // So much GM is in use that what is stored there will have left the host's caches before it is read.
   bool gm_is_large() const { return gm_is_large_; }
-  void note_gm_in_use(int64_t bytes) { gm_is_large_ = bytes > int64_t{64} << 20; }
+  void note_gm_in_use(int64_t bytes) { gm_is_large_ = bytes >= int64_t{32} << 20; }
 
   ReadAhead& read_ahead() { return read_ahead_; }
 

@@ -120,10 +120,11 @@ void AutoSync::note_accesses(Pipe pipe, const Footprint& touched) {
 
 void AutoSync::note_sync(const Insn& insn) {
   const auto forget_all = [](Unordered& unordered) { unordered.forget(unordered.ranges.size()); };
-  if (const auto* set = insn.as<SetFlag>()) {
+  const auto involves_s = [](const Flag& flag) { return flag.from == Pipe::S || flag.to == Pipe::S; };
+  if (const auto* set = insn.as<SetFlag>(); set != nullptr && involves_s(*set)) {
     Unordered& unordered = unordered_[set->from][set->to];
     unordered.covered = unordered.published[id_slot(*set)] = unordered.ranges.size();
-  } else if (const auto* wait = insn.as<WaitFlag>()) {
+  } else if (const auto* wait = insn.as<WaitFlag>(); wait != nullptr && involves_s(*wait)) {
     Unordered& unordered = unordered_[wait->from][wait->to];
     unordered.forget(unordered.published[id_slot(*wait)]);
   } else if (const auto* barrier = insn.as<Barrier>()) {

@@ -135,6 +135,25 @@ TEST(GmSeries, AStoreRacesExactlyWhenSomeLoadOfItsTileIsNotOrderedBeforeIt) {
   EXPECT_GT(racing, 500);
 }
 
+TEST(GmSeries, ALoopThatEndsLastIsNotForgottenForOneThatBeganLater) {
+  Rig rig({.check = true, .audit_footprints = false});
+  const Ref gm = Rig::gm_ref(rig.gm(std::vector<uint8_t>(1 << 16, 1)));
+  rig.run(CoreKind::AIV, [&] {
+    const auto load = [&](size_t site, int64_t tile) {
+      at_site(site, [&] { issue(Probe{Pipe::MTE2, ub(0), gm + tile * 512, 512}); });
+    };
+    for (const auto& [site, tile] : {std::pair(1, 0), {2, 0}, {2, 1}, {1, 1}}) {
+      if (site == 1 && tile == 1) set(Pipe::MTE2, Pipe::MTE3);
+      load(site, tile);
+    }
+    // Enough other series for a compaction.
+    for (int64_t tile = 127; tile > 20; --tile) load(3, tile);
+    wait(Pipe::MTE2, Pipe::MTE3);
+    issue(Probe{Pipe::MTE3, gm + 512, ub(512), 512});
+  });
+  EXPECT_THAT(rig.findings(), testing::Contains(IsError(FindingKind::Race, "bytes 512..1024 of the allocation")));
+}
+
 TEST(GmSeries, UnorderedStoresOfOneLoopThatOverlapAreARace) {
   Rig rig({.check = true, .audit_footprints = false});
   const Ref gm = Rig::gm_ref(rig.gm(std::vector<uint8_t>(8192, 1)));

@@ -9,6 +9,7 @@
 #include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/copy/atomic.h"
+#include "emu/execute/copy/stream.h"
 #include "emu/execute/cube/quant_word.h"
 
 namespace ascemu {
@@ -146,13 +147,16 @@ void execute(const FixpipeCopy& copy, Unit& unit) {
   const uint32_t row_bytes = copy.columns() * size;
   const uint32_t group_bytes = copy.group_columns() * size;
   const int64_t group_stride = int64_t{copy.dst_stride} * (copy.layout == ResultLayout::Dn ? size : kBlockBytes);
+  // A large result would push the inputs out of the host's caches.
+  const bool streams = copy.dst.space == Space::GM && !copy.atomic.on() && group_bytes >= 512 && unit.gm_is_large();
   for (uint32_t matrix = 0; matrix < copy.matrices; ++matrix) {
     for (uint32_t row = 0; row < copy.m; ++row) {
       const std::byte* results = converter.convert(unit.at(copy.source(matrix, row, 0)));
       Ref to = copy.target(matrix, row, 0);
       uint32_t done = 0;
       for (; done + group_bytes <= row_bytes; done += group_bytes, to = to + group_stride) {
-        store_to_gm(copy.atomic, unit.at(to), results + done, group_bytes);
+        streams ? copy_past_caches(unit.at(to), results + done, group_bytes)
+                : store_to_gm(copy.atomic, unit.at(to), results + done, group_bytes);
       }
       if (done == row_bytes) continue;
       store_to_gm(copy.atomic, unit.at(copy.target(matrix, row, done / size)), results + done, row_bytes - done);
