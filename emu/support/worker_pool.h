@@ -21,11 +21,15 @@ class WorkerPool {
   void run(uint32_t count, const std::function<void(uint32_t)>& task);
 
  private:
-  void serve();
-  void work();
+  void serve(unsigned thread);
+  void work(unsigned thread);
+  // For a thread that has claimed one.
+  uint32_t take_task(unsigned thread);
 
   const std::function<void(uint32_t)>* task_ = nullptr;
+  unsigned threads_;
   uint32_t count_ = 0;
+  std::vector<std::atomic<bool>> taken_;
   std::atomic<uint32_t> unclaimed_ = 0;
   std::atomic<uint32_t> unfinished_ = 0;
   std::atomic<uint32_t> batch_ = 0;
