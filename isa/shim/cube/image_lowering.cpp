@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
 #include "isa/insn/cube/image.h"
 #include "isa/shim/diagnose.h"
