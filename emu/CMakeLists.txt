@@ -14,15 +14,12 @@ if(NOT ASCEMU_SANITIZE)
 endif()
 install(TARGETS ascemu LIBRARY DESTINATION lib)
 
-foreach(job check core execute issue regs report runtime support timing trace)
+foreach(job api base check data execute issue machine report system timing trace)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${job}/*.cpp)
   add_library(ascemu_${job} OBJECT ${sources})
   target_link_libraries(ascemu_${job} PRIVATE fmt::fmt hwy::hwy)
   target_sources(ascemu PRIVATE $<TARGET_OBJECTS:ascemu_${job}>)
 endforeach()
-
-# Its many small files share their headers.
-set_target_properties(ascemu_regs ascemu_trace PROPERTIES UNITY_BUILD ON)
 
 # These include themselves once per instruction set: AVX-512, AVX2 or NEON, and portable code.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)
@@ -30,8 +27,7 @@ set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # Apart from the library that users' programs load, which has no use for it.
-file(GLOB sources CONFIGURE_DEPENDS debug/*.cpp)
-add_library(ascemu_debug STATIC ${sources})
-target_link_libraries(ascemu_debug PUBLIC ascemu)
-set_target_properties(ascemu_debug PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-configure_file(debug/printers.py ${PROJECT_BINARY_DIR}/lib/ascemu/printers.py COPYONLY)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS analysis/*.cpp)
+add_library(ascemu_analysis STATIC ${sources})
+target_link_libraries(ascemu_analysis PUBLIC ascemu)
+configure_file(analysis/debug/printers.py ${PROJECT_BINARY_DIR}/lib/ascemu/printers.py COPYONLY)

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Records the traces of the shipped kernels anew. Those in formats/ are kept, and only a missing one is recorded.
+# Records the traces of the shipped kernels anew. Those in formats/ come from releases, and stay as they are.
 # Usage: traces/record.sh [ASCEMU]
 set -euo pipefail
 ascemu=$(realpath "${1:-$(dirname "$0")/../build/bin/ascemu}")
@@ -19,8 +19,5 @@ for kernel in $(cd kernels && find . -name '*.asc' | sort); do
   record "kernels/$kernel" "traces/${kernel%.asc}.atrace"
 done
 
-version=$(($(od -An -tu4 -j8 -N4 traces/matmul_relu.atrace)))
-mkdir -p traces/formats
-[[ -e traces/formats/version-$version.atrace ]] || cp traces/matmul_relu.atrace "traces/formats/version-$version.atrace"
 "$ascemu" replay traces
 du -sh traces

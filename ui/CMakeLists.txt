@@ -3,7 +3,7 @@ add_library(ascemu_inspect STATIC ${sources})
 set_target_properties(ascemu_inspect PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Its time goes to the debugger, and its JSON is slow to optimise.
 target_compile_options(ascemu_inspect PRIVATE -O0)
-target_link_libraries(ascemu_inspect PUBLIC ascemu_debug)
+target_link_libraries(ascemu_inspect PUBLIC ascemu_analysis)
 
 # One batch, as each command would otherwise compile the option parser again.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "emu/support/byte_set.h"
+#include "emu/base/byte_set.h"
 
 namespace ascemu::check {
 namespace {

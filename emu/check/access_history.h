@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "emu/base/ids.h"
 #include "emu/check/overlap.h"
-#include "emu/core/ids.h"
 
 namespace ascemu::check {
 

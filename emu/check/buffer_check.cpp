@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/base/no_buffer.h"
+#include "isa/model/no_buffer.h"
 
 namespace ascemu::check {
 namespace {
@@ -133,7 +133,7 @@ void BufferCheck::report_overrun(const Access& access, const Step& step, const C
     const Ref& ref = access.at;
     const bool below = access.begin() < ref.buffer_begin;
     const int64_t outside = below ? access.begin() : std::max<int64_t>(access.begin(), ref.buffer_end);
-    // A read that only rounds up is harmless unless its junk reaches a result, which is reported there.
+    // A read that only rounds up is harmless unless its poison reaches a result, which is reported there.
     Finding finding{.severity = access.writes() ? Severity::Error : Severity::Warning,
                     .message = fmt::format("{} {} {} bytes {} its buffer of {} bytes at {} offset {}", access.operand,
                                            access.writes() ? "writes" : "reads",

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "emu/check/tally.h"
-#include "isa/insn/marker.h"
+#include "isa/model/insn/marker.h"
 
 namespace ascemu::check {
 

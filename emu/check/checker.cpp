@@ -18,7 +18,7 @@ namespace {
 struct ChipWide {
   SignalClocks signals;
   SmallWrites small_writes;
-  GmJunk junk;
+  GmPoison poison;
 };
 
 // The checks of one physical core, which run on whichever thread runs that core.
@@ -26,7 +26,7 @@ struct CoreChecks {
   CoreChecks(ChipWide& chip, const CheckOptions& options)
       : clocks(chip.signals),
         gm(tally, clocks, chip.small_writes),
-        definedness(tally, chip.junk),
+        definedness(tally, chip.poison),
         usage(options.redundant_sync ? std::make_unique<SyncUsage>() : nullptr) {}
 
   Tally tally;
@@ -48,7 +48,7 @@ class Checker final : public Observer {
  public:
   Checker(Findings& findings, CheckOptions options) : findings_(findings), options_(options) {}
 
-  void host(const HostEvent& event, const Machine& machine) override { chip_.junk.host(event, machine); }
+  void host(const HostEvent& event, const Machine& machine) override { chip_.poison.host(event, machine); }
 
   void launch_begin(const Machine& machine) override {
     chip_.signals.clear();
@@ -109,7 +109,7 @@ class Checker final : public Observer {
   void before(const Step& step, const Core& core) override {
     CoreChecks& checks = of(core);
     if (step.insn.as<Polling>() != nullptr) checks.gm.note_spinning(step, core);
-    if (step.insn.shape->marker) return;
+    if (step.insn.kind->marker) return;
     checks.clocks.execute(step, core);
     if (checks.usage) checks.usage->execute(step, core);
     if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) checks.unit_flags.execute(step);
@@ -140,14 +140,14 @@ class Checker final : public Observer {
     if (end == LaunchEnd::Completed) SyncUsage::report(usages, findings_);
   }
 
-  // Other cores may order this one's pipes, or write its memories, in one lap and not in the next.
+  // Other cores may order this one's pipes, or write its memories, in one iteration and not in the next.
   uint64_t incidents(const Core& core) const override {
     const CoreChecks& checks = of(core);
     return shared_memory_ ? core.issued()
                           : checks.tally.count() + checks.definedness.incidents() + checks.clocks.received();
   }
-  uint64_t lap_state(const Core& core) const override { return of(core).definedness.digest(); }
-  bool is_incident(const Access& read) const override { return chip_.junk.has_any(read); }
+  uint64_t iteration_state(const Core& core) const override { return of(core).definedness.digest(); }
+  bool is_incident(const Access& read) const override { return chip_.poison.has_any(read); }
   bool needs_every_step() const override { return options_.redundant_sync; }
 
   std::function<void()> bind(const Decoded& decoded, const Core& core) override {
@@ -159,10 +159,10 @@ class Checker final : public Observer {
     checks.buffers.issued(step, core);
     checks.state.issued(step, core);
     if (missed != 0) checks.flags.catch_up(step, core, missed);
-    if (step.insn.shape->execute != nullptr) {
+    if (step.insn.kind->execute != nullptr) {
       checks.races.remember(step);
       checks.definedness.follow(step);
-    } else if (!step.insn.shape->marker) {
+    } else if (!step.insn.kind->marker) {
       checks.races.note_sync(step);
       if (step.insn.as<Barrier>() != nullptr) checks.clocks.catch_up(step);
     }

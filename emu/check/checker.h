@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "emu/core/observer.h"
-#include "emu/report/findings.h"
+#include "emu/base/findings.h"
+#include "emu/machine/observer.h"
 
 namespace ascemu {
 

@@ -3,22 +3,22 @@
 namespace ascemu::check {
 namespace {
 
-constexpr Progress kNoProgress;
+constexpr LocalClock kZeroClock;
 
 }  // namespace
 
-Remote::Ptr Remote::of(CoreSlot core, const Progress& progress) {
+Remote::Ptr Remote::of(CoreSlot core, const LocalClock& progress) {
   auto remote = std::make_shared<Remote>();
   remote->entries_.push_back({core, progress});
   return remote;
 }
 
-const Progress& Remote::of(CoreSlot core) const {
+const LocalClock& Remote::of(CoreSlot core) const {
   // After a meeting of all cores, each is at its own position.
   if (core < entries_.size() && entries_[core].core == core) return entries_[core].progress;
   const auto found = std::lower_bound(entries_.begin(), entries_.end(), core,
                                       [](const Entry& entry, CoreSlot wanted) { return entry.core < wanted; });
-  return found != entries_.end() && found->core == core ? found->progress : kNoProgress;
+  return found != entries_.end() && found->core == core ? found->progress : kZeroClock;
 }
 
 bool Remote::covers(const Remote& other) const {
@@ -44,6 +44,6 @@ Remote::Ptr Remote::join(const Ptr& a, const Ptr& b) {
 
 [[gnu::noinline]] void Clock::join_remote(const Remote::Ptr& other) { remote = Remote::join(remote, other); }
 
-const Progress& Clock::of_other(CoreSlot core) const { return remote ? remote->of(core) : kNoProgress; }
+const LocalClock& Clock::of_other(CoreSlot core) const { return remote ? remote->of(core) : kZeroClock; }
 
 }  // namespace ascemu::check

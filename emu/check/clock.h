@@ -4,12 +4,12 @@
 #include <memory>
 #include <vector>
 
-#include "emu/core/ids.h"
+#include "emu/base/ids.h"
 
 namespace ascemu::check {
 
 // How far one core's work is known to have completed: for each pipe, the issue index of its last such instruction.
-struct Progress {
+struct LocalClock {
   EnumArray<Pipe, uint64_t> done;
   // How far the scalar unit is known to have issued. Its loads have their values by then.
   uint64_t issued = 0;
@@ -18,11 +18,11 @@ struct Progress {
     done[pipe] = index;
     issued = std::max(issued, index);
   }
-  void join(const Progress& other) {
+  void join(const LocalClock& other) {
     for (const Pipe pipe : kAll<Pipe>) done[pipe] = std::max(done[pipe], other.done[pipe]);
     issued = std::max(issued, other.issued);
   }
-  bool covers(const Progress& other) const {
+  bool covers(const LocalClock& other) const {
     return issued >= other.issued &&
            std::all_of(kAll<Pipe>.begin(), kAll<Pipe>.end(), [&](Pipe pipe) { return done[pipe] >= other.done[pipe]; });
   }
@@ -33,16 +33,16 @@ class Remote {
  public:
   using Ptr = std::shared_ptr<const Remote>;
 
-  static Ptr of(CoreSlot core, const Progress& progress);
+  static Ptr of(CoreSlot core, const LocalClock& progress);
   // Returns one of its arguments if that covers the other. Either may be null.
   static Ptr join(const Ptr& a, const Ptr& b);
 
-  const Progress& of(CoreSlot core) const;
+  const LocalClock& of(CoreSlot core) const;
 
  private:
   struct Entry {
     CoreSlot core;
-    Progress progress;
+    LocalClock progress;
   };
 
   bool covers(const Remote& other) const;
@@ -52,7 +52,7 @@ class Remote {
 
 // Everything that happens before some point on one core.
 struct Clock {
-  Progress local;
+  LocalClock local;
   Remote::Ptr remote;
 
   void join(const Clock& other) {
@@ -60,7 +60,7 @@ struct Clock {
     if (other.remote && other.remote != remote) join_remote(other.remote);
   }
   void join_remote(const Remote::Ptr& other);
-  const Progress& of_other(CoreSlot core) const;
+  const LocalClock& of_other(CoreSlot core) const;
   // The same knowledge, in the form in which another core takes it in.
   Remote::Ptr exported(CoreSlot own) const { return Remote::join(remote, Remote::of(own, local)); }
 };

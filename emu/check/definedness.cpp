@@ -2,59 +2,59 @@
 
 #include <tuple>
 
+#include "emu/base/hash.h"
 #include "emu/check/race_text.h"
-#include "emu/support/hash.h"
-#include "isa/insn/scalar.h"
+#include "isa/model/insn/scalar.h"
 
 namespace ascemu::check {
 
 void Definedness::begin_block(const Core& core) {
   core_ = &core;
-  has_read_junk_ = false;
+  has_read_poison_ = false;
   for (const Space space : kAll<Space>) {
-    memories_[space].junk.reset(core.memory().size(space), space != Space::SPR);
+    memories_[space].poison.reset(core.memory().size(space), space != Space::SPR);
     memories_[space].origins.clear();
   }
 }
 
 uint64_t Definedness::digest() const {
-  if (!has_read_junk_) return 0;
+  if (!has_read_poison_) return 0;
   uint64_t hash = 1;
   for (const Memory& local : memories_) {
-    hash = ascemu::mix(hash, local.junk.digest());
-    for (const JunkOrigin& origin : local.origins) hash = ascemu::mix(hash, origin.bits());
+    hash = ascemu::mix(hash, local.poison.digest());
+    for (const PoisonOrigin& origin : local.origins) hash = ascemu::mix(hash, origin.bits());
   }
   return hash;
 }
 
-bool Definedness::may_have_junk(const Access& access) const {
+bool Definedness::may_have_poison(const Access& access) const {
   if (access.at.space == Space::GM) return gm_.may_have_any(hull_of(access));
-  return memories_[access.at.space].junk.any(access.begin(), access.end());
+  return memories_[access.at.space].poison.any(access.begin(), access.end());
 }
 
-bool Definedness::has_junk(const Access& access) const {
+bool Definedness::has_poison(const Access& access) const {
   if (access.at.space == Space::GM) return gm_.has_any(access);
-  const ByteSet& junk = memories_[access.at.space].junk;
-  if (!junk.any(access.begin(), access.end())) return false;
+  const ByteSet& poison = memories_[access.at.space].poison;
+  if (!poison.any(access.begin(), access.end())) return false;
   bool any = false;
-  access.for_each_run([&](int64_t begin, int64_t end) { any = any || junk.any(begin, end); });
+  access.for_each_run([&](int64_t begin, int64_t end) { any = any || poison.any(begin, end); });
   return any;
 }
 
 bool Definedness::any_undefined(const Ref& src, int64_t bytes) const {
   bool any = false;
-  for_each_junk(src.space, {src.offset, src.offset + bytes}, [&any](Span, const JunkOrigin&) { any = true; });
+  for_each_poison(src.space, {src.offset, src.offset + bytes}, [&any](Span, const PoisonOrigin&) { any = true; });
   return any;
 }
 
 void Definedness::for_each_undefined(const Access& access, const std::function<void(Span)>& visit) const {
-  if (!may_have_junk(access)) return;
+  if (!may_have_poison(access)) return;
   access.for_each_run([&](int64_t begin, int64_t end) {
-    for_each_junk(access.at.space, {begin, end}, [&visit](Span bytes, const JunkOrigin&) { visit(bytes); });
+    for_each_poison(access.at.space, {begin, end}, [&visit](Span bytes, const PoisonOrigin&) { visit(bytes); });
   });
 }
 
-JunkOrigin Definedness::origin_here(JunkOrigin::Kind kind, Space space) const {
+PoisonOrigin Definedness::origin_here(PoisonOrigin::Kind kind, Space space) const {
   return {step_->site, kind, space, step_->pipe, core_->id()};
 }
 
@@ -69,43 +69,43 @@ void Definedness::add_taint(const Taint& taint) {
 }
 
 void Definedness::lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) {
-  for_each_junk(src.space, {src.offset, src.offset + count * src_bytes}, [&](Span bytes, const JunkOrigin& origin) {
+  for_each_poison(src.space, {src.offset, src.offset + count * src_bytes}, [&](Span bytes, const PoisonOrigin& origin) {
     const int64_t first = (bytes.begin - src.offset) / src_bytes;
     const int64_t end = ceil_div(bytes.end - src.offset, src_bytes);
-    const bool first_read = origin.kind == JunkOrigin::Kind::Untouched;
+    const bool first_read = origin.kind == PoisonOrigin::Kind::Untouched;
     add_taint({dst.space,
                {dst.offset + first * dst_bytes, dst.offset + end * dst_bytes},
-               first_read ? origin_here(JunkOrigin::Kind::Read, src.space) : origin});
+               first_read ? origin_here(PoisonOrigin::Kind::Read, src.space) : origin});
   });
 }
 
 void Definedness::follow(const Step& step) {
   step_ = &step;
-  const bool reads_junk =
-      std::ranges::any_of(step.touched, [this](const Access& it) { return it.reads() && has_junk(it); });
-  if (reads_junk) {
-    has_read_junk_ = true;
+  const bool reads_poison =
+      std::ranges::any_of(step.touched, [this](const Access& it) { return it.reads() && has_poison(it); });
+  if (reads_poison) {
+    has_read_poison_ = true;
     incidents_ += std::ranges::count(step.touched, Space::GM, [](const Access& it) { return it.at.space; });
   }
-  if (step.function != nullptr && follow_function(*step.function, reads_junk)) return;
-  if (reads_junk && step.insn.shape->flow != nullptr) step.insn.shape->flow(step.insn.data, *this);
-  if (const auto* load = step.insn.as<ScalarLoad>(); reads_junk && load != nullptr && !load->bulk) {
+  if (step.function != nullptr && follow_function(*step.function, reads_poison)) return;
+  if (reads_poison && step.insn.kind->flow != nullptr) step.insn.kind->flow(step.insn.data, *this);
+  if (const auto* load = step.insn.as<ScalarLoad>(); reads_poison && load != nullptr && !load->bulk) {
     report_read(load->at.space, hull_of(*step.touched.begin()), step.site);
   }
 
   for (const Access& access : step.touched) {
     const Space space = access.at.space;
-    if (access.junk) {
-      const JunkOrigin origin = origin_here(JunkOrigin::Kind::Unspecified, space);
+    if (access.poison) {
+      const PoisonOrigin origin = origin_here(PoisonOrigin::Kind::Unspecified, space);
       access.for_each_run([&](int64_t begin, int64_t end) { add_taint({space, {begin, end}, origin}); });
     } else if (access.use == Use::Write) {
       define(access);
     } else if (access.use == Use::Skipped) {
-      // The call does not say how far it meant to write, so whatever is junk in the rest of its buffer is put down to
+      // The call does not say how far it meant to write, so whatever is poison in the rest of its buffer is put down to
       // it.
       const Span meant{access.begin(), std::max<int64_t>(access.end(), access.at.buffer_end)};
-      const JunkOrigin origin = origin_here(JunkOrigin::Kind::Skipped, space);
-      for_each_junk(space, meant, [&](Span bytes, const JunkOrigin&) { add_taint({space, bytes, origin}); });
+      const PoisonOrigin origin = origin_here(PoisonOrigin::Kind::Skipped, space);
+      for_each_poison(space, meant, [&](Span bytes, const PoisonOrigin&) { add_taint({space, bytes, origin}); });
     }
   }
   for (const Taint& taint : taints_) apply(taint);
@@ -126,8 +126,8 @@ void Definedness::define(const Access& access) {
     if (Definedness* owner = owners_[access.at.space]) owner->define(at_home);
     return;
   }
-  ByteSet& junk = memories_[access.at.space].junk;
-  if (may_have_junk(access)) access.for_each_run([&junk](int64_t begin, int64_t end) { junk.erase(begin, end); });
+  ByteSet& poison = memories_[access.at.space].poison;
+  if (may_have_poison(access)) access.for_each_run([&poison](int64_t begin, int64_t end) { poison.erase(begin, end); });
 }
 
 void Definedness::apply(const Taint& taint) {
@@ -136,27 +136,27 @@ void Definedness::apply(const Taint& taint) {
   if (owner == nullptr) return;
   Memory& local = owner->memories_[home_of(taint.space)];
   const int64_t begin = std::max<int64_t>(taint.bytes.begin, 0);
-  const int64_t end = std::min(taint.bytes.end, local.junk.capacity());
+  const int64_t end = std::min(taint.bytes.end, local.poison.capacity());
   if (begin >= end) return;
-  local.junk.insert(begin, end);
-  local.origins.resize(ceil_div(local.junk.capacity(), kBlockBytes));
+  local.poison.insert(begin, end);
+  local.origins.resize(ceil_div(local.poison.capacity(), kBlockBytes));
   std::fill(local.origins.begin() + begin / kBlockBytes, local.origins.begin() + ceil_div(end, kBlockBytes),
             taint.origin);
 }
 
 void Definedness::report_read(Space space, Span bytes, SiteId site) {
-  JunkOrigin origin;
-  Span junk;
-  for_each_junk(space, bytes, [&](Span part, const JunkOrigin& found) {
-    if (junk.begin == junk.end) std::tie(junk, origin) = std::pair(part, found);
+  PoisonOrigin origin;
+  Span poison;
+  for_each_poison(space, bytes, [&](Span part, const PoisonOrigin& found) {
+    if (poison.begin == poison.end) std::tie(poison, origin) = std::pair(part, found);
   });
   tally_.add(FindingKind::Uninitialized, site, origin.site, [&] {
     Finding finding{
         .severity = Severity::Warning,
         .message = (step_->pipe == Pipe::S ? "S reads uninitialised " : "a scalar load reads uninitialised ") +
-                   describe_bytes(space, junk, core_->machine()),
+                   describe_bytes(space, poison, core_->machine()),
         .parties = {Mention{site, step_->pipe, step_->id.index}.on(*core_)},
-        .bytes = ByteRange{space, junk.begin, junk.end}};
+        .bytes = ByteRange{space, poison.begin, poison.end}};
     explain_origin(origin, finding);
     return finding;
   });

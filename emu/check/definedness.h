@@ -3,30 +3,30 @@
 #include <functional>
 #include <vector>
 
-#include "emu/check/gm_junk.h"
+#include "emu/check/gm_poison.h"
 #include "emu/check/tally.h"
-#include "isa/insn/flow.h"
+#include "isa/model/insn/flow.h"
 
 namespace ascemu::check {
 
-// Follows uninitialised bytes through one core's instructions, and reports those that the scalar unit reads. Junk that
-// is only copied and computed with is no fault: the padded tail of a tile is full of it.
+// Follows uninitialised bytes through one core's instructions, and reports those that the scalar unit reads. Poison
+// that is only copied and computed with is no fault: the padded tail of a tile is full of it.
 class Definedness final : private Flow {
  public:
-  Definedness(Tally& tally, GmJunk& gm) : tally_(tally), gm_(gm) {}
+  Definedness(Tally& tally, GmPoison& gm) : tally_(tally), gm_(gm) {}
 
-  // What another block or launch left on the chip is junk to this one.
+  // What another block or launch left on the chip is poison to this one.
   void begin_block(const Core& core);
   // Writes to `peer` go to the memory of this other core.
   void link(Space peer, Definedness& owner) { owners_[peer] = &owner; }
   // Before the instruction executes.
   void follow(const Step& step);
-  // The part of that which lies in GM, for an instruction that reads no junk.
+  // The part of that which lies in GM, for an instruction that reads no poison.
   void follow_into_gm(const Step& step);
-  // How often junk has crossed to or from GM, or gone where the data said.
+  // How often poison has crossed to or from GM, or gone where the data said.
   uint64_t incidents() const { return incidents_; }
-  // A hash of where junk lies on the chip. It is 0 until the block reads some, since each lap of a loop then leaves the
-  // same bytes defined.
+  // A hash of where poison lies on the chip. It is 0 until the block reads some, since each iteration of a loop then
+  // leaves the same bytes defined.
   uint64_t digest() const;
   // The bytes of an access that are uninitialised now.
   void for_each_undefined(const Access& access, const std::function<void(Span)>& visit) const;
@@ -35,14 +35,14 @@ class Definedness final : private Flow {
   class InFunction;
 
   struct Memory {
-    ByteSet junk;
-    // For each 32-byte block; empty until junk has been moved here.
-    std::vector<JunkOrigin> origins;
+    ByteSet poison;
+    // For each 32-byte block; empty until poison has been moved here.
+    std::vector<PoisonOrigin> origins;
   };
   struct Taint {
     Space space;
     Span bytes;
-    JunkOrigin origin;
+    PoisonOrigin origin;
   };
 
   void lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) override;
@@ -52,40 +52,40 @@ class Definedness final : private Flow {
     return core_->memory();
   }
 
-  // Calls visit(bytes, origin) for the junk in a span.
+  // Calls visit(bytes, origin) for the poison in a span.
   template <class Visit>
-  void for_each_junk(Space space, Span bytes, Visit&& visit) const;
-  bool may_have_junk(const Access& access) const;
-  bool has_junk(const Access& access) const;
-  JunkOrigin origin_here(JunkOrigin::Kind kind, Space space) const;
+  void for_each_poison(Space space, Span bytes, Visit&& visit) const;
+  bool may_have_poison(const Access& access) const;
+  bool has_poison(const Access& access) const;
+  PoisonOrigin origin_here(PoisonOrigin::Kind kind, Space space) const;
   void add_taint(const Taint& taint);
   void define(const Access& access);
   void apply(const Taint& taint);
   void report_read(Space space, Span bytes, SiteId site);
   // Returns false, having done nothing, if all that the function writes is defined.
-  bool follow_function(const FunctionRun& function, bool reads_junk);
+  bool follow_function(const FunctionRun& function, bool reads_poison);
 
   Tally& tally_;
-  GmJunk& gm_;
+  GmPoison& gm_;
   const Core* core_ = nullptr;
   const Step* step_ = nullptr;
   EnumArray<Space, Memory> memories_;
   // Null for the UB of an AIV that no launch has started.
   EnumArray<Space, Definedness*> owners_;
   std::vector<Taint> taints_;
-  bool has_read_junk_ = false;
+  bool has_read_poison_ = false;
   mutable uint64_t incidents_ = 0;
 };
 
 template <class Visit>
-void Definedness::for_each_junk(Space space, Span bytes, Visit&& visit) const {
+void Definedness::for_each_poison(Space space, Span bytes, Visit&& visit) const {
   if (space == Space::GM) {
-    return gm_.for_each_run(bytes, [&visit](const GmJunk::Run& run) { visit(run.bytes, run.origin); });
+    return gm_.for_each_run(bytes, [&visit](const GmPoison::Run& run) { visit(run.bytes, run.origin); });
   }
   const Memory& local = memories_[space];
-  local.junk.for_each_run(
-      std::max<int64_t>(bytes.begin, 0), std::min(bytes.end, local.junk.capacity()), [&](int64_t begin, int64_t end) {
-        visit(Span{begin, end}, local.origins.empty() ? JunkOrigin{} : local.origins[begin / kBlockBytes]);
+  local.poison.for_each_run(
+      std::max<int64_t>(bytes.begin, 0), std::min(bytes.end, local.poison.capacity()), [&](int64_t begin, int64_t end) {
+        visit(Span{begin, end}, local.origins.empty() ? PoisonOrigin{} : local.origins[begin / kBlockBytes]);
       });
 }
 

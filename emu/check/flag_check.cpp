@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "emu/core/machine.h"
+#include "emu/machine/machine.h"
 
 namespace ascemu::check {
 namespace {

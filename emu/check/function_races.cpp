@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "emu/check/race_text.h"
-#include "emu/regs/function_run.h"
+#include "emu/execute/regs/function_run.h"
 
 namespace ascemu::check {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "emu/check/tally.h"
-#include "emu/regs/effects.h"
+#include "emu/execute/regs/effects.h"
 
 namespace ascemu::regs {
 struct ReadyStep;

@@ -16,7 +16,7 @@ struct Viewpoint {
   const Clock& clock;
 
   bool is_own(CoreSlot other, uint64_t index) const { return other == core && index > block_start; }
-  const Progress& progress_of(CoreSlot other, uint64_t index) const {
+  const LocalClock& progress_of(CoreSlot other, uint64_t index) const {
     return is_own(other, index) ? clock.local : clock.of_other(other);
   }
 };

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "emu/core/scalar_access.h"
-#include "isa/insn/copy/scalar_atomic.h"
+#include "emu/machine/scalar_access.h"
+#include "isa/model/insn/copy/scalar_atomic.h"
 
 namespace ascemu::check {
 namespace {

@@ -3,7 +3,7 @@
 #include <bitset>
 
 #include "emu/check/race_text.h"
-#include "emu/core/bounds.h"
+#include "emu/machine/bounds.h"
 
 namespace ascemu::check {
 namespace {
@@ -109,7 +109,7 @@ uint32_t GmRaces::ordered_members(const Series& series, const Subject& subject, 
     // The other parts of the subject's own instruction.
     if (series.where.index == subject.made.where.index) return series.count;
   }
-  const Progress& known = view.progress_of(series.core, series.where.index);
+  const LocalClock& known = view.progress_of(series.core, series.where.index);
   const bool scalar_read = pipe == Pipe::S && !own && !series.first.writes();
   return series.members_up_to(scalar_read ? std::max(known.issued, known.done[pipe]) : known.done[pipe]);
 }

@@ -6,7 +6,7 @@
 #include "emu/check/flag_check.h"
 #include "emu/check/gm_log.h"
 #include "emu/check/gm_shadow.h"
-#include "emu/core/machine.h"
+#include "emu/machine/machine.h"
 
 namespace ascemu::check {
 

@@ -124,7 +124,7 @@ void GmShadow::compact() {
   }
   series_.assign(kept.rbegin(), kept.rend());
   compact_at_ = std::max(least_compaction(), 2 * series_.size());
-  // A series that was cut short here would have no twin in a later lap.
+  // A series that was cut short here would have no twin in a later iteration.
   std::erase_if(open_, [&places](const auto& open) { return places[open.second] == 0; });
   for (auto& [key, id] : open_) id = kept.size() - places[id];
   cells_ = {};

@@ -2,8 +2,8 @@
 
 #include "emu/check/access_history.h"
 #include "emu/check/clock.h"
-#include "emu/core/observer.h"
-#include "isa/insn/sync.h"
+#include "emu/machine/observer.h"
+#include "isa/model/insn/sync.h"
 
 namespace ascemu::check {
 
@@ -20,7 +20,7 @@ class LocalHistory {
 
   // Calls visit(pipe, conflict) with each pipe's newest conflicting read and write that `known` does not cover.
   template <class Visit>
-  void for_each_conflict(const Access& access, const Progress& known, Visit&& visit) const {
+  void for_each_conflict(const Access& access, const LocalClock& known, Visit&& visit) const {
     for (const Pipe pipe : users_[access.at.space]) {
       const PipeHistory& history = histories_[access.at.space][pipe];
       const auto search = [&](const AccessHistory& list) {

@@ -1,7 +1,7 @@
 #include "emu/check/local_races.h"
 
 #include "emu/check/race_text.h"
-#include "isa/insn/cube/mmad.h"
+#include "isa/model/insn/cube/mmad.h"
 
 namespace ascemu::check {
 namespace {
@@ -16,7 +16,7 @@ bool can_race(const Access& access, const MatMul* mmad) {
 }  // namespace
 
 void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clocks) {
-  Progress known = clocks.of(step.pipe).local;
+  LocalClock known = clocks.of(step.pipe).local;
   if (core.memory().generation().in_order_pipes.contains(step.pipe)) known.done[step.pipe] = step.id.index;
   const MatMul* mmad = mmad_of(step);
   for (const Access& access : step.touched) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "isa/insn/footprint.h"
+#include "isa/model/insn/footprint.h"
 
 namespace ascemu::check {
 

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "emu/check/race_text.h"
-#include "isa/insn/copy/copy.h"
+#include "isa/model/insn/copy/copy.h"
 
 namespace ascemu::check {
 namespace {
@@ -33,7 +33,7 @@ void PeerRaces::check(const Step& step, const Core& core, const Clock& clock) {
     for (const Peer& peer : peers_[access.at.space]) {
       Access theirs = access;
       theirs.at.space = peer.space;
-      const Progress& known = clock.of_other(peer.core->slot());
+      const LocalClock& known = clock.of_other(peer.core->slot());
       peer.checks->history_.for_each_conflict(theirs, known, [&](Pipe pipe, const AccessHistory::Conflict& conflict) {
         const AccessHistory::Entry& entry = *conflict.entry;
         if (pipe == Pipe::S && !entry.access.writes() && entry.index <= known.issued) return;

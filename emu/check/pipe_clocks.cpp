@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "emu/core/cross_signals.h"
-#include "isa/insn/scalar.h"
+#include "emu/machine/cross_signals.h"
+#include "isa/model/insn/scalar.h"
 
 namespace ascemu::check {
 
@@ -74,7 +74,7 @@ void PipeClocks::execute(const Step& step, const Core& core) {
     changed(step.pipe).join(from_issue.front().second);
     from_issue.pop_front();
   }
-  if (step.insn.shape->execute == nullptr) {
+  if (step.insn.kind->execute == nullptr) {
     synchronise(step, core);
   } else if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) {
     follow_unit_flags(step);

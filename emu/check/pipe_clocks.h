@@ -7,7 +7,7 @@
 
 #include "emu/check/clock.h"
 #include "emu/check/signal_clocks.h"
-#include "emu/core/core.h"
+#include "emu/machine/core.h"
 
 namespace ascemu::check {
 

@@ -42,7 +42,7 @@ void SmallWrites::find_unordered(Span bytes, const Viewpoint& reader, std::vecto
 
 void Polls::begin_launch() {
   last_cached_read_ = last_fresh_read_ = {};
-  lap_start_ = 0;
+  iteration_start_ = 0;
   spinning_.clear();
   seen_.clear();
   signals_.clear();
@@ -54,14 +54,14 @@ void Polls::note_write() {
 }
 
 std::optional<Mention> Polls::note_spinning(const Step& polling) {
-  const bool only_cached = last_cached_read_.site == polling.site && last_fresh_read_.index < lap_start_;
+  const bool only_cached = last_cached_read_.site == polling.site && last_fresh_read_.index < iteration_start_;
   if (!only_cached && recent_.empty()) return std::nullopt;
   spinning_.insert(only_cached ? polling.site : recent_.back().site);
   return only_cached ? std::optional(last_cached_read_) : std::nullopt;
 }
 
 Remote::Ptr Polls::scalar_read(const GmAccess& read, const Viewpoint& reader, bool fresh) {
-  if (!fresh && last_cached_read_.site == read.where.site) lap_start_ = last_cached_read_.index;
+  if (!fresh && last_cached_read_.site == read.where.site) iteration_start_ = last_cached_read_.index;
   (fresh ? last_fresh_read_ : last_cached_read_) = read.where;
   if (!fresh && !spins_at(read.where.site)) return nullptr;
   last_copy_.reset();

@@ -76,7 +76,7 @@ class Polls {
   Mention last_cached_read_;
   Mention last_fresh_read_;
   // When the last cached read was made the time before.
-  uint64_t lap_start_ = 0;
+  uint64_t iteration_start_ = 0;
   // Since this core last wrote GM.
   std::vector<Read> recent_;
   std::set<SiteId> spinning_;

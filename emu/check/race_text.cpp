@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "emu/core/bounds.h"
-#include "emu/core/machine.h"
+#include "emu/machine/bounds.h"
+#include "emu/machine/machine.h"
 
 namespace ascemu::check {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "emu/check/gm_access.h"
-#include "isa/insn/scalar.h"
+#include "isa/model/insn/scalar.h"
 
 namespace ascemu::check {
 

@@ -22,7 +22,8 @@ struct Series : Maker {
   Access first;
   uint32_t count = 1;
   int64_t step = 0;
-  // In issue indices, from an even member to the next one and to the one after: double buffering makes laps alternate.
+  // In issue indices, from an even member to the next one and to the one after: double buffering makes iterations
+  // alternate.
   uint64_t index_step = 0;
   uint64_t pair_step = 0;
   uint32_t last_search = 0;

@@ -9,7 +9,7 @@ namespace ascemu::check {
 
 bool GmRaces::written_back(const Series& store, const Series::Hit& hit, const Subject& subject) const {
   const bool own = subject.now().is_own(store.core, store.where.index);
-  const Progress& known = subject.at_fetch().progress_of(store.core, store.where.index);
+  const LocalClock& known = subject.at_fetch().progress_of(store.core, store.where.index);
   const uint64_t by = own ? subject.made.where.index : std::max(known.issued, known.done[Pipe::S]);
   return cores_[store.core].log->cache().flushed(hit.bytes.begin, hit.where.index, by);
 }

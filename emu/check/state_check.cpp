@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/insn/marker.h"
-#include "isa/insn/scalar.h"
+#include "isa/model/insn/marker.h"
+#include "isa/model/insn/scalar.h"
 
 namespace ascemu::check {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emu/check/tally.h"
-#include "isa/base/registers.h"
+#include "isa/model/registers.h"
 
 namespace ascemu::check {
 

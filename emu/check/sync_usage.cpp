@@ -69,7 +69,7 @@ void SyncUsage::execute(const Step& step, const Core& core) {
 
   for (const SiteId site : awaiting_work_) usages_[site].followed_by_work = true;
   awaiting_work_.clear();
-  Progress in_order;
+  LocalClock in_order;
   if (core.memory().generation().in_order_pipes.contains(step.pipe)) in_order.done[step.pipe] = step.id.index;
   for (const Access& access : step.touched) {
     if (!access.happens()) continue;

@@ -3,8 +3,8 @@
 #include <map>
 #include <tuple>
 
-#include "emu/core/core.h"
-#include "emu/report/findings.h"
+#include "emu/base/findings.h"
+#include "emu/machine/core.h"
 
 namespace ascemu::check {
 

@@ -1,7 +1,7 @@
 #include "emu/check/unit_flag_check.h"
 
-#include "isa/insn/cube/fixpipe.h"
-#include "isa/insn/cube/mmad.h"
+#include "isa/model/insn/cube/fixpipe.h"
+#include "isa/model/insn/cube/mmad.h"
 
 namespace ascemu::check {
 

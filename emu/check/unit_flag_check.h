@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emu/check/tally.h"
-#include "emu/core/unit_flags.h"
+#include "emu/machine/unit_flags.h"
 
 namespace ascemu::check {
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 
 namespace ascemu::compile {
 namespace {

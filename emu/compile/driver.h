@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <iosfwd>
 
+#include "emu/base/files.h"
 #include "emu/compile/invocation.h"
 #include "emu/compile/passes.h"
-#include "emu/support/files.h"
 
 // The compiler driver. These throw BuildError if a tool fails, and another std::exception for a wrong call.
 

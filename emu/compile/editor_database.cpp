@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 
 namespace ascemu::compile {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/chip/chip.h"
+#include "isa/model/chip/chip.h"
 
 namespace ascemu::compile {
 

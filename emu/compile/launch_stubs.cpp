@@ -6,9 +6,9 @@
 #include <iterator>
 #include <sstream>
 
+#include "emu/base/files.h"
 #include "emu/compile/passes.h"
 #include "emu/compile/source_text.h"
-#include "emu/support/files.h"
 
 namespace ascemu::compile {
 namespace {
@@ -91,7 +91,7 @@ void write_launch_stubs(const Invocation& invocation, const Input& source) {
   constexpr std::string_view kMark = "__attribute__((annotate(\"ascemu.kernel\")))";
   for (size_t at = 0; (at = text.find(kMark, at)) != std::string::npos;) text.replace(at, kMark.size(), "__global__");
 
-  std::string stubs = fmt::format("#include \"{}\"\n#include \"isa/shim/op/launch_stub.h\"\n",
+  std::string stubs = fmt::format("#include \"{}\"\n#include \"isa/op/launch_stub.h\"\n",
                                   std::filesystem::absolute(source.word).string());
   for (const KernelText& kernel : SourceText(text).kernels()) {
     // Others can only be launched with <<<>>>.

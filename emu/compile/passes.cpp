@@ -7,13 +7,13 @@
 #include <cstdlib>
 #include <list>
 
+#include "emu/base/files.h"
+#include "emu/base/process.h"
 #include "emu/compile/depfile.h"
 #include "emu/compile/editor_database.h"
 #include "emu/compile/plugin/summary.h"
 #include "emu/compile/source_set.h"
 #include "emu/compile/toolchain.h"
-#include "emu/support/files.h"
-#include "emu/support/process.h"
 
 namespace ascemu::compile {
 namespace {
@@ -92,7 +92,7 @@ class FileBuild {
       // Clang's own headers, without those that wrap the standard library for CUDA.
       const std::filesystem::path builtins = toolchain().builtins;
       append(words, {"-nobuiltininc", "-idirafter", builtins.parent_path() / "../../include"});
-      std::ranges::replace(words, "ascemu_keywords.h", "isa/shim/editor.h");
+      std::ranges::replace(words, "ascemu_keywords.h", "isa/kernel/editor.h");
     }
     append(words, {"-c", source_.word});
     return words;

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "emu/base/files.h"
 #include "emu/compile/cache.h"
 #include "emu/compile/toolchain.h"
-#include "emu/support/files.h"
 
 namespace ascemu::compile {
 namespace {

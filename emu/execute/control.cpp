@@ -2,45 +2,45 @@
 
 #include <algorithm>
 
-#include "emu/core/define_shape.h"
-#include "isa/insn/marker.h"
-#include "isa/insn/scalar.h"
-#include "isa/insn/sync.h"
+#include "emu/execute/define_kind.h"
+#include "isa/model/insn/marker.h"
+#include "isa/model/insn/scalar.h"
+#include "isa/model/insn/sync.h"
 
 namespace ascemu {
 
 // The value goes to the kernel, which is outside the machine.
-static void execute(const ScalarLoad& /*load*/, Unit& /*unit*/) {}
+static void execute(const ScalarLoad& /*load*/, ExecContext& /*unit*/) {}
 
 // Stores are written through; the checker reports what a write-back cache could lose.
-static void execute(const ScalarStore& store, Unit& unit) {
-  const std::span values = store.count == 1 ? std::as_bytes(std::span(&store.value, 1)) : unit.payload();
+static void execute(const ScalarStore& store, ExecContext& context) {
+  const std::span values = store.count == 1 ? std::as_bytes(std::span(&store.value, 1)) : context.payload();
   // The elements of a run are in their place already.
   if (!values.empty())
-    std::memmove(unit.at(store.at), values.data(), std::min<size_t>(values.size(), store.bytes * store.count));
+    std::memmove(context.at(store.at), values.data(), std::min<size_t>(values.size(), store.bytes * store.count));
 }
 
-ASCEMU_DEFINE_SHAPE(ScalarLoad);
-ASCEMU_DEFINE_SHAPE(ScalarStore);
-ASCEMU_DEFINE_SHAPE(CacheFlush);
-ASCEMU_DEFINE_SHAPE(ScalarFence);
-ASCEMU_DEFINE_SHAPE(SetRegister);
+ASCEMU_DEFINE_KIND(ScalarLoad);
+ASCEMU_DEFINE_KIND(ScalarStore);
+ASCEMU_DEFINE_KIND(CacheFlush);
+ASCEMU_DEFINE_KIND(ScalarFence);
+ASCEMU_DEFINE_KIND(SetRegister);
 
-ASCEMU_DEFINE_SHAPE(SetFlag);
-ASCEMU_DEFINE_SHAPE(WaitFlag);
-ASCEMU_DEFINE_SHAPE(Barrier);
-ASCEMU_DEFINE_SHAPE(BarrierAll);
-ASCEMU_DEFINE_SHAPE(GetMutex);
-ASCEMU_DEFINE_SHAPE(ReleaseMutex);
-ASCEMU_DEFINE_SHAPE(CrossSet);
-ASCEMU_DEFINE_SHAPE(CrossWait);
+ASCEMU_DEFINE_KIND(SetFlag);
+ASCEMU_DEFINE_KIND(WaitFlag);
+ASCEMU_DEFINE_KIND(Barrier);
+ASCEMU_DEFINE_KIND(BarrierAll);
+ASCEMU_DEFINE_KIND(GetMutex);
+ASCEMU_DEFINE_KIND(ReleaseMutex);
+ASCEMU_DEFINE_KIND(CrossSet);
+ASCEMU_DEFINE_KIND(CrossWait);
 
-ASCEMU_DEFINE_SHAPE(DefineBuffer);
-ASCEMU_DEFINE_SHAPE(QueueCall);
-ASCEMU_DEFINE_SHAPE(EventIdCall);
-ASCEMU_DEFINE_SHAPE(UnexpectedState);
-ASCEMU_DEFINE_SHAPE(Diagnostic);
-ASCEMU_DEFINE_SHAPE(Print);
-ASCEMU_DEFINE_SHAPE(Polling);
+ASCEMU_DEFINE_KIND(DefineBuffer);
+ASCEMU_DEFINE_KIND(QueueCall);
+ASCEMU_DEFINE_KIND(EventIdCall);
+ASCEMU_DEFINE_KIND(UnexpectedState);
+ASCEMU_DEFINE_KIND(Diagnostic);
+ASCEMU_DEFINE_KIND(Print);
+ASCEMU_DEFINE_KIND(Polling);
 
 }  // namespace ascemu

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "isa/base/small_float.h"
+#include "isa/model/small_float.h"
 
 namespace ascemu {
 namespace {

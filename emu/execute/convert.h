@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "isa/base/dtype.h"
-#include "isa/base/rounding.h"
+#include "isa/model/dtype.h"
+#include "isa/model/rounding.h"
 
 // Conversions between the types for which `is_float` holds. Every NaN that they produce in a stored type is the
 // canonical one. With `saturate`, a result narrower than float is at most the largest finite value, and NaN gives 0.

@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "emu/execute/convert.h"
-#include "isa/base/small_float.h"
+#include "isa/model/small_float.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "emu/execute/convert_simd.cpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emu/support/hash.h"
+#include "emu/base/hash.h"
 
 namespace ascemu {
 namespace {
@@ -47,7 +47,7 @@ inline void AutoSync::Unordered::add(Range range) {
   const auto first = std::find_if(ranges.begin() + covered, ranges.end(), touches);
   if (first == ranges.end()) return insert(range);
   if (first->begin <= range.begin && range.end <= first->end) return;
-  // Ranges that it joins become one, so that a loop's second lap changes nothing.
+  // Ranges that it joins become one, so that a loop's second iteration changes nothing.
   *first = first->hull_with(range);
   for (auto other = first + 1; other != ranges.end();) {
     if (!touches(*other)) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "emu/core/core.h"
+#include "emu/machine/core.h"
 
 namespace ascemu {
 
@@ -11,7 +11,7 @@ namespace ascemu {
 // and V, MTE2 or MTE3, for accesses through tensors. Like that compiler it goes by whole operands, not by masks.
 class AutoSync {
  public:
-  // GM is kept apart, so that what is known of the chip can come back to the same state in each lap of a loop.
+  // GM is kept apart, so that what is known of the chip can come back to the same state in each iteration of a loop.
   enum class Scope : uint8_t { OnChip, Gm };
 
   explicit AutoSync(Scope scope) : scope_(scope) {}

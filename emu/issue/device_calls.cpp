@@ -1,4 +1,4 @@
-// The functions that device code calls: those of isa/insn/issue.h, and the findings of isa/shim/lower.h.
+// The functions that device code calls: those of isa/model/insn/issue.h, and the findings of isa/kernel/lower.h.
 
 #include <algorithm>
 #include <cstdarg>
@@ -7,9 +7,9 @@
 #include <cstring>
 
 #include "emu/issue/runner.h"
-#include "isa/insn/group.h"
-#include "isa/insn/marker.h"
-#include "isa/shim/diagnose.h"
+#include "isa/model/insn/diagnose.h"
+#include "isa/model/insn/group.h"
+#include "isa/model/insn/marker.h"
 
 uintptr_t ascemu::ascemu_gm_base = 0;
 
@@ -56,11 +56,11 @@ const Registers& core_registers() { return *Runner::running().block().registers;
 
 std::byte* host_ub() { return Runner::running().host_ub(); }
 
-[[gnu::noinline]] void issue_shape(const Shape& shape, const void* insn, const void* payload, size_t payload_bytes) {
+[[gnu::noinline]] void issue_kind(const InsnKind& kind, const void* insn, const void* payload, size_t payload_bytes) {
   Runner& runner = Runner::running();
   const void* frame = __builtin_frame_address(0);
-  if (payload_bytes == 0 && runner.repeat_quickly(shape, insn, frame)) return;
-  runner.issue({&shape, insn, {static_cast<const std::byte*>(payload), payload_bytes}}, frame);
+  if (payload_bytes == 0 && runner.repeat_quickly(kind, insn, frame)) return;
+  runner.issue({&kind, insn, {static_cast<const std::byte*>(payload), payload_bytes}}, frame);
 }
 
 [[gnu::noinline]] uint64_t load_scalar(const ScalarLoad& load) {
@@ -91,7 +91,7 @@ uint32_t collect_message(void* message) {
 
 void issue_on_behalf_of(uint32_t site) { Runner::running().borrow_site(site); }
 
-void may_issue(const Shape& /*shape*/) {}
+void may_issue(const InsnKind& /*kind*/) {}
 
 namespace shim {
 

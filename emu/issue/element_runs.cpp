@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emu/core/scalar_access.h"
+#include "emu/machine/scalar_access.h"
 
 namespace ascemu {
 

@@ -3,10 +3,10 @@
 #include <array>
 #include <vector>
 
-#include "emu/core/core.h"
 #include "emu/issue/auto_sync.h"
-#include "isa/insn/issue.h"
-#include "isa/insn/scalar.h"
+#include "emu/machine/core.h"
+#include "isa/model/insn/issue.h"
+#include "isa/model/insn/scalar.h"
 
 namespace ascemu {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "emu/support/mapping.h"
+#include "emu/base/mapping.h"
 
 namespace ascemu {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "emu/issue/site_cache.h"
-#include "isa/insn/reg/function.h"
+#include "isa/model/insn/reg/function.h"
 
 namespace ascemu {
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "emu/core/machine.h"
+#include "emu/base/hash.h"
 #include "emu/issue/signature.h"
-#include "emu/support/hash.h"
+#include "emu/machine/machine.h"
 
 namespace ascemu {
 
 void LoopCache::begin_block(Core& core) {
   core_ = &core;
-  lap_.clear();
+  iteration_.clear();
   period_ = 0;
   window_ = kLeastWindow;
   restart();
@@ -22,27 +22,27 @@ void LoopCache::note(const Decoded& decoded, bool inserted) {
   if (finder_.size() == 0) incidents_at_start_ = incidents();
   const uint32_t period = finder_.add(signature);
   if (period == period_) {
-    lap_.add(decoded, signature, inserted);
-    if (lap_.size() == period) try_to_enter();
+    iteration_.add(decoded, signature, inserted);
+    if (iteration_.size() == period) try_to_enter();
     return;
   }
-  if (period_ != 0) give_up_lap();
+  if (period_ != 0) give_up_iteration();
   if (finder_.size() >= window_) return search_wider();
   constexpr uint32_t kConvincingSteps = 16;
   const bool comes_round = finder_.size() - period >= std::min(period, kConvincingSteps);
-  if (inserted || !comes_round || period > kLongestLap || finder_.size() + period < patience_) return;
+  if (inserted || !comes_round || period > kLongestIteration || finder_.size() + period < patience_) return;
   period_ = period;
-  lap_.clear();
-  state_at_lap_ = state();
+  iteration_.clear();
+  state_at_iteration_ = state();
 }
 
 void LoopCache::try_to_enter() {
   period_ = 0;
   if (incidents() != incidents_at_start_) return search_wider();
-  if (state() != state_at_lap_) {
+  if (state() != state_at_iteration_) {
     // It may yet settle.
-    give_up_lap();
-  } else if (!lap_.start(*core_)) {
+    give_up_iteration();
+  } else if (!iteration_.start(*core_)) {
     search_wider();
   }
 }
@@ -52,21 +52,21 @@ void LoopCache::search_wider() {
   restart();
 }
 
-void LoopCache::give_up_lap() {
+void LoopCache::give_up_iteration() {
   period_ = 0;
   patience_ = finder_.size() + finder_.size() / 2;
 }
 
 Decoded* LoopCache::match(const Insn& insn, SiteId site, Decoded& spare) {
-  Decoded* decoded = lap_.recognise(insn, site);
+  Decoded* decoded = iteration_.recognise(insn, site);
   if (decoded == nullptr) {
     decoded = &spare;
     spare.insn = insn;
     spare.site = site;
     core_->decode(spare);
     spare.repeated = true;
-    const Lap::Entry& expected = *lap_.next().own;
-    if (signature_of(spare) != expected.signature || !insn.shape->alike(insn.data, expected.decoded.insn.data))
+    const Iteration::Entry& expected = *iteration_.next().own;
+    if (signature_of(spare) != expected.signature || !insn.kind->alike(insn.data, expected.decoded.insn.data))
       return nullptr;
   }
   return meets_incident(*decoded) ? nullptr : decoded;
@@ -83,16 +83,16 @@ inline bool LoopCache::meets_incident(const Decoded& decoded) const {
 }
 
 void LoopCache::leave() {
-  const bool paid_off = lap_.steps_run() >= window_;
-  lap_.stop([this](const Decoded& decoded) {
-    if (auto_sync_ != nullptr && !decoded.insn.shape->marker) auto_sync_->note(decoded);
+  const bool paid_off = iteration_.steps_run() >= window_;
+  iteration_.stop([this](const Decoded& decoded) {
+    if (auto_sync_ != nullptr && !decoded.insn.kind->marker) auto_sync_->note(decoded);
   });
   if (!paid_off) search_wider();
 }
 
 uint64_t LoopCache::state() const {
   uint64_t hash = auto_sync_ != nullptr ? auto_sync_->digest() : 0;
-  for (const Observer* observer : core_->machine().observers()) hash = mix(hash, observer->lap_state(*core_));
+  for (const Observer* observer : core_->machine().observers()) hash = mix(hash, observer->iteration_state(*core_));
   return hash;
 }
 

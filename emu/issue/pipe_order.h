@@ -3,8 +3,8 @@
 #include <optional>
 #include <random>
 
-#include "emu/core/core.h"
-#include "emu/core/schedule.h"
+#include "emu/machine/core.h"
+#include "emu/machine/schedule.h"
 
 namespace ascemu {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "emu/support/hash.h"
+#include "emu/base/hash.h"
 
 namespace ascemu {
 
@@ -23,10 +23,10 @@ class PollDetector {
       if (++since_anchor_ >= patience_) *this = PollDetector(load, patience_ * 2);
       return false;
     }
-    const uint64_t lap = history_;
+    const uint64_t iteration = history_;
     history_ = since_anchor_ = 0;
-    const bool probing = laps_++ % kProbeEvery < 4 && lap == last_lap_;
-    last_lap_ = lap;
+    const bool probing = iterations_++ % kProbeEvery < 4 && iteration == last_iteration_;
+    last_iteration_ = iteration;
     const uint64_t state = probing ? hash_state() : 0;
     const bool same = probing && state == last_state_;
     last_state_ = state;
@@ -36,7 +36,7 @@ class PollDetector {
   // Any other value that the kernel may act on.
   void note(uint64_t input) { history_ = mix(history_, input); }
   // How often the same load has come round; a loop that counts its tries shows only in this.
-  uint64_t laps() const { return laps_; }
+  uint64_t iterations() const { return iterations_; }
 
   PollDetector() = default;
 
@@ -46,9 +46,9 @@ class PollDetector {
   uint64_t anchor_ = 0;
   uint64_t patience_ = 1;
   uint64_t since_anchor_ = 0;
-  uint64_t laps_ = 0;
+  uint64_t iterations_ = 0;
   uint64_t history_ = 0;
-  uint64_t last_lap_ = 0;
+  uint64_t last_iteration_ = 0;
   uint64_t last_state_ = 0;
 };
 

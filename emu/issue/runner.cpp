@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
-#include "emu/core/machine.h"
-#include "isa/insn/marker.h"
+#include "emu/machine/machine.h"
+#include "isa/model/insn/marker.h"
 
 namespace ascemu {
 namespace {
@@ -184,7 +184,7 @@ void Runner::insert_sync(EnumSet<Pipe> conflicts) {
     halt();
   }
   const Pipe pipe = decoded.pipe;
-  if (!decoded.insn.shape->marker) {
+  if (!decoded.insn.kind->marker) {
     on_chip_sync_.note(decoded);
     if (pipe != Pipe::V || decoded.touched.empty()) gm_sync_.note(decoded);
   }
@@ -295,7 +295,7 @@ void Runner::report_crash(const Crash& crash) {
   const auto* outermost = static_cast<const std::byte*>(sites_.outermost());
   const bool on_stack = crash.frame < outermost && crash.frame > outermost - Fiber::kStackBytes / 2;
   // Sites are return addresses, which are looked up one byte earlier.
-  Decoded decoded{{&ShapeOf<Diagnostic>::value, &diagnostic, std::as_bytes(std::span(text))},
+  Decoded decoded{{&KindOf<Diagnostic>::value, &diagnostic, std::as_bytes(std::span(text))},
                   sites_.intern(on_stack ? crash.frame : outermost, crash.pc + 1)};
   core_->decode(decoded);
   core_->execute(decoded);

@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 
-#include "emu/core/core.h"
 #include "emu/issue/auto_sync.h"
 #include "emu/issue/block_locals.h"
 #include "emu/issue/element_runs.h"
@@ -14,7 +13,8 @@
 #include "emu/issue/pipe_order.h"
 #include "emu/issue/poll_detector.h"
 #include "emu/issue/site_cache.h"
-#include "isa/insn/issue.h"
+#include "emu/machine/core.h"
+#include "isa/model/insn/issue.h"
 
 namespace ascemu {
 
@@ -57,7 +57,7 @@ class Runner {
   State state() const { return state_; }
   bool can_go_on() const;
   // It used up its last slice in a loop that kept loading the same value.
-  bool looks_stuck() const { return state_ == State::Runnable && polls_.laps() > kStuckLaps; }
+  bool looks_stuck() const { return state_ == State::Runnable && polls_.iterations() > kStuckIterations; }
   void run_slice(bool has_turn);
   void abandon() { fiber_.abandon(); }
 
@@ -67,15 +67,15 @@ class Runner {
   BlockLocals& locals() { return locals_; }
   void issue(const Insn& insn, const void* frame);
   // The same at a fraction of the cost, if this is the very step that the core's loop has bound. Returns whether it is.
-  [[gnu::always_inline]] bool repeat_quickly(const Shape& shape, const void* insn, const void* frame) {
+  [[gnu::always_inline]] bool repeat_quickly(const InsnKind& kind, const void* insn, const void* frame) {
     if (!loops_.in_loop()) return false;
-    Lap::Entry& expected = *loops_.lap().next().own;
-    if (expected.quick_shape != &shape || budget_ <= 0 || has_turn_ || borrowed_site_ != 0) return false;
+    Iteration::Entry& expected = *loops_.iteration().next().own;
+    if (expected.quick_kind != &kind || budget_ <= 0 || has_turn_ || borrowed_site_ != 0) return false;
     if (sites_.hash_of(frame) != expected.stack && !learn_stack(expected, frame)) return false;
-    if (!shape.equal(insn, expected.decoded.insn.data)) return false;
+    if (!kind.equal(insn, expected.decoded.insn.data)) return false;
     --budget_;
-    while (&loops_.lap().next() != &expected) loops_.lap().run_bound();
-    loops_.lap().run_bound();
+    while (&loops_.iteration().next() != &expected) loops_.iteration().run_bound();
+    loops_.iteration().run_bound();
     return true;
   }
   Outbox& outbox() { return outbox_; }
@@ -90,7 +90,7 @@ class Runner {
   void offer_run(uint32_t key, int64_t limit);
   bool peek(const Ref& from, std::span<std::byte> to);
   uint64_t read_clock();
-  // See isa/insn/reg/function.h.
+  // See isa/model/insn/reg/function.h.
   void begin_function(const void* frame);
   void end_function();
   void record(RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables, const void* frame);
@@ -102,13 +102,13 @@ class Runner {
   [[noreturn]] void crash(const Crash& crash);
 
  private:
-  static constexpr uint64_t kStuckLaps = 16;
+  static constexpr uint64_t kStuckIterations = 16;
 
   void run_blocks(const KernelBody& body);
   void issue_at(const Insn& insn, SiteId site);
   // Returns false, having done nothing, if the instruction is not what the core's loop does next.
   bool repeat(const Insn& insn, SiteId site);
-  bool learn_stack(Lap::Entry& entry, const void* frame);
+  bool learn_stack(Iteration::Entry& entry, const void* frame);
   void repeat_step(Decoded& decoded);
   void close_runs();
   EnumSet<Pipe> conflicts_in_gm(const Decoded& decoded) const {

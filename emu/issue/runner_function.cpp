@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstring>
 
+#include "emu/execute/regs/function_run.h"
 #include "emu/issue/runner.h"
-#include "emu/regs/function_run.h"
-#include "isa/shim/diagnose.h"
+#include "isa/model/insn/diagnose.h"
 
 namespace ascemu {
 namespace {
@@ -42,7 +42,7 @@ void Runner::end_function() {
   if (--function_depth_ > 0 || recorder_.empty()) return;
   recorder_.expect_nothing();
   const VectorFunction function = function_header();
-  issue_at({&ShapeOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
+  issue_at({&KindOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
 }
 
 void Runner::refuse_record() const {
@@ -146,7 +146,7 @@ void peek_register(const void* variable, void* to) {
 
 }  // namespace ascemu
 
-[[gnu::noinline]] void ascemu_function_begin(const ascemu::Shape* /*shape*/) {
+[[gnu::noinline]] void ascemu_function_begin(const ascemu::InsnKind* /*kind*/) {
   ascemu::Runner::running().begin_function(__builtin_frame_address(0));
 }
 

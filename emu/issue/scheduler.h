@@ -5,10 +5,10 @@
 #include <memory>
 #include <vector>
 
-#include "emu/core/machine.h"
-#include "emu/core/schedule.h"
-#include "emu/report/sites.h"
-#include "emu/support/worker_pool.h"
+#include "emu/base/sites.h"
+#include "emu/base/worker_pool.h"
+#include "emu/machine/machine.h"
+#include "emu/machine/schedule.h"
 
 namespace ascemu {
 

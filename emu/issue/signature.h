@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emu/core/core.h"
+#include "emu/machine/core.h"
 
 namespace ascemu {
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "emu/report/sites.h"
+#include "emu/base/sites.h"
 
 namespace ascemu {
 

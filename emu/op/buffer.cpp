@@ -1,6 +1,6 @@
 #include "emu/op/buffer.h"
 
-#include "emu/runtime/session.h"
+#include "emu/system/session.h"
 
 namespace ascemu::op {
 

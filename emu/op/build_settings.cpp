@@ -4,8 +4,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "emu/base/files.h"
 #include "emu/op/project.h"
-#include "emu/support/files.h"
 
 namespace ascemu::op {
 namespace {

@@ -3,7 +3,7 @@
 #include "emu/op/attributes.h"
 #include "emu/op/combinations.h"
 #include "emu/op/project.h"
-#include "emu/runtime/session.h"
+#include "emu/system/session.h"
 #include "isa/host/registered.h"
 
 namespace ascemu::op {

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "emu/support/npy.h"
-#include "isa/include/graph/types.h"
+#include "emu/data/npy.h"
+#include "isa/host/graph_types.h"
 
 namespace ascemu::op {
 

@@ -5,10 +5,10 @@
 #include <csignal>
 #include <cstring>
 
+#include "emu/base/exit_status.h"
 #include "emu/op/numbers.h"
 #include "emu/report/present.h"
-#include "emu/runtime/session.h"
-#include "emu/support/exit_status.h"
+#include "emu/system/session.h"
 
 namespace ascemu::op {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "isa/include/graph/types.h"
+#include "isa/host/graph_types.h"
 
 namespace ascemu::op {
 

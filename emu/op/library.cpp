@@ -7,7 +7,7 @@
 
 #include "emu/compile/driver.h"
 #include "emu/compile/toolchain.h"
-#include "emu/runtime/launch.h"
+#include "emu/system/launch.h"
 
 namespace ascemu::op {
 namespace {
@@ -59,13 +59,13 @@ LoadedKernel::LoadedKernel(const Request& request, const KernelBuild& build) {
   if (build.tiling_key) own.push_back(fmt::format("-DTILING_KEY_VAR={}UL", *build.tiling_key));
   if (!build.tiling_struct.empty()) own.push_back("-DASCEMU_SHOWN_TILING=" + build.tiling_struct);
   // The user's own -include must come between these two.
-  compile::append(own, {"-include", "isa/shim/op/prelude.h"});
+  compile::append(own, {"-include", "isa/op/prelude.h"});
   Request with_file = request;
   with_file.flags.overlay = build.overlay;
   with_file.flags.keeps_launches = false;
   compile::append(with_file.flags.flags, {"-include", build.file});
   with_file.flags.forced_headers.push_back(build.file);
-  const compile::Input entry{compile::toolchain().headers / "isa/shim/op/entry_source.h", compile::Language::Asc};
+  const compile::Input entry{compile::toolchain().headers / "isa/op/entry_source.h", compile::Language::Asc};
   void* library = build_and_load(with_file, own, {entry}, build.auto_sync, "kernel.so");
   reinterpret_cast<void (*)(shim::KernelEntry*)>(dlsym(library, "ascemu_kernel_entry"))(&entry_);
   shim::launch_settings().tiling_key = {build.tiling_key.has_value(), build.tiling_key.value_or(0)};

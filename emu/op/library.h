@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emu/op/request.h"
-#include "isa/shim/op/entry.h"
+#include "isa/op/entry.h"
 
 // Compiling the user's code and loading it into this process, for good.
 

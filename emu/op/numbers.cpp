@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "emu/execute/convert.h"
-#include "isa/base/elements.h"
+#include "isa/model/elements.h"
 
 namespace ascemu::op {
 namespace {

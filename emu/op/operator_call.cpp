@@ -1,7 +1,7 @@
 #include "emu/op/operator_call.h"
 
 #include "emu/op/host_call.h"
-#include "emu/runtime/session.h"
+#include "emu/system/session.h"
 
 namespace ascemu::op {
 namespace {

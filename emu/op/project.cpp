@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "emu/base/files.h"
 #include "emu/compile/source_text.h"
-#include "emu/support/files.h"
 
 namespace ascemu::op {
 namespace {

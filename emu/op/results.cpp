@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "emu/data/tolerance.h"
 #include "emu/report/present.h"
-#include "emu/runtime/session.h"
-#include "emu/support/tolerance.h"
+#include "emu/system/session.h"
 
 namespace ascemu::op {
 namespace {

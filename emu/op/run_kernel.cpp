@@ -1,11 +1,11 @@
+#include "emu/base/files.h"
 #include "emu/compile/source_text.h"
 #include "emu/op/library.h"
 #include "emu/op/project.h"
 #include "emu/op/results.h"
 #include "emu/op/run.h"
 #include "emu/op/structs.h"
-#include "emu/runtime/session.h"
-#include "emu/support/files.h"
+#include "emu/system/session.h"
 
 namespace ascemu::op {
 namespace {

@@ -9,7 +9,7 @@
 #include "emu/op/structs.h"
 #include "emu/op/template_key.h"
 #include "emu/report/present.h"
-#include "emu/runtime/session.h"
+#include "emu/system/session.h"
 #include "isa/host/registered.h"
 
 namespace ascemu::op {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "isa/include/tiling/template_argument.h"
-#include "isa/shim/launch.h"
+#include "isa/kernel/launch.h"
 
 namespace ascemu::op {
 namespace {

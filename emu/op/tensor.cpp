@@ -7,7 +7,7 @@
 #include <cmath>
 #include <random>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 
 namespace ascemu::op {
 namespace {

@@ -1,9 +1,9 @@
 #include "emu/op/writers.h"
 
-#include "emu/core/core.h"
-#include "emu/core/machine.h"
+#include "emu/machine/core.h"
+#include "emu/machine/machine.h"
 #include "emu/report/present.h"
-#include "emu/runtime/session.h"
+#include "emu/system/session.h"
 
 namespace ascemu::op {
 namespace {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <deque>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 #include "emu/op/buffer.h"
 
 namespace ascemu::op {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "emu/report/finding.h"
-#include "emu/report/sites.h"
+#include "emu/base/finding.h"
+#include "emu/base/sites.h"
 #include "emu/report/sources.h"
 
 namespace ascemu {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "emu/report/finding.h"
-#include "emu/report/sites.h"
+#include "emu/base/finding.h"
+#include "emu/base/sites.h"
 
 namespace ascemu {
 

@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <utility>
 
-#include "emu/core/scalar_access.h"
+#include "emu/machine/scalar_access.h"
 #include "emu/timing/function_cost.h"
 #include "emu/timing/vector_cost.h"
-#include "isa/insn/copy/nd2nz.h"
-#include "isa/insn/copy/scalar_atomic.h"
-#include "isa/insn/cube/mmad.h"
-#include "isa/insn/marker.h"
-#include "isa/insn/sync.h"
+#include "isa/model/insn/copy/nd2nz.h"
+#include "isa/model/insn/copy/scalar_atomic.h"
+#include "isa/model/insn/cube/mmad.h"
+#include "isa/model/insn/marker.h"
+#include "isa/model/insn/sync.h"
 
 namespace ascemu {
 namespace {
 
 Action action_of(const Insn& insn) {
-  if (insn.shape->marker) return Action::Marker;
+  if (insn.kind->marker) return Action::Marker;
   if (insn.as<SetFlag>() != nullptr || insn.as<CrossSet>() != nullptr) return Action::Signal;
   if (insn.as<WaitFlag>() != nullptr || insn.as<CrossWait>() != nullptr) return Action::Wait;
   if (insn.as<ReleaseMutex>() != nullptr) return Action::Signal;
@@ -35,11 +35,11 @@ double mmad_cycles(const MatMul& mmad, const CubeTiming& table) {
 }  // namespace
 
 IssueRecord CostModel::issue(const Step& step) const {
-  const Shape& shape = *step.insn.shape;
+  const InsnKind& kind = *step.insn.kind;
   const Action action = action_of(step.insn);
   const float cycles = action == Action::Work ? table_.pipes[step.pipe].issue : table_.scalar.simple;
   // Mnemonics are literals, so they outlive the step.
-  return {shape.mnemonic != nullptr ? shape.mnemonic(step.insn.data) : shape.name.data(), step.site,
+  return {kind.mnemonic != nullptr ? kind.mnemonic(step.insn.data) : kind.name.data(), step.site,
           static_cast<uint16_t>(cycles), step.pipe, action};
 }
 
@@ -74,7 +74,7 @@ WorkRecord CostModel::work(const Step& step, std::vector<Access>& traffic) {
 
 double CostModel::scalar_cycles(const Step& step, std::vector<Access>& traffic) {
   const ScalarTiming& scalar = table_.scalar;
-  if (step.insn.shape->marker) return step.insn.as<QueueCall>() != nullptr ? scalar.queue_call : 0;
+  if (step.insn.kind->marker) return step.insn.as<QueueCall>() != nullptr ? scalar.queue_call : 0;
   if (step.insn.as<CacheFlush>() != nullptr) {
     const CacheFlush& flush = *step.insn.as<CacheFlush>();
     if (flush.entire) data_cache_.clear();

@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 #include "emu/timing/records.h"
-#include "isa/chip/timing.h"
+#include "isa/model/chip/timing.h"
 
 namespace ascemu {
 
-// Prices the steps of one core. A shape that it does not know is priced by its pipe and its footprint.
+// Prices the steps of one core. A kind that it does not know is priced by its pipe and its footprint.
 class CostModel {
  public:
   CostModel(const Chip& chip, CoreKind kind) : chip_(chip), table_(timing_of(chip)), kind_(kind) {}

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "emu/report/sites.h"
+#include "emu/base/sites.h"
 #include "emu/timing/timing.h"
 
 // Estimates in the formats of other tools. Both writers take one launch at a time, with its number in the run.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emu/regs/function_run.h"
-#include "isa/chip/reg_timing.h"
+#include "emu/execute/regs/function_run.h"
+#include "isa/model/chip/reg_timing.h"
 
 namespace ascemu {
 

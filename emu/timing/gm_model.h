@@ -6,7 +6,7 @@
 
 #include "emu/timing/records.h"
 #include "emu/timing/timing.h"
-#include "isa/chip/timing.h"
+#include "isa/model/chip/timing.h"
 
 namespace ascemu {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "isa/insn/cube/fixpipe.h"
-#include "isa/insn/cube/mmad.h"
+#include "isa/model/insn/cube/fixpipe.h"
+#include "isa/model/insn/cube/mmad.h"
 
 namespace ascemu {
 

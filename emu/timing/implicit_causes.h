@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 #include "emu/timing/records.h"
 
 // Two ways in which a step waits for another with no wait instruction. Both add to `causes`, and mark `work`.

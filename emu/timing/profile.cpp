@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <tuple>
 
-#include "emu/core/machine.h"
+#include "emu/machine/machine.h"
 #include "emu/report/present.h"
 
 namespace ascemu {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "emu/report/sites.h"
+#include "emu/base/sites.h"
 #include "emu/report/sources.h"
 #include "emu/timing/timer.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "emu/core/ids.h"
+#include "emu/base/ids.h"
 #include "emu/timing/spool.h"
-#include "isa/insn/footprint.h"
+#include "isa/model/insn/footprint.h"
 
 // What is left of a step once its cost is known. The simulation sees nothing else.
 

@@ -4,7 +4,7 @@
 
 #include "emu/timing/records.h"
 #include "emu/timing/timing.h"
-#include "isa/chip/chip.h"
+#include "isa/model/chip/chip.h"
 
 namespace ascemu {
 

@@ -1,7 +1,7 @@
 #include "emu/timing/timer.h"
 
-#include "emu/core/core.h"
-#include "emu/core/machine.h"
+#include "emu/machine/core.h"
+#include "emu/machine/machine.h"
 #include "emu/timing/cost.h"
 #include "emu/timing/implicit_causes.h"
 #include "emu/timing/simulation.h"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 #include "emu/timing/timing.h"
 
 namespace ascemu {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 
 // What the timing pass estimates for one launch. All times are cycles of the core clock, from the start of the launch.
 

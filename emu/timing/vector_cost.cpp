@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "isa/insn/reorder/gather.h"
-#include "isa/insn/reorder/reduce.h"
-#include "isa/insn/reorder/sort.h"
-#include "isa/insn/vector/compare.h"
-#include "isa/insn/vector/lanewise.h"
-#include "isa/insn/vector/layout.h"
+#include "isa/model/insn/reorder/gather.h"
+#include "isa/model/insn/reorder/reduce.h"
+#include "isa/model/insn/reorder/sort.h"
+#include "isa/model/insn/vector/compare.h"
+#include "isa/model/insn/vector/lanewise.h"
+#include "isa/model/insn/vector/layout.h"
 
 namespace ascemu {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emu/core/observer.h"
-#include "isa/chip/timing.h"
+#include "emu/machine/observer.h"
+#include "isa/model/chip/timing.h"
 
 namespace ascemu {
 

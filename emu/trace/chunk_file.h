@@ -15,7 +15,7 @@ namespace ascemu {
 inline constexpr uint32_t kTraceVersion = 1;
 inline constexpr uint32_t kMostChunkBytes = uint32_t{64} << 20;
 
-enum class ChunkKind : uint32_t { Run = 1, Shape, Sites, Launch, Data, Events, End };
+enum class ChunkKind : uint32_t { Run = 1, InsnKind, Sites, Launch, Data, Events, End };
 
 struct Chunk {
   ChunkKind kind = ChunkKind::Run;

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "emu/core/ids.h"
-#include "emu/trace/shape_map.h"
+#include "emu/base/ids.h"
+#include "emu/trace/kind_map.h"
 
 namespace ascemu {
 

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "emu/core/core.h"
+#include "emu/machine/core.h"
 
 namespace ascemu {
 

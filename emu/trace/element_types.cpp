@@ -1,14 +1,14 @@
 #include "emu/trace/element_types.h"
 
-#include "isa/insn/copy/copy.h"
-#include "isa/insn/marker.h"
+#include "isa/model/insn/copy/copy.h"
+#include "isa/model/insn/marker.h"
 
 namespace ascemu {
 namespace {
 
 std::optional<DType> stated_result_type(const Insn& insn) {
   if (const auto* copy = insn.as<BurstCopy>(); copy != nullptr && copy->atomic.on()) return copy->atomic.type;
-  for (const Field& field : insn.shape->fields) {
+  for (const Field& field : insn.kind->fields) {
     if (field.name == "dst_type" || field.name == "type") return static_cast<DType>(field.get(insn.data));
   }
   return std::nullopt;

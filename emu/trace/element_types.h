@@ -4,7 +4,7 @@
 #include <optional>
 #include <tuple>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 
 namespace ascemu {
 

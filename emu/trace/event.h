@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 
 namespace ascemu {
 

@@ -23,14 +23,14 @@ void EventDecoder::seek(uint64_t position) {
   while (position_ < position) next();
 }
 
-void EventDecoder::add_pattern(uint64_t shape) {
-  const std::vector<ShapeMap>& shapes = trace_.vocabulary().shapes;
-  if (shape >= shapes.size()) refuse_corrupt("an instruction has no shape");
+void EventDecoder::add_pattern(uint64_t kind) {
+  const std::vector<KindMap>& kinds = trace_.vocabulary().kinds;
+  if (kind >= kinds.size()) refuse_corrupt("an instruction has no shape");
   if (patterns_.size() == kMostChunkPatterns) refuse_corrupt("a chunk has too many patterns");
-  const ShapeMap& map = shapes[shape];
+  const KindMap& map = kinds[kind];
   Pattern& pattern = patterns_.emplace_back(Pattern{&map, static_cast<SiteId>(entries_.number_up_to(kMostSites - 1))});
-  pattern.insn.resize(ceil_div(map.shape().bytes, sizeof(uint64_t)));
-  std::memcpy(pattern.insn.data(), map.shape().defaults, map.shape().bytes);
+  pattern.insn.resize(ceil_div(map.kind().bytes, sizeof(uint64_t)));
+  std::memcpy(pattern.insn.data(), map.kind().defaults, map.kind().bytes);
   pattern.values.resize(map.fields());
   for (size_t i = 0; i < map.fields(); ++i) map.set(pattern.insn.data(), i, pattern.values[i] = map.initial(i));
 }
@@ -41,7 +41,7 @@ inline void EventDecoder::read_insn(uint64_t argument) {
   while (const uint64_t field = entries_.number_up_to(pattern.values.size())) {
     pattern.map->set(pattern.insn.data(), field - 1, pattern.values[field - 1] += unzigzag(entries_.number()));
   }
-  event_.insn = {&pattern.map->shape(), pattern.insn.data(), {}};
+  event_.insn = {&pattern.map->kind(), pattern.insn.data(), {}};
   event_.site = pattern.site;
   if ((argument & kHasPayload) == 0) return;
   const auto payload = std::as_bytes(std::span<const char>(entries_.text()));

@@ -24,7 +24,7 @@ class EventDecoder {
 
  private:
   struct Pattern {
-    const ShapeMap* map = nullptr;
+    const KindMap* map = nullptr;
     SiteId site = 0;
     // As the file has them.
     std::vector<uint64_t> values;
@@ -32,7 +32,7 @@ class EventDecoder {
   };
 
   void load_chunk();
-  void add_pattern(uint64_t shape);
+  void add_pattern(uint64_t kind);
   void read_insn(uint64_t argument);
   void read_outcome(uint64_t argument);
   void read_bare(uint64_t argument);

@@ -11,7 +11,7 @@ constexpr size_t kWordBytes = sizeof(uint64_t);
 
 uint64_t word_of(const Insn& insn, size_t index) {
   const std::byte* from = static_cast<const std::byte*>(insn.data) + index * kWordBytes;
-  const size_t left = insn.shape->bytes - index * kWordBytes;
+  const size_t left = insn.kind->bytes - index * kWordBytes;
   uint64_t word = 0;
   if (left >= kWordBytes) {
     std::memcpy(&word, from, kWordBytes);
@@ -45,15 +45,15 @@ inline void EventEncoder::switch_to(CoreSlot core) {
   if (core != core_) put_entry(EventCode::SwitchCore, core_ = core);
 }
 
-const EventEncoder::Layout& EventEncoder::layout_of(const Shape& shape) {
-  const auto [entry, added] = layouts_.try_emplace(&shape);
+const EventEncoder::Layout& EventEncoder::layout_of(const InsnKind& kind) {
+  const auto [entry, added] = layouts_.try_emplace(&kind);
   Layout& layout = entry->second;
   if (!added) return layout;
-  introduce_(shape);
+  introduce_(kind);
   layout.number = layouts_.size() - 1;
-  layout.words.resize(ceil_div(shape.bytes, kWordBytes));
-  for (uint32_t index = 0; index < shape.fields.size(); ++index) {
-    const Field& field = shape.fields[index];
+  layout.words.resize(ceil_div(kind.bytes, kWordBytes));
+  for (uint32_t index = 0; index < kind.fields.size(); ++index) {
+    const Field& field = kind.fields[index];
     const uint64_t mask = ~uint64_t{0} >> (64 - 8 * field.bytes) << 8 * (field.offset % kWordBytes);
     Word& word = layout.words[field.offset / kWordBytes];
     word.mask |= mask;
@@ -65,7 +65,7 @@ const EventEncoder::Layout& EventEncoder::layout_of(const Shape& shape) {
 inline uint32_t EventEncoder::pattern_of(const Step& step) {
   const uint32_t first = step.site < first_pattern_.size() ? first_pattern_[step.site] : 0;
   for (uint32_t link = first; link != 0; link = patterns_[link - 1].next) {
-    if (patterns_[link - 1].shape == step.insn.shape) return link - 1;
+    if (patterns_[link - 1].kind == step.insn.kind) return link - 1;
   }
   return add_pattern(step);
 }
@@ -73,11 +73,11 @@ inline uint32_t EventEncoder::pattern_of(const Step& step) {
 uint32_t EventEncoder::add_pattern(const Step& step) {
   if (step.site >= kMostSites) throw TraceError("the run has more call stacks than a trace can hold");
   if (step.site >= first_pattern_.size()) first_pattern_.resize(step.site + 1);
-  const Shape& shape = *step.insn.shape;
-  const Layout& layout = layout_of(shape);
+  const InsnKind& kind = *step.insn.kind;
+  const Layout& layout = layout_of(kind);
   Pattern& pattern = patterns_.emplace_back(
-      Pattern{&shape, &layout, step.site, first_pattern_[step.site], std::vector<uint64_t>(layout.words.size())});
-  std::memcpy(pattern.last.data(), shape.defaults, shape.bytes);
+      Pattern{&kind, &layout, step.site, first_pattern_[step.site], std::vector<uint64_t>(layout.words.size())});
+  std::memcpy(pattern.last.data(), kind.defaults, kind.bytes);
   first_pattern_[step.site] = patterns_.size();
   put_entry(EventCode::NewPattern, layout.number);
   put(step.site);
@@ -85,8 +85,8 @@ uint32_t EventEncoder::add_pattern(const Step& step) {
 }
 
 inline void EventEncoder::put_changes(Pattern& pattern, const Insn& insn) {
-  if (insn.shape->equal(insn.data, pattern.last.data())) return put(0);
-  char* to = room_for(2 * kMostNumberBytes * (insn.shape->fields.size() + 1));
+  if (insn.kind->equal(insn.data, pattern.last.data())) return put(0);
+  char* to = room_for(2 * kMostNumberBytes * (insn.kind->fields.size() + 1));
   uint64_t* last = pattern.last.data();
   const Word* words = pattern.layout->words.data();
   for (size_t i = 0, count = pattern.last.size(); i < count; ++i) {

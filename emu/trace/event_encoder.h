@@ -11,11 +11,11 @@
 namespace ascemu {
 
 // Gathers events into chunks that decode independently. An instruction is stored as its difference from the last one
-// of the same site and shape, called its pattern, so that a loop becomes a repeating string for the compressor.
+// of the same site and kind, called its pattern, so that a loop becomes a repeating string for the compressor.
 class EventEncoder {
  public:
-  // Shapes are numbered in the order of the calls to `introduce`.
-  explicit EventEncoder(std::function<void(const Shape&)> introduce) : introduce_(std::move(introduce)) {}
+  // Kinds are numbered in the order of the calls to `introduce`.
+  explicit EventEncoder(std::function<void(const InsnKind&)> introduce) : introduce_(std::move(introduce)) {}
 
   // `wrote` is the number of bytes that the step wrote, and `digest` the digest after it.
   void execution(const Step& step, int64_t wrote, uint64_t digest);
@@ -53,7 +53,7 @@ class EventEncoder {
     std::vector<Word> words;
   };
   struct Pattern {
-    const Shape* shape = nullptr;
+    const InsnKind* kind = nullptr;
     const Layout* layout = nullptr;
     SiteId site = 0;
     // The site's other pattern, counted from 1.
@@ -61,7 +61,7 @@ class EventEncoder {
     std::vector<uint64_t> last;
   };
 
-  const Layout& layout_of(const Shape& shape);
+  const Layout& layout_of(const InsnKind& kind);
   uint32_t pattern_of(const Step& step);
   uint32_t add_pattern(const Step& step);
   void put_step(EventCode code, const Step& step, Event::Outcome outcome);
@@ -71,8 +71,8 @@ class EventEncoder {
   void put(uint64_t number);
   char* room_for(size_t bytes);
 
-  std::function<void(const Shape&)> introduce_;
-  std::unordered_map<const Shape*, Layout> layouts_;
+  std::function<void(const InsnKind&)> introduce_;
+  std::unordered_map<const InsnKind*, Layout> layouts_;
   uint64_t results_ = 0;
   uint64_t bytes_written_ = 0;
 

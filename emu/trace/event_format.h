@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "emu/core/ids.h"
+#include "emu/base/ids.h"
 
 // What the encoder and the decoder of events agree on. docs/traces.md spells it out.
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "emu/core/core.h"
-#include "emu/core/machine.h"
+#include "emu/machine/core.h"
+#include "emu/machine/machine.h"
 #include "emu/trace/error.h"
 
 namespace ascemu {

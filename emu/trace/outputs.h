@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "emu/core/global_memory.h"
-#include "emu/report/finding.h"
+#include "emu/base/finding.h"
+#include "emu/machine/global_memory.h"
 #include "emu/trace/element_types.h"
 
 namespace ascemu {

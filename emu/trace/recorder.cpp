@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "emu/core/machine.h"
+#include "emu/machine/machine.h"
 #include "emu/trace/digest.h"
 #include "emu/trace/error.h"
-#include "isa/insn/issue.h"
+#include "isa/model/insn/issue.h"
 
 namespace ascemu {
 namespace {
@@ -96,7 +96,7 @@ void Recorder::block_begin(const Core& core) {
 
 void Recorder::issued(const Step& step, const Core& core) {
   // Its data may yet get it rejected, and a replay must see why.
-  if (step.insn.shape->refine != nullptr) write([&](TraceWriter& /*writer*/) { store_needed(step, core, false); });
+  if (step.insn.kind->refine != nullptr) write([&](TraceWriter& /*writer*/) { store_needed(step, core, false); });
   if (step.deferred) write([&](TraceWriter& writer) { writer.events().enqueue(step); });
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 #include "emu/trace/launch_filter.h"
 #include "emu/trace/trace_writer.h"
 #include "emu/trace/unknown_lines.h"

@@ -27,8 +27,8 @@ void members(auto& io, LaunchInfo& it) {
   io(it.kernel, it.blocks, it.cube_ratio, it.vector_ratio, it.mixed, it.dynamic_ub_bytes, it.site, it.arguments);
 }
 void members(auto& io, RunRecord& it) { io(it.chip, it.checked, it.noted_redundant_sync, it.pipes, it.spaces); }
-void members(auto& io, ShapeRecord::Field& it) { io(it.name, it.initial, it.enumerators); }
-void members(auto& io, ShapeRecord& it) { io(it.name, it.fields); }
+void members(auto& io, KindRecord::Field& it) { io(it.name, it.initial, it.enumerators); }
+void members(auto& io, KindRecord& it) { io(it.name, it.fields); }
 void members(auto& io, SitesRecord::File& it) { io(it.name, it.text); }
 void members(auto& io, SitesRecord& it) { io(it.stacks, it.files); }
 void members(auto& io, LaunchRecord::RegisterValue& it) { io(it.core, it.which, it.value); }
@@ -140,12 +140,12 @@ Record decode_record(std::string_view bytes, RecordBudget& budget) {
 }
 
 template std::string encode_record(RunRecord);
-template std::string encode_record(ShapeRecord);
+template std::string encode_record(KindRecord);
 template std::string encode_record(SitesRecord);
 template std::string encode_record(LaunchRecord);
 template std::string encode_record(EndRecord);
 template RunRecord decode_record(std::string_view, RecordBudget&);
-template ShapeRecord decode_record(std::string_view, RecordBudget&);
+template KindRecord decode_record(std::string_view, RecordBudget&);
 template SitesRecord decode_record(std::string_view, RecordBudget&);
 template LaunchRecord decode_record(std::string_view, RecordBudget&);
 template EndRecord decode_record(std::string_view, RecordBudget&);

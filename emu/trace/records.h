@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "emu/report/finding.h"
-#include "emu/report/sites.h"
-#include "isa/base/registers.h"
+#include "emu/base/finding.h"
+#include "emu/base/sites.h"
+#include "isa/model/registers.h"
 
 // What a trace holds beside its events and data. Each record is one chunk; docs/traces.md gives the encoding.
 
@@ -22,7 +22,7 @@ struct RunRecord {
   std::vector<std::string> spaces;
 };
 
-struct ShapeRecord {
+struct KindRecord {
   struct Field {
     std::string name;
     uint64_t initial = 0;

@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "emu/core/core.h"
-#include "emu/core/machine.h"
+#include "emu/machine/core.h"
+#include "emu/machine/machine.h"
 
 namespace ascemu {
 

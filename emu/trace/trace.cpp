@@ -32,7 +32,7 @@ void Trace::take_in(const Chunk& chunk) {
       if (chip_ == nullptr) refuse_newer(fmt::format("the chip '{}'", run_.chip));
       vocabulary_ = {{run_.pipes, enumerator_names<Pipe>()}, {run_.spaces, enumerator_names<Space>()}};
       break;
-    case ChunkKind::Shape: vocabulary_.shapes.emplace_back(read_record<ShapeRecord>(chunk)); break;
+    case ChunkKind::InsnKind: vocabulary_.kinds.emplace_back(read_record<KindRecord>(chunk)); break;
     case ChunkKind::Sites: add_sites(read_record<SitesRecord>(chunk)); break;
     case ChunkKind::Launch:
       launches_.push_back(read_record<LaunchRecord>(chunk));

@@ -6,9 +6,9 @@
 #include "emu/report/sources.h"
 #include "emu/trace/chunk_file.h"
 #include "emu/trace/error.h"
+#include "emu/trace/kind_map.h"
 #include "emu/trace/records.h"
-#include "emu/trace/shape_map.h"
-#include "isa/chip/chip.h"
+#include "isa/model/chip/chip.h"
 
 namespace ascemu {
 

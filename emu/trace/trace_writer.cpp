@@ -1,13 +1,13 @@
 #include "emu/trace/trace_writer.h"
 
-#include "emu/trace/shape_map.h"
+#include "emu/trace/kind_map.h"
 
 namespace ascemu {
 
 TraceWriter::TraceWriter(const std::string& path, RunRecord run, const SiteTable& sites, const Sources& sources,
                          std::string folder)
     : file_(path),
-      events_([this](const Shape& shape) { write(ChunkKind::Shape, encode_record(record_of(shape))); }),
+      events_([this](const InsnKind& kind) { write(ChunkKind::InsnKind, encode_record(record_of(kind))); }),
       sites_(sites),
       sources_(sources),
       folder_(std::move(folder)) {

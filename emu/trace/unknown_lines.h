@@ -3,8 +3,8 @@
 #include <cstring>
 #include <new>
 
-#include "emu/support/mapping.h"
-#include "isa/base/units.h"
+#include "emu/base/mapping.h"
+#include "isa/model/units.h"
 
 namespace ascemu {
 

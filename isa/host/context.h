@@ -2,10 +2,10 @@
 
 #include <memory>
 
+#include "isa/host/platform.h"
 #include "isa/host/registry.h"
+#include "isa/host/securec.h"
 #include "isa/host/shape.h"
-#include "isa/include/securec.h"
-#include "isa/include/tiling/platform/platform_ascendc.h"
 
 // What the framework hands to an operator's shape inference and tiling.
 

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "isa/include/graph/types.h"
+#include "isa/host/graph_types.h"
 
 namespace ge {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "isa/base/units.h"
-#include "isa/include/graph/types.h"
-#include "isa/include/tiling/platform/platform_ascendc.h"
+#include "isa/host/graph_types.h"
+#include "isa/host/platform.h"
+#include "isa/library/api/configs.h"
+#include "isa/library/api/tilings.h"
 #include "isa/library/elementwise.h"
-#include "isa/shim/adv/configs.h"
-#include "isa/shim/adv/tilings.h"
+#include "isa/model/units.h"
 
 // How large a temporary buffer each high-level function asks for. The functions here work with any size, so these
 // serve to leave a kernel about the room that it would have on a card.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "isa/host/library_sizes.h"
-#include "isa/include/register/tilingdata_base.h"
+#include "isa/host/tiling_data.h"
 
 // The tiling functions of the high-level API. Each takes the struct in either of its forms, and fills in the fields
 // that describe the shape.

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "isa/base/enum.h"
 #include "isa/host/op_impl.h"
+#include "isa/model/enum.h"
 
 // An operator's definition: its inputs, outputs and attributes, and the chips that it is for. Calls that only return
 // their object serve the compilation of graphs or of the aclnn interface.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "isa/include/graph/types.h"
-#include "isa/include/tiling/platform/platform_ascendc.h"
+#include "isa/host/graph_types.h"
+#include "isa/host/platform.h"
 
 // How host code without a context, such as shape inference, asks which chip this is.
 

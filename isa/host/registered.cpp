@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "isa/include/register/tilingdata_base.h"
+#include "isa/host/tiling_data.h"
 
 namespace ascemu::host {
 

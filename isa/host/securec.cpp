@@ -1,4 +1,4 @@
-#include "isa/include/securec.h"
+#include "isa/host/securec.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <limits>
 
-#include "isa/include/graph/types.h"
+#include "isa/host/graph_types.h"
 
 // Shapes and tensors as an operator's host code sees them.
 

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "isa/base/enum.h"
+#include "isa/model/enum.h"
 
 // The template parameters of an operator's kernel, and how a tiling key holds their values: the first in the lowest
 // bits, a Uint as its place in the declared list and any other as itself.

@@ -26,8 +26,8 @@ set(utilities base/sys_constants base/sys_macros common_types debug/asc_assert d
 list(TRANSFORM utilities PREPEND utils/)
 generate_headers("#include \"isa/include/kernel_operator.h\"" ${basic_api} ${in_folder} ${utilities})
 
-generate_headers("#include \"isa/include/acl/acl.h\"" acl/acl_base acl/acl_base_rt acl/acl_rt acl/error_codes/rt_error_codes)
-generate_headers("#include \"isa/include/tiling/platform/platform_ascendc.h\"" platform/platform_ascendc
+generate_headers("#include \"isa/host/acl.h\"" acl/acl_base acl/acl_base_rt acl/acl_rt acl/error_codes/rt_error_codes)
+generate_headers("#include \"isa/host/platform.h\"" platform/platform_ascendc
                  platform/platform_infos_def platform/soc_spec platform_ascendc
                  utils/tiling/platform/platform_ascendc)
 
@@ -77,7 +77,7 @@ forward_headers(include/tiling/template_argument ascendc/host_api/tiling/templat
                 utils/tiling/template_argument)
 forward_headers(include/lib/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf
                 lib/matmul/matmul lib/matmul/matmul_intf)
-forward_headers(shim/matmul/config adv_api/matmul/matmul_config adv_api/matmul/tiling lib/matmul/tiling)
+forward_headers(library/matmul/config adv_api/matmul/matmul_config adv_api/matmul/tiling lib/matmul/tiling)
 foreach(folder adv_api lib tiling)
   forward_headers(include/tiling/matmul_tiling ${folder}/matmul/bmm_tiling ${folder}/matmul/matmul_tiling
                   ${folder}/matmul/matmul_tiling_base ${folder}/matmul/matmul_tilingdata)
@@ -103,7 +103,7 @@ forward_helper(log log/log log/error_code op_host/util/opbase_export)
 forward_headers(host/helpers/log base/err_msg)
 forward_helper(math_util op_host/util/math_util op_kernel/math_util)
 forward_helper(platform_util op_host/util/platform_util)
-forward_helper(kernel_platform_util op_kernel/platform_util)
+forward_headers(include/op_kernel_platform op_common/op_kernel/platform_util op_kernel/platform_util)
 forward_helper(const_util op_host/util/const_util)
 forward_helper(shape_util op_host/util/shape_util op_host/infershape_broadcast_util op_host/infershape_elewise_util
                op_host/infershape_reduce_util)
@@ -113,8 +113,8 @@ forward_helper(tiling_base_util op_host/tiling_base_util)
 
 
 # An operator's kernel tests the codes of types and formats in #if, where enumerators do not work.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS graph/c_types.h)
-file(READ graph/c_types.h tables)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../host/graph_codes.h)
+file(READ ../host/graph_codes.h tables)
 string(REGEX MATCHALL "DT_[A-Z0-9_]+, [0-9]+" codes "${tables}")
 string(REGEX MATCHALL "X\\(FORMAT_[A-Za-z0-9_]+" formats "${tables}")
 foreach(format ${formats})

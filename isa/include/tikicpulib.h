@@ -1,8 +1,8 @@
 #pragma once
 
+#include "isa/host/securec.h"
 #include "isa/include/kernel_operator.h"
-#include "isa/include/securec.h"
-#include "isa/shim/op/cpu_mode.h"
+#include "isa/op/cpu_mode.h"
 
 // The harness of the vendor's CPU mode. Its programs count on these headers.
 #include <unistd.h>

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <string>
 
-#include "isa/insn/vector/clobber.h"
+#include "isa/kernel/memory/buffers.h"
+#include "isa/kernel/state.h"
 #include "isa/library/values.h"
-#include "isa/shim/diagnose.h"
-#include "isa/shim/frame/buffers.h"
-#include "isa/shim/state.h"
+#include "isa/model/insn/diagnose.h"
+#include "isa/model/insn/vector/clobber.h"
 
 namespace ascemu::library {
 

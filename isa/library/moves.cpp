@@ -1,7 +1,7 @@
 #include "isa/library/moves.h"
 
-#include "isa/insn/reorder/gather.h"
-#include "isa/insn/reorder/reduce.h"
+#include "isa/model/insn/reorder/gather.h"
+#include "isa/model/insn/reorder/reduce.h"
 
 namespace ascemu::library {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "isa/insn/issue.h"
+#include "isa/model/insn/issue.h"
 
 // The high-level functions are a library of vector programs. Kernels see only the headers that declare its calls;
-// isa/shim/adv has the templates over them.
+// isa/library/api has the templates over them.
 
 namespace ascemu::library {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "isa/base/lane_op.h"
 #include "isa/library/operand.h"
+#include "isa/model/lane_op.h"
 
 namespace ascemu::library {
 

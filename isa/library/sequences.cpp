@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "isa/kernel/state.h"
 #include "isa/library/elementwise.h"
 #include "isa/library/moves.h"
 #include "isa/library/tiles.h"
-#include "isa/shim/state.h"
 
 namespace ascemu::library {
 namespace {

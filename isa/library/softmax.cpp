@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "isa/insn/scalar.h"
-#include "isa/insn/vector/operands.h"
+#include "isa/kernel/state.h"
 #include "isa/library/formulas.h"
 #include "isa/library/moves.h"
 #include "isa/library/tiles.h"
-#include "isa/shim/state.h"
+#include "isa/model/insn/scalar.h"
+#include "isa/model/insn/vector/operands.h"
 
 namespace ascemu::library {
 namespace {

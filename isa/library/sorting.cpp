@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "isa/insn/reorder/sort.h"
 #include "isa/library/moves.h"
 #include "isa/library/tiles.h"
+#include "isa/model/insn/reorder/sort.h"
 
 namespace ascemu::library {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "isa/insn/reorder/reduce.h"
 #include "isa/library/moves.h"
+#include "isa/model/insn/reorder/reduce.h"
 
 namespace ascemu::library {
 namespace {

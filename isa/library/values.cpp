@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/chip/lane_table.h"
-#include "isa/chip/library_arch.h"
-#include "isa/insn/vector/compare.h"
-#include "isa/insn/vector/lanewise.h"
+#include "isa/model/chip/lane_table.h"
+#include "isa/model/chip/library_arch.h"
+#include "isa/model/insn/vector/compare.h"
+#include "isa/model/insn/vector/lanewise.h"
 
 namespace ascemu::library {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "isa/base/lane_op.h"
 #include "isa/library/operand.h"
+#include "isa/model/lane_op.h"
 
 // Vector programs are written as expressions over matrices. Each operation here issues its instructions at once, and
 // its result lies in Space::WORK for as long as something refers to it.

@@ -40,9 +40,12 @@ std::string family_of(CXCursor cursor) {
   const std::string path = text_of(clang_getFileName(file)), root = source_folder() / "isa/";
   if (!path.starts_with(root)) return "";
   const std::filesystem::path inside = path.substr(root.size());
-  if (*inside.begin() == "host" || *inside.begin() == "include") return "host";
-  if (*inside.begin() != "shim") return "";
-  return inside.parent_path() == "shim" ? "frame" : std::next(inside.begin())->string();
+  const std::string top = *inside.begin(), next = *std::next(inside.begin());
+  if (top == "host" || top == "include") return "host";
+  if (top == "op") return top;
+  if (top == "library") return next == "matmul" ? next : next == "api" ? top : "";
+  if (top != "kernel") return "";
+  return inside.parent_path() == top || next == "memory" || next == "sync" || next == "system" ? "resources" : next;
 }
 
 // It is marked unavailable, or its body begins with an assertion that no device pass meets.
@@ -127,7 +130,7 @@ class Reader {
   void add(CXCursor cursor, const std::string& name, const std::string& family) {
     ApiName& entry = names_.try_emplace(name, family).first->second;
     // A name with forms in both the basic and the high-level API is listed with the first.
-    if (entry.family == "adv") entry.family = family;
+    if (entry.family == "library") entry.family = family;
     if (!is_refused(cursor)) entry.chips = entry.chips | arch_;
   }
 

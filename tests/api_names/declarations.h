@@ -3,12 +3,12 @@
 #include <map>
 #include <string>
 
-#include "isa/chip/chip.h"
+#include "isa/model/chip/chip.h"
 
 namespace ascemu::test {
 
 struct ApiName {
-  // The folder under isa/shim, or "host".
+  // The section of the page, named after a folder of isa.
   std::string family;
   // Empty if every chip refuses it.
   EnumSet<Arch> chips;

@@ -25,14 +25,14 @@ build folder.
 
 // By folder, in the order of the page.
 constexpr std::pair<const char*, const char*> kFamilies[] = {
-    {"frame", "[Tensors, queues, synchronisation and scalars](api-frame.md)"},
+    {"resources", "[Tensors, queues, synchronisation and scalars](api-resources.md)"},
     {"copy", "[Copies](api-copy.md)"},
     {"vector", "[Vector arithmetic](api-vector.md)"},
     {"reorder", "[Reducing, gathering, transposing and sorting](api-reduce.md)"},
     {"reg", "[The register API](api-register.md)"},
     {"cube", "[The cube](api-cube.md)"},
     {"matmul", "[The Matmul object](api-matmul.md)"},
-    {"adv", "[High-level functions](api-library.md)"},
+    {"library", "[High-level functions](api-library.md)"},
     {"op", "[Operator kernels](operators.md)"},
     {"host", "Host tiling"},
 };
@@ -113,7 +113,7 @@ std::string api_names_page(const ApiNames& names) {
     write_table(page, by_family[family]);
     by_family.erase(family);
   }
-  if (!by_family.empty()) throw std::logic_error("isa/shim/" + by_family.begin()->first + " has no title");
+  if (!by_family.empty()) throw std::logic_error("the family " + by_family.begin()->first + " has no title");
   write_pyasc(page, names);
   return page.str();
 }

@@ -3,7 +3,7 @@
 #include <random>
 #include <set>
 
-#include "emu/core/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/support/findings.h"
 #include "tests/support/probe.h"
 #include "tests/support/rig.h"

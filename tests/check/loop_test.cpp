@@ -5,9 +5,9 @@
 #include <atomic>
 #include <random>
 
-#include "emu/core/core.h"
-#include "emu/core/machine.h"
-#include "isa/insn/marker.h"
+#include "emu/machine/core.h"
+#include "emu/machine/machine.h"
+#include "isa/model/insn/marker.h"
 #include "tests/support/findings.h"
 #include "tests/support/probe.h"
 #include "tests/support/rig.h"
@@ -41,22 +41,22 @@ class LoopWatch final : public Observer {
 
 constexpr uint32_t kSlots = 10;
 constexpr uint32_t kSlotBytes = 320;
-constexpr uint32_t kLaps = 70;
-constexpr uint32_t kGmBytes = 8 * kLaps * kSlotBytes;
+constexpr uint32_t kIterations = 70;
+constexpr uint32_t kGmBytes = 8 * kIterations * kSlotBytes;
 
-// Takes the number of the lap.
+// Takes the number of the iteration.
 using Action = std::function<void(uint32_t)>;
 
-// A loop that is usually right, one change to one of its laps, and careless work after it.
+// A loop that is usually right, one change to one of its iterations, and careless work after it.
 class RandomLoop {
  public:
   RandomLoop(uint32_t seed, const Ref& in, const Ref& out, bool mutexes)
       : random_(seed), in_(in), out_(out), mutexes_(mutexes) {
     for (uint32_t i = 0, count = 1 + pick(6); i < count; ++i) add_guarded_work();
-    changed_lap_ = kLaps / 2 + pick(kLaps);
-    changed_step_ = pick(lap_.size());
+    changed_iteration_ = kIterations / 2 + pick(kIterations);
+    changed_step_ = pick(iteration_.size());
     change_ = pick(2) == 0 ? work(any_pipe()) : [](uint32_t) {};
-    last_step_ = pick(lap_.size() + 1);
+    last_step_ = pick(iteration_.size() + 1);
     for (uint32_t i = 0, count = pick(5); i < count; ++i) epilogue_.push_back(work(any_pipe()));
   }
 
@@ -66,14 +66,14 @@ class RandomLoop {
     issue(DefineBuffer{{}, Space::UB, 0, kSlotBytes, BufferOwner::Queue});
     issue(BarrierAll{});
     for (const Flag& flag : carried_) issue(SetFlag{flag});
-    for (uint32_t lap = 0; lap <= kLaps; ++lap) {
-      for (size_t i = 0; i < (lap == kLaps ? last_step_ : lap_.size()); ++i) {
-        const bool changed = lap == changed_lap_ && i == changed_step_;
-        at_site(changed ? 0 : i + 1, [&] { (changed ? change_ : lap_[i])(lap); });
+    for (uint32_t iteration = 0; iteration <= kIterations; ++iteration) {
+      for (size_t i = 0; i < (iteration == kIterations ? last_step_ : iteration_.size()); ++i) {
+        const bool changed = iteration == changed_iteration_ && i == changed_step_;
+        at_site(changed ? 0 : i + 1, [&] { (changed ? change_ : iteration_[i])(iteration); });
       }
     }
-    for (size_t i = 0; i < epilogue_.size(); ++i) at_site(i, [&] { epilogue_[i](kLaps - 1 - i); });
-    // Shows where junk has got to.
+    for (size_t i = 0; i < epilogue_.size(); ++i) at_site(i, [&] { epilogue_[i](kIterations - 1 - i); });
+    // Shows where poison has got to.
     issue(BarrierAll{});
     for (uint32_t number = 0; number < kSlots; ++number) at_site(number, [&] { get(ub(number * kSlotBytes + 100)); });
   }
@@ -83,7 +83,7 @@ class RandomLoop {
   Pipe any_pipe() { return std::array{Pipe::V, Pipe::V, Pipe::V, Pipe::MTE2, Pipe::MTE3, Pipe::S}[pick(6)]; }
   template <class Instruction>
   void add(const Instruction& insn) {
-    lap_.emplace_back([insn](uint32_t) { issue(insn); });
+    iteration_.emplace_back([insn](uint32_t) { issue(insn); });
   }
 
   // The last slot starts uninitialised, and the first is a queue's buffer.
@@ -95,22 +95,24 @@ class RandomLoop {
   }
 
   Action work(Pipe pipe) {
-    const int64_t start = pick(4) * kLaps * kSlotBytes + (pick(8) == 0 ? 0 : kSlotBytes * 4);
+    const int64_t start = pick(4) * kIterations * kSlotBytes + (pick(8) == 0 ? 0 : kSlotBytes * 4);
     const int64_t step = pick(8) == 0 ? pick(kSlotBytes) : kSlotBytes;
-    const int64_t per_block = pick(6) == 0 ? 0 : 4 * kLaps * kSlotBytes - 4 * kSlotBytes;
-    const auto in_gm = [=](const Ref& array, uint32_t lap) {
-      return tensor(array + (start + lap * step + this_block().block * per_block) % (kGmBytes - kSlotBytes));
+    const int64_t per_block = pick(6) == 0 ? 0 : 4 * kIterations * kSlotBytes - 4 * kSlotBytes;
+    const auto in_gm = [=](const Ref& array, uint32_t iteration) {
+      return tensor(array + (start + iteration * step + this_block().block * per_block) % (kGmBytes - kSlotBytes));
     };
     if (pipe == Pipe::S) {
-      if (pick(2) == 0) return [at = slot()](uint32_t lap) { put(at, lap); };
-      return [at = slot(), global = pick(4) == 0, in_gm, this](uint32_t lap) { get(global ? in_gm(out_, lap) : at); };
+      if (pick(2) == 0) return [at = slot()](uint32_t iteration) { put(at, iteration); };
+      return [at = slot(), global = pick(4) == 0, in_gm, this](uint32_t iteration) {
+        get(global ? in_gm(out_, iteration) : at);
+      };
     }
     const Probe probe{pipe, slot(), slot(), pick(8) == 0 ? 64 : kSlotBytes};
-    return [probe, in_gm, scalar_varies = pick(3) == 0, source = pick(5) == 0 ? out_ : in_, this](uint32_t lap) {
+    return [probe, in_gm, scalar_varies = pick(3) == 0, source = pick(5) == 0 ? out_ : in_, this](uint32_t iteration) {
       Probe now = probe;
-      now.addend = scalar_varies ? lap : 1;
-      if (now.on == Pipe::MTE2) now.src = in_gm(source, lap);
-      if (now.on == Pipe::MTE3) now.dst = in_gm(out_, lap);
+      now.addend = scalar_varies ? iteration : 1;
+      if (now.on == Pipe::MTE2) now.src = in_gm(source, iteration);
+      if (now.on == Pipe::MTE3) now.dst = in_gm(out_, iteration);
       issue(now);
     };
   }
@@ -140,7 +142,7 @@ class RandomLoop {
     const std::optional<Flag> around =
         pipe != Pipe::S && pick(4) == 0 ? std::optional(Flag{pipe, Pipe::S}) : std::nullopt;
     if (around) add(SetFlag{*around});
-    lap_.push_back(work(pipe));
+    iteration_.push_back(work(pipe));
     if (around) add(WaitFlag{*around});
     if (queued) add(QueueCall{{}, QueueOp::FreeTensor});
   }
@@ -150,10 +152,10 @@ class RandomLoop {
   Ref out_;
   bool mutexes_;
   std::vector<Flag> carried_;
-  std::vector<Action> lap_;
+  std::vector<Action> iteration_;
   std::vector<Action> epilogue_;
   Action change_;
-  uint32_t changed_lap_ = 0;
+  uint32_t changed_iteration_ = 0;
   size_t changed_step_ = 0;
   size_t last_step_ = 0;
 };
@@ -184,7 +186,7 @@ LoopOutcome run_random_loop(uint32_t seed, Repeats repeats) {
   const Ref in = Rig::gm_ref(rig.allocate(kGmBytes));
   const Ref out = Rig::gm_ref(rig.gm(numbers));
   // Some loops run into bytes that the host never wrote.
-  const uint32_t gap = seed % 3 == 0 ? (seed % 4 * kLaps + kLaps - 9) * kSlotBytes : 0;
+  const uint32_t gap = seed % 3 == 0 ? (seed % 4 * kIterations + kIterations - 9) * kSlotBytes : 0;
   rig.write(in, std::as_bytes(std::span(numbers).first(gap)));
   rig.write(in + gap + (gap == 0 ? 0 : 40), std::as_bytes(std::span(numbers).subspan(gap + (gap == 0 ? 0 : 40))));
 
@@ -198,7 +200,7 @@ LoopOutcome run_random_loop(uint32_t seed, Repeats repeats) {
   return outcome;
 }
 
-TEST(RandomLoops, GiveTheSameFindingsAndBytesWhetherOrNotTheirLapsAreCleared) {
+TEST(RandomLoops, GiveTheSameFindingsAndBytesWhetherOrNotTheirIterationsAreCleared) {
   size_t cleared = 0;
   size_t cleared_with_findings = 0;
   for (uint32_t seed = 0; seed < 600; ++seed) {
@@ -225,10 +227,10 @@ class ClearedLoop : public testing::Test {
   ~ClearedLoop() override { EXPECT_GT(watch.bound, 1000); }
 
   // Loads tile after tile, and computes on each.
-  static void load_tiles(const Ref& from, uint32_t tiles, uint32_t careless_lap = UINT32_MAX) {
+  static void load_tiles(const Ref& from, uint32_t tiles, uint32_t careless_iteration = UINT32_MAX) {
     for (uint32_t i = 0; i < tiles; ++i) {
       issue(Probe{Pipe::MTE2, ub(0), from + i * kTile, kTile});
-      if (i != careless_lap) order(Pipe::MTE2, Pipe::V);
+      if (i != careless_iteration) order(Pipe::MTE2, Pipe::V);
       issue(Probe{Pipe::V, ub(kTile), ub(0), kTile, 1});
       order(Pipe::V, Pipe::MTE2);
     }
@@ -248,7 +250,7 @@ TEST_F(ClearedLoop, StillComputesAndCountsEveryInstruction) {
   EXPECT_EQ(rig.machine().executed(), 6 * kTiles);
 }
 
-TEST_F(ClearedLoop, HasTheRaceOfOneLateLapReportedAtThatLap) {
+TEST_F(ClearedLoop, HasTheRaceOfOneLateIterationReportedAtThatIteration) {
   rig.run(CoreKind::AIV, [&] { load_tiles(input, kTiles, 900); });
   const std::vector<Finding> findings = rig.findings();
   ASSERT_THAT(findings, testing::Contains(IsError(FindingKind::Race, "MTE2")));
@@ -257,13 +259,13 @@ TEST_F(ClearedLoop, HasTheRaceOfOneLateLapReportedAtThatLap) {
   EXPECT_EQ(findings[0].parties[1].step.index, 900 * 6 + 1);
 }
 
-TEST_F(ClearedLoop, FollowsJunkThatMovesOnALittleInEachLap) {
+TEST_F(ClearedLoop, FollowsPoisonThatMovesOnALittleInEachIteration) {
   constexpr uint32_t kLane = 32;
   constexpr uint32_t kLanes = 40;
   rig.run(CoreKind::AIV, [&] {
     issue(Probe{Pipe::MTE2, ub(kLane), input, kLanes * kLane});
     issue(BarrierAll{});
-    for (uint32_t lap = 0; lap < 2 * kTiles; ++lap) {
+    for (uint32_t iteration = 0; iteration < 2 * kTiles; ++iteration) {
       issue(Probe{Pipe::V, ub(4096), ub(0), kLanes * kLane});
       issue(Barrier{Pipe::V});
       issue(Probe{Pipe::V, ub(kLane), ub(4096), kLanes * kLane});
@@ -280,7 +282,7 @@ TEST_F(ClearedLoop, LeavesAutoSyncKnowingWhatItsFlagsDidNotCover) {
     issue(Probe{Pipe::MTE2, ub(0), input, 2 * kTile});
     order(Pipe::MTE2, Pipe::V);
     issue(Probe{Pipe::V, tensor(ub(kTile)), ub(0), kTile});
-    for (uint32_t lap = 0; lap < 2 * kTiles; ++lap) {
+    for (uint32_t iteration = 0; iteration < 2 * kTiles; ++iteration) {
       set(Pipe::V, Pipe::S);
       issue(Probe{Pipe::V, tensor(ub(kTile)), ub(0), kTile / 2});
       issue(Barrier{Pipe::V});

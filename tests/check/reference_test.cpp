@@ -6,8 +6,8 @@
 #include <random>
 #include <set>
 
-#include "emu/core/core.h"
-#include "emu/core/machine.h"
+#include "emu/machine/core.h"
+#include "emu/machine/machine.h"
 #include "tests/support/findings.h"
 #include "tests/support/probe.h"
 #include "tests/support/rig.h"

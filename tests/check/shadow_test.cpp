@@ -5,9 +5,9 @@
 #include <bitset>
 #include <random>
 
+#include "emu/base/byte_set.h"
 #include "emu/check/access_history.h"
 #include "emu/check/gm_shadow.h"
-#include "emu/support/byte_set.h"
 
 namespace ascemu::check {
 namespace {
@@ -85,7 +85,7 @@ TEST(GmShadow, FindsTheNewestAccessToAnyBytesOfLoopsAndOneOffs) {
   for (int loop = 0; loop < 1500; ++loop) {
     Access access = random_access(random, Space::GM, 8);
     const auto step = static_cast<int64_t>(random() % 3 * (random() % 200));
-    for (auto laps = random() % 6; laps-- > 0; access.at.offset += step) {
+    for (auto iterations = random() % 6; iterations-- > 0; access.at.offset += step) {
       index += 3;
       shadow.add({{{static_cast<SiteId>(loop % 7), Pipe::MTE3, index}}, access});
       access.for_each_run([&](int64_t begin, int64_t end) { std::fill(&newest[begin], &newest[end], index); });

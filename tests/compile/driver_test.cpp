@@ -26,8 +26,8 @@ TEST(Invocation, TakesTheVendorsFlagsAndPassesOnClangs) {
 
 TEST(CommandLine, IgnoresAnotherCopyOfAscemuInTheCurrentFolder) {
   const Workspace workspace;
-  std::filesystem::create_directories(workspace / "isa/shim");
-  workspace.write("isa/shim/keywords.h", "#error the wrong copy\n");
+  std::filesystem::create_directories(workspace / "isa/kernel");
+  workspace.write("isa/kernel/keywords.h", "#error the wrong copy\n");
   workspace.write("empty.asc", "__global__ __vector__ void empty() {}\n");
   const Outcome outcome = workspace.ascemu({"cc", "-fsyntax-only", "empty.asc"});
   EXPECT_EQ(outcome.status, 0) << outcome;

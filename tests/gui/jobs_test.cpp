@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "tests/debug/cases.h"
+#include "tests/analysis/cases.h"
 #include "tests/gui/user.h"
 
 namespace ascemu::test {

@@ -1,4 +1,4 @@
-#include "emu/support/npy.h"
+#include "emu/data/npy.h"
 
 #include <gmock/gmock.h>
 

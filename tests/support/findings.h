@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "emu/report/finding.h"
+#include "emu/base/finding.h"
 
 namespace ascemu {
 

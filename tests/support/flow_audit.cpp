@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "emu/core/core.h"
-#include "isa/insn/flow.h"
-#include "isa/insn/rules.h"
+#include "emu/machine/core.h"
+#include "isa/model/insn/flow.h"
+#include "isa/model/insn/rules.h"
 
 namespace ascemu::test {
 namespace {
@@ -47,7 +47,7 @@ struct ByteRun {
 std::vector<ByteRun> runs_of(const Footprint& footprint, Use use) {
   std::vector<ByteRun> runs;
   for (const Access& access : footprint) {
-    if (access.use != use || access.junk) continue;
+    if (access.use != use || access.poison) continue;
     access.for_each_run(
         [&](int64_t begin, int64_t end) { runs.push_back({raw_ref(access.at.space, begin), end - begin}); });
   }
@@ -70,7 +70,7 @@ std::set<Byte> differences(const std::vector<ByteRun>& written, const LocalMemor
 bool stays_in_memory(const Insn& insn, const LocalMemory& memory) {
   Footprint footprint;
   try {
-    if (insn.shape->refine != nullptr) insn.shape->refine(insn.data, footprint, memory);
+    if (insn.kind->refine != nullptr) insn.kind->refine(insn.data, footprint, memory);
   } catch (const Violation&) {
     return false;
   }
@@ -81,7 +81,7 @@ bool stays_in_memory(const Insn& insn, const LocalMemory& memory) {
 
 LocalMemory after_executing(const Insn& insn, LocalMemory memory) {
   memory.set_payload(insn.payload);
-  insn.shape->execute(insn.data, memory);
+  insn.kind->execute(insn.data, memory);
   return memory;
 }
 
@@ -89,7 +89,7 @@ LocalMemory after_executing(const Insn& insn, LocalMemory memory) {
 
 std::set<Byte> flows_from(const Insn& insn, const MemoryView& memory, const Ref& source, int64_t bytes) {
   FlowTracer tracer(memory, source, bytes);
-  if (insn.shape->flow != nullptr) insn.shape->flow(insn.data, tracer);
+  if (insn.kind->flow != nullptr) insn.kind->flow(insn.data, tracer);
   return tracer.reached;
 }
 

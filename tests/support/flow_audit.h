@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "emu/core/observer.h"
+#include "emu/machine/observer.h"
 
 namespace ascemu::test {
 

@@ -1,7 +1,7 @@
 #include "tests/support/probe.h"
 
-#include "emu/core/define_shape.h"
-#include "isa/insn/flow.h"
+#include "emu/execute/define_kind.h"
+#include "isa/model/insn/flow.h"
 
 namespace ascemu {
 namespace test {
@@ -18,16 +18,16 @@ void Probe::flow(Flow& flow) const {
   }
 }
 
-static void execute(const Probe& probe, Unit& unit) {
+static void execute(const Probe& probe, ExecContext& context) {
   for (int64_t row = 0; row < probe.rows; ++row) {
-    auto* to = unit.at<uint8_t>(probe.dst + row * probe.dst_stride);
-    const auto* from = unit.at<uint8_t>(probe.src + row * probe.src_stride);
+    auto* to = context.at<uint8_t>(probe.dst + row * probe.dst_stride);
+    const auto* from = context.at<uint8_t>(probe.src + row * probe.src_stride);
     for (uint32_t i = 0; i < probe.bytes; ++i) to[i] = (probe.atomic ? to[i] : 0) + from[i] + probe.addend;
   }
 }
 
 }  // namespace test
 
-ASCEMU_DEFINE_SHAPE(test::Probe);
+ASCEMU_DEFINE_KIND(test::Probe);
 
 }  // namespace ascemu

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "isa/insn/issue.h"
-#include "isa/insn/sync.h"
+#include "isa/model/insn/issue.h"
+#include "isa/model/insn/sync.h"
 
 // Short forms for tests of the machine and its observers.
 

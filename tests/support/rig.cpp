@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "emu/check/checker.h"
-#include "emu/core/core.h"
 #include "emu/issue/scheduler.h"
+#include "emu/machine/core.h"
 
 namespace ascemu::test {
 namespace {

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "emu/core/observer.h"
-#include "emu/report/finding.h"
-#include "isa/insn/issue.h"
+#include "emu/base/finding.h"
+#include "emu/machine/observer.h"
+#include "isa/model/insn/issue.h"
 
 namespace ascemu {
 class SiteTable;

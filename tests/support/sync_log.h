@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "emu/core/observer.h"
-#include "isa/insn/marker.h"
-#include "isa/insn/sync.h"
+#include "emu/machine/observer.h"
+#include "isa/model/insn/marker.h"
+#include "isa/model/insn/sync.h"
 
 namespace ascemu::test {
 

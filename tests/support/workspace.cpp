@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-#include "emu/support/process.h"
+#include "emu/base/process.h"
 
 namespace ascemu::test {
 

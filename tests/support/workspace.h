@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 
 namespace ascemu::test {
 

@@ -4,10 +4,10 @@
 
 #include "emu/timing/gm_model.h"
 #include "emu/timing/spool.h"
-#include "isa/insn/cube/fixpipe.h"
-#include "isa/insn/cube/mmad.h"
-#include "isa/insn/issue.h"
-#include "isa/insn/scalar.h"
+#include "isa/model/insn/cube/fixpipe.h"
+#include "isa/model/insn/cube/mmad.h"
+#include "isa/model/insn/issue.h"
+#include "isa/model/insn/scalar.h"
 #include "tests/timing/timed_rig.h"
 
 namespace ascemu::test {

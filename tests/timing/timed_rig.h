@@ -1,9 +1,9 @@
 #pragma once
 
 #include "emu/timing/timer.h"
-#include "isa/insn/copy/copy.h"
-#include "isa/insn/sync.h"
-#include "isa/insn/vector/lanewise.h"
+#include "isa/model/insn/copy/copy.h"
+#include "isa/model/insn/sync.h"
+#include "isa/model/insn/vector/lanewise.h"
 #include "tests/support/rig.h"
 
 namespace ascemu::test {

@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "emu/analysis/replay.h"
 #include "emu/trace/bytes.h"
-#include "emu/trace/replay.h"
 #include "tests/trace/open_chunks.h"
 #include "tests/trace/recorded_rig.h"
 
@@ -71,7 +71,7 @@ TEST_F(BadFile, SizesThatItClaimsAreNotBelieved) {
   put_number(many_stacks, uint64_t{1} << 40);
   EXPECT_THAT(refusal_of({chunks_[0], {ChunkKind::Sites, 0, many_stacks}}), HasSubstr("out of range"));
 
-  EventEncoder events([](const Shape&) {});
+  EventEncoder events([](const InsnKind&) {});
   events.host({HostEvent::Kind::Allocate, 1 << 21, int64_t{60} << 30});
   EXPECT_THAT(refusal_of({chunks_[0], {ChunkKind::Events, 1, events.take_chunk()}}), HasSubstr("limit of 64 MiB"));
 }

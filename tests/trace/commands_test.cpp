@@ -99,7 +99,7 @@ void write_altered(const std::string& name) {
   std::vector<OpenChunk> chunks = read_chunks(desk() / "plain.atrace");
   for (OpenChunk& chunk : chunks) {
     const size_t at = chunk.bytes.find("\4Muls");
-    if (chunk.kind == ChunkKind::Shape && at != std::string::npos) chunk.bytes.replace(at + 1, 4, "Adds");
+    if (chunk.kind == ChunkKind::InsnKind && at != std::string::npos) chunk.bytes.replace(at + 1, 4, "Adds");
   }
   write_chunks(desk() / name, chunks);
 }

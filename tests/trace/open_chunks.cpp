@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <sstream>
 
+#include "emu/analysis/replay.h"
 #include "emu/timing/export.h"
 #include "emu/timing/profile.h"
 #include "emu/trace/outputs.h"
-#include "emu/trace/replay.h"
 
 namespace ascemu::test {
 

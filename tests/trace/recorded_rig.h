@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 #include "emu/trace/recorder.h"
-#include "isa/insn/scalar.h"
+#include "isa/model/insn/scalar.h"
 #include "tests/timing/timed_rig.h"
 
 namespace ascemu::test {

@@ -1,11 +1,11 @@
-#include "emu/trace/replay.h"
+#include "emu/analysis/replay.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <random>
 
-#include "emu/core/core.h"
+#include "emu/machine/core.h"
 #include "tests/support/findings.h"
 #include "tests/trace/open_chunks.h"
 #include "tests/trace/recorded_rig.h"
@@ -164,17 +164,17 @@ TEST(Replay, SnapshotsGoBackwardsAndForwardsAcrossLaunches) {
   }
 }
 
-// Changes the description of the lane-wise shape, as if another release had written the trace.
-std::string use_with_lanewise_as(const std::function<void(ShapeRecord&)>& change) {
+// Changes the description of the lane-wise kind, as if another release had written the trace.
+std::string use_with_lanewise_as(const std::function<void(KindRecord&)>& change) {
   RecordedRig rig;
   run_two_launches(rig);
   std::vector<OpenChunk> chunks = read_chunks(rig.close());
   for (OpenChunk& chunk : chunks) {
-    if (chunk.kind != ChunkKind::Shape) continue;
+    if (chunk.kind != ChunkKind::InsnKind) continue;
     RecordBudget budget;
-    auto shape = decode_record<ShapeRecord>(chunk.bytes, budget);
-    if (shape.name == LaneWise::kName) change(shape);
-    chunk.bytes = encode_record(shape);
+    auto kind = decode_record<KindRecord>(chunk.bytes, budget);
+    if (kind.name == LaneWise::kName) change(kind);
+    chunk.bytes = encode_record(kind);
   }
   write_chunks(rig.path(), chunks);
   const std::string refusal = use_trace(rig.path());
@@ -182,10 +182,10 @@ std::string use_with_lanewise_as(const std::function<void(ShapeRecord&)>& change
 }
 
 TEST(OtherReleases, OperandsAndEnumeratorsMayComeAndGoWhileTheTraceDoesNotUseThem) {
-  EXPECT_EQ(use_with_lanewise_as([](ShapeRecord& it) { it.fields.pop_back(); }), "matches");
-  EXPECT_EQ(use_with_lanewise_as([](ShapeRecord& it) { it.fields.push_back({"novel", 3}); }), "matches");
-  EXPECT_EQ(use_with_lanewise_as([](ShapeRecord& it) { it.fields[0].enumerators.emplace_back("Novel"); }), "matches");
-  EXPECT_THAT(use_with_lanewise_as([](ShapeRecord& it) { it.name = "novel"; }),
+  EXPECT_EQ(use_with_lanewise_as([](KindRecord& it) { it.fields.pop_back(); }), "matches");
+  EXPECT_EQ(use_with_lanewise_as([](KindRecord& it) { it.fields.push_back({"novel", 3}); }), "matches");
+  EXPECT_EQ(use_with_lanewise_as([](KindRecord& it) { it.fields[0].enumerators.emplace_back("Novel"); }), "matches");
+  EXPECT_THAT(use_with_lanewise_as([](KindRecord& it) { it.name = "novel"; }),
               HasSubstr("needs a newer ascemu: this one does not know the instruction 'novel'"));
 }
 

@@ -2,8 +2,8 @@
 
 #include <iostream>
 
+#include "emu/base/exit_status.h"
 #include "emu/compile/driver.h"
-#include "emu/support/exit_status.h"
 #include "ui/cli/commands.h"
 
 namespace ascemu::cli {

@@ -1,4 +1,4 @@
-#include "emu/trace/diff.h"
+#include "emu/analysis/diff.h"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "emu/analysis/replay.h"
+#include "emu/base/exit_status.h"
 #include "emu/report/present.h"
-#include "emu/support/exit_status.h"
-#include "emu/trace/replay.h"
 #include "ui/cli/trace_options.h"
 
 namespace ascemu::cli {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <iostream>
 
-#include "emu/support/exit_status.h"
-#include "emu/support/files.h"
+#include "emu/analysis/launch_times.h"
+#include "emu/base/exit_status.h"
+#include "emu/base/files.h"
 #include "emu/timing/profile.h"
-#include "emu/trace/launch_times.h"
 #include "ui/cli/trace_options.h"
 
 namespace ascemu::cli {

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "emu/support/exit_status.h"
+#include "emu/base/exit_status.h"
 #include "ui/cli/trace_options.h"
 
 namespace ascemu::cli {

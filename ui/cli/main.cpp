@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "emu/base/exit_status.h"
 #include "emu/compile/passes.h"
-#include "emu/support/exit_status.h"
 #include "ui/cli/commands.h"
 
 namespace ascemu::cli {

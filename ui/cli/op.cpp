@@ -1,5 +1,5 @@
+#include "emu/base/exit_status.h"
 #include "emu/op/run.h"
-#include "emu/support/exit_status.h"
 #include "ui/cli/kernel_options.h"
 
 namespace ascemu::cli {

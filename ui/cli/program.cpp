@@ -11,10 +11,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "emu/base/exit_status.h"
 #include "emu/compile/driver.h"
-#include "emu/runtime/options.h"
-#include "emu/support/exit_status.h"
-#include "isa/shim/launch.h"
+#include "emu/system/options.h"
+#include "isa/kernel/launch.h"
 
 namespace ascemu::cli {
 namespace {

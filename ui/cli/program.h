@@ -3,9 +3,9 @@
 #include <cxxopts.hpp>
 #include <filesystem>
 
+#include "emu/base/files.h"
+#include "emu/base/process.h"
 #include "emu/compile/invocation.h"
-#include "emu/support/files.h"
-#include "emu/support/process.h"
 #include "ui/cli/commands.h"
 
 namespace ascemu::cli {

@@ -1,4 +1,4 @@
-#include "emu/trace/replay.h"
+#include "emu/analysis/replay.h"
 
 #include <fmt/core.h>
 
@@ -8,10 +8,10 @@
 #include <mutex>
 #include <set>
 
+#include "emu/base/exit_status.h"
+#include "emu/base/files.h"
+#include "emu/base/worker_pool.h"
 #include "emu/report/present.h"
-#include "emu/support/exit_status.h"
-#include "emu/support/files.h"
-#include "emu/support/worker_pool.h"
 #include "ui/cli/junit.h"
 #include "ui/cli/trace_options.h"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "emu/support/exit_status.h"
+#include "emu/base/exit_status.h"
 #include "ui/cli/commands.h"
 #include "ui/cli/program.h"
 

@@ -2,7 +2,7 @@
 
 #include <cxxopts.hpp>
 
-#include "emu/trace/player.h"
+#include "emu/analysis/player.h"
 #include "ui/cli/commands.h"
 
 // What the subcommands that read traces share.

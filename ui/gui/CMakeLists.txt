@@ -14,7 +14,7 @@ add_library(ascemu_window STATIC ${sources})
 set_target_properties(ascemu_window PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 target_compile_options(ascemu_window PRIVATE -O1)
 target_compile_definitions(ascemu_window PRIVATE ${fonts} PUBLIC IMGUI_DEFINE_MATH_OPERATORS)
-target_link_libraries(ascemu_window PUBLIC ascemu_debug PkgConfig::graphics)
+target_link_libraries(ascemu_window PUBLIC ascemu_analysis PkgConfig::graphics)
 
 add_executable(ascemu_gui main.cpp)
 set_target_properties(ascemu_gui PROPERTIES OUTPUT_NAME ascemu-gui)

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 
 namespace ascemu::gui {
 namespace {

@@ -6,7 +6,7 @@
 #include <set>
 #include <string_view>
 
-#include "emu/debug/catalog.h"
+#include "emu/analysis/debug/catalog.h"
 #include "ui/gui/model/syntax.h"
 
 namespace ascemu::gui {

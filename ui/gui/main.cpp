@@ -3,8 +3,8 @@
 #include <cxxopts.hpp>
 #include <thread>
 
-#include "emu/debug/names.h"
-#include "emu/support/exit_status.h"
+#include "emu/analysis/debug/names.h"
+#include "emu/base/exit_status.h"
 #include "emu/trace/chunk_file.h"
 #include "ui/gui/window.h"
 

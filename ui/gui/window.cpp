@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 
 namespace ascemu::gui {
 namespace {

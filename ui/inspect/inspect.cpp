@@ -5,7 +5,7 @@
 #include <cmath>
 #include <ostream>
 
-#include "emu/debug/names.h"
+#include "emu/analysis/debug/names.h"
 #include "ui/inspect/answers.h"
 
 namespace ascemu::inspect {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "emu/debug/debugger.h"
+#include "emu/analysis/debug/debugger.h"
 
 // The answers of `ascemu inspect`.
 

@@ -2,10 +2,10 @@
 
 #include <ostream>
 
-#include "emu/debug/names.h"
-#include "emu/debug/stepping.h"
+#include "emu/analysis/debug/names.h"
+#include "emu/analysis/debug/stepping.h"
+#include "emu/base/exit_status.h"
 #include "emu/report/present.h"
-#include "emu/support/exit_status.h"
 #include "ui/inspect/answers.h"
 
 namespace ascemu::inspect {

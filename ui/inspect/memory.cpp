@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "emu/debug/arrays.h"
-#include "emu/debug/names.h"
-#include "emu/debug/origins.h"
-#include "emu/support/exit_status.h"
+#include "emu/analysis/debug/arrays.h"
+#include "emu/analysis/debug/names.h"
+#include "emu/analysis/debug/origins.h"
+#include "emu/base/exit_status.h"
 #include "ui/inspect/answers.h"
 
 namespace ascemu::inspect {

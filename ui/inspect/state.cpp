@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "emu/debug/core_state.h"
-#include "emu/support/exit_status.h"
+#include "emu/analysis/debug/core_state.h"
+#include "emu/base/exit_status.h"
 #include "ui/inspect/answers.h"
 
 namespace ascemu::inspect {

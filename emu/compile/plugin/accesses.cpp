@@ -7,7 +7,7 @@
 
 #include "emu/compile/plugin/passes.h"
 #include "emu/compile/plugin/provenance.h"
-#include "isa/insn/issue.h"
+#include "isa/model/insn/issue.h"
 
 namespace ascemu::plugin {
 namespace {

@@ -7,8 +7,8 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "emu/compile/plugin/passes.h"
-#include "isa/chip/chip.h"
-#include "isa/shim/launch.h"
+#include "isa/kernel/launch.h"
+#include "isa/model/chip/chip.h"
 
 namespace ascemu::plugin {
 namespace {
@@ -18,7 +18,7 @@ using shim::TypeStatement;
 // What a kernel and the functions that it calls contain.
 struct Reach {
   std::vector<TypeStatement> types;
-  llvm::SmallVector<llvm::Constant*> shapes;
+  llvm::SmallVector<llvm::Constant*> kinds;
 };
 
 bool calls(const llvm::Instruction& instruction, llvm::StringRef name) {
@@ -49,7 +49,7 @@ Reach reach_of(llvm::Function& kernel) {
   };
   for (size_t next = 0; next < seen.size(); ++next) {
     llvm::Constant* constant = seen[next];
-    if (constant->getName().starts_with("_ZN6ascemu7ShapeOfI")) reach.shapes.push_back(constant);
+    if (constant->getName().starts_with("_ZN6ascemu6KindOfI")) reach.kinds.push_back(constant);
     follow(*constant);
     auto* function = llvm::dyn_cast<llvm::Function>(constant);
     if (function == nullptr) continue;
@@ -121,13 +121,13 @@ void describe_kernel(Unit& unit, llvm::Function& kernel, const Marks& marks, Cor
   if (!may_run_on(reach.types, kind == CoreKind::AIC ? CoreKind::AIV : CoreKind::AIC)) {
     unit.summary.insert(kernel.getName().str());
   }
-  if (has_default(reach.types)) reach.shapes.clear();
+  if (has_default(reach.types)) reach.kinds.clear();
   llvm::SmallVector<llvm::Constant*> types;
   for (const auto& [keyed, key, type] : reach.types) {
     types.push_back(unit.record({unit.word(keyed), unit.word(key), unit.word(type)}));
   }
   llvm::GlobalVariable* code =
-      unit.constant(unit.record({make_thunk(kernel), unit.table(types), unit.table(reach.shapes)}));
+      unit.constant(unit.record({make_thunk(kernel), unit.table(types), unit.table(reach.kinds)}));
   code->setName(unit.code_symbol(kernel, kind));
   code->setLinkage(llvm::GlobalValue::WeakODRLinkage);
   code->setVisibility(llvm::GlobalValue::HiddenVisibility);
@@ -180,7 +180,7 @@ void bracket_vector_function(llvm::Function& function, CoreKind kind) {
     return;
   }
   builder.CreateCall(module.getOrInsertFunction("ascemu_function_begin", builder.getVoidTy(), builder.getPtrTy()),
-                     module.getOrInsertGlobal("_ZN6ascemu7ShapeOfINS_14VectorFunctionEE5valueE", builder.getInt8Ty()));
+                     module.getOrInsertGlobal("_ZN6ascemu6KindOfINS_14VectorFunctionEE5valueE", builder.getInt8Ty()));
   for (llvm::BasicBlock& block : function) {
     if (!llvm::isa<llvm::ReturnInst>(block.getTerminator())) continue;
     builder.SetInsertPoint(&block, block.getTerminator()->getIterator());

@@ -4,7 +4,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "emu/compile/plugin/passes.h"
-#include "isa/shim/launch.h"
+#include "isa/kernel/launch.h"
 
 namespace ascemu::plugin {
 namespace {

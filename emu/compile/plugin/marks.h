@@ -7,7 +7,7 @@
 
 namespace ascemu::plugin {
 
-// The qualifiers of a function, as isa/shim/keywords.h notes them.
+// The qualifiers of a function, as isa/kernel/keywords.h notes them.
 struct Marks {
   bool kernel = false;
   bool device = false;

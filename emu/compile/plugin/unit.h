@@ -7,7 +7,7 @@
 
 #include "emu/compile/plugin/marks.h"
 #include "emu/compile/plugin/summary.h"
-#include "isa/base/units.h"
+#include "isa/model/units.h"
 
 namespace ascemu::plugin {
 
@@ -24,7 +24,7 @@ struct Unit {
   // The symbol of a kernel's DeviceCode record.
   std::string code_symbol(const llvm::Function& kernel, CoreKind kind) const;
 
-  // The records of isa/shim/launch.h.
+  // The records of isa/kernel/launch.h.
   llvm::Constant* word(uint64_t value) const;
   llvm::Constant* text(llvm::StringRef value) const;
   llvm::Constant* record(llvm::ArrayRef<llvm::Constant*> fields) const;

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "isa/insn/copy/atomic.h"
+#include "isa/model/insn/copy/atomic.h"
 
 namespace ascemu {
 

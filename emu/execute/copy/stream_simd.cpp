@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "emu/execute/copy/stream.h"
-#include "isa/base/units.h"
+#include "isa/model/units.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "emu/execute/copy/stream_simd.cpp"

@@ -1,4 +1,4 @@
-#include "isa/insn/cube/fixpipe.h"
+#include "isa/model/insn/cube/fixpipe.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,11 +6,11 @@
 #include <cstring>
 #include <vector>
 
-#include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/copy/atomic.h"
 #include "emu/execute/copy/stream.h"
 #include "emu/execute/cube/quant_word.h"
+#include "emu/execute/define_kind.h"
 
 namespace ascemu {
 namespace {
@@ -43,14 +43,14 @@ struct StripScales {
 // Turns rows of sums into rows of results.
 class RowConverter {
  public:
-  RowConverter(const FixpipeCopy& copy, const Unit& unit)
+  RowConverter(const FixpipeCopy& copy, const ExecContext& context)
       : copy_(copy), strips_(ceil_div(copy.columns(), kStripColumns)), sums_(strips_), results_(strips_) {
     if (copy.scaling == Scaling::None && copy.activation != Activation::LeakyRelu) return;
     scales_.resize(strips_);
     for (uint32_t column = 0; column < copy.columns(); ++column) {
       uint64_t parameter = copy.parameter;
       if (copy.scaling == Scaling::PerColumn) {
-        std::memcpy(&parameter, unit.at(copy.parameters + column * sizeof parameter), sizeof parameter);
+        std::memcpy(&parameter, context.at(copy.parameters + column * sizeof parameter), sizeof parameter);
       }
       scales_[column / kStripColumns].set(column % kStripColumns, {parameter}, copy);
     }
@@ -139,31 +139,31 @@ class RowConverter {
 
 }  // namespace
 
-void execute(const FixpipeCopy& copy, Unit& unit) {
+void execute(const FixpipeCopy& copy, ExecContext& context) {
   if (copy.empty()) return;
-  if (copy.split != ResultSplit::None) return execute(copy.half(0), unit), execute(copy.half(1), unit);
-  RowConverter converter(copy, unit);
+  if (copy.split != ResultSplit::None) return execute(copy.half(0), context), execute(copy.half(1), context);
+  RowConverter converter(copy, context);
   const uint32_t size = bytes_of(copy.dst_type);
   const uint32_t row_bytes = copy.columns() * size;
   const uint32_t group_bytes = copy.group_columns() * size;
   const int64_t group_stride = int64_t{copy.dst_stride} * (copy.layout == ResultLayout::Dn ? size : kBlockBytes);
   // A large result would push the inputs out of the host's caches.
-  const bool streams = copy.dst.space == Space::GM && !copy.atomic.on() && group_bytes >= 512 && unit.gm_is_large();
+  const bool streams = copy.dst.space == Space::GM && !copy.atomic.on() && group_bytes >= 512 && context.gm_is_large();
   for (uint32_t matrix = 0; matrix < copy.matrices; ++matrix) {
     for (uint32_t row = 0; row < copy.m; ++row) {
-      const std::byte* results = converter.convert(unit.at(copy.source(matrix, row, 0)));
+      const std::byte* results = converter.convert(context.at(copy.source(matrix, row, 0)));
       Ref to = copy.target(matrix, row, 0);
       uint32_t done = 0;
       for (; done + group_bytes <= row_bytes; done += group_bytes, to = to + group_stride) {
-        streams ? copy_past_caches(unit.at(to), results + done, group_bytes)
-                : store_to_gm(copy.atomic, unit.at(to), results + done, group_bytes);
+        streams ? copy_past_caches(context.at(to), results + done, group_bytes)
+                : store_to_gm(copy.atomic, context.at(to), results + done, group_bytes);
       }
       if (done == row_bytes) continue;
-      store_to_gm(copy.atomic, unit.at(copy.target(matrix, row, done / size)), results + done, row_bytes - done);
+      store_to_gm(copy.atomic, context.at(copy.target(matrix, row, done / size)), results + done, row_bytes - done);
     }
   }
 }
-ASCEMU_DEFINE_SHAPE(FixpipeCopy);
-ASCEMU_DEFINE_SHAPE(UnitFlagReset);
+ASCEMU_DEFINE_KIND(FixpipeCopy);
+ASCEMU_DEFINE_KIND(UnitFlagReset);
 
 }  // namespace ascemu

@@ -1,19 +1,19 @@
-#include "isa/insn/cube/image.h"
+#include "isa/model/insn/cube/image.h"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 
-#include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
+#include "emu/execute/define_kind.h"
 
 namespace ascemu {
 namespace {
 
 using Colours = std::array<int32_t, ImageLoad::kColours>;
 
-Colours read_pixel(const ImageLoad& load, const Unit& unit, int64_t row, int64_t column) {
-  const auto byte = [&unit](const Ref& at) { return std::to_integer<int32_t>(*unit.at(at)); };
+Colours read_pixel(const ImageLoad& load, const ExecContext& context, int64_t row, int64_t column) {
+  const auto byte = [&context](const Ref& at) { return std::to_integer<int32_t>(*context.at(at)); };
   const Ref first = load.pixel(row, column) + (load.format == PixelFormat::Xrgb && load.unused_byte_first ? 1 : 0);
   if (load.format == PixelFormat::Yuv400) return {byte(first), 0, 0};
   const int swap = load.swap_colours ? 1 : 0;
@@ -43,20 +43,20 @@ int64_t normalised_colour(const ImageLoad& load, uint32_t channel, int32_t value
 
 }  // namespace
 
-void execute(const ImageLoad& load, Unit& unit) {
+void execute(const ImageLoad& load, ExecContext& context) {
   const uint32_t size = bytes_of(load.type);
   load.for_each_pixel([&](const Ref& to, int64_t row, int64_t column) {
     Colours colours{};
-    if (column >= 0) colours = read_pixel(load, unit, row, column);
+    if (column >= 0) colours = read_pixel(load, context, row, column);
     if (load.convert) colours = convert_colours(load, colours);
     for (uint32_t channel = 0; channel * size < load.dst_pixel_bytes(); ++channel) {
       int64_t bits = load.channel_pad;
       if (column < 0 && channel < ImageLoad::kFewChannels) bits = load.border_values[channel];
       if (column >= 0 && channel < load.colours()) bits = normalised_colour(load, channel, colours[channel]);
-      std::memcpy(unit.at(to + channel * size), &bits, size);
+      std::memcpy(context.at(to + channel * size), &bits, size);
     }
   });
 }
-ASCEMU_DEFINE_SHAPE(ImageLoad);
+ASCEMU_DEFINE_KIND(ImageLoad);
 
 }  // namespace ascemu

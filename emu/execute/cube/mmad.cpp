@@ -1,4 +1,4 @@
-#include "isa/insn/cube/mmad.h"
+#include "isa/model/insn/cube/mmad.h"
 
 #include <algorithm>
 #include <array>
@@ -9,11 +9,11 @@
 #include <span>
 #include <vector>
 
-#include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/cube/multiply.h"
 #include "emu/execute/cube/transpose.h"
-#include "isa/base/small_float.h"
+#include "emu/execute/define_kind.h"
+#include "isa/model/small_float.h"
 
 namespace ascemu {
 namespace {
@@ -33,8 +33,8 @@ uint32_t round_to_hf32(uint32_t bits, uint32_t fraction_bits, Hf32Rounding round
 // 8-bit ones, small floats have become floats and been scaled, and HF32 inputs are rounded.
 class MmadOperand {
  public:
-  MmadOperand(const MatMul& mmad, const Unit& unit, const Fractals& fractals, uint32_t lines, DType stored)
-      : mmad_(mmad), unit_(unit), fractals_(fractals), lines_(lines), stored_(stored) {}
+  MmadOperand(const MatMul& mmad, const ExecContext& context, const Fractals& fractals, uint32_t lines, DType stored)
+      : mmad_(mmad), unit_(context), fractals_(fractals), lines_(lines), stored_(stored) {}
 
   DType type() const {
     return stored_ == DType::I4 ? DType::I8 : kSmallFloats.contains(stored_) ? DType::F32 : stored_;
@@ -104,7 +104,7 @@ class MmadOperand {
 
   FractalBuffer buffer_;
   const MatMul& mmad_;
-  const Unit& unit_;
+  const ExecContext& unit_;
   Fractals fractals_;
   uint32_t lines_;
   DType stored_;
@@ -113,29 +113,29 @@ class MmadOperand {
 
 // Spreads one strip of sparse weights over the whole of k, in the layout of Product::right. Of each two weights, the
 // first is 0 to 2 places into its group of four, and the second 1 to 3.
-void expand_sparse_strip(const MatMul& mmad, const Unit& unit, uint32_t strip, std::span<uint32_t> words) {
+void expand_sparse_strip(const MatMul& mmad, const ExecContext& context, uint32_t strip, std::span<uint32_t> words) {
   std::ranges::fill(words, 0);
   auto* weights = reinterpret_cast<int16_t*>(words.data());
   const Fractals right = mmad.right();
   for (uint32_t column = 0; column < std::min(kStripColumns, mmad.n - strip * kStripColumns); ++column) {
     for (uint32_t i = 0; i < mmad.right_depth(); ++i) {
       const Ref weight = right.byte(strip * kStripColumns + column, i);
-      const uint32_t index = std::to_integer<uint32_t>(*unit.at(sparse_index_of(weight)) >> (i % 4 * 2)) & 3;
+      const uint32_t index = std::to_integer<uint32_t>(*context.at(sparse_index_of(weight)) >> (i % 4 * 2)) & 3;
       const uint32_t depth = i / 2 * 4 + std::min(index + i % 2, 3U);
       if (depth >= mmad.k) continue;
-      weights[(depth / 2 * kStripColumns + column) * 2 + depth % 2] += std::to_integer<int8_t>(*unit.at(weight));
+      weights[(depth / 2 * kStripColumns + column) * 2 + depth % 2] += std::to_integer<int8_t>(*context.at(weight));
     }
   }
 }
 
-void start_sums(const MatMul& mmad, Unit& unit) {
+void start_sums(const MatMul& mmad, ExecContext& context) {
   if (mmad.start == MmadStart::Result) return;
-  std::memset(unit.at(mmad.c), 0, mmad.result_bytes());
+  std::memset(context.at(mmad.c), 0, mmad.result_bytes());
   if (mmad.start == MmadStart::Zero) return;
   for (uint32_t column = 0; column < mmad.n; column += kStripColumns) {
-    const std::byte* bias = unit.at(mmad.bias + column * kSumBytes);
+    const std::byte* bias = context.at(mmad.bias + column * kSumBytes);
     const uint32_t bytes = std::min(kStripColumns, mmad.n - column) * kSumBytes;
-    for (uint32_t row = 0; row < mmad.m; ++row) std::memcpy(unit.at(mmad.sum_at(row, column)), bias, bytes);
+    for (uint32_t row = 0; row < mmad.m; ++row) std::memcpy(context.at(mmad.sum_at(row, column)), bias, bytes);
   }
 }
 
@@ -152,15 +152,15 @@ uint32_t* mmad_scratch(size_t words) {
 
 }  // namespace
 
-void execute(const MatMul& mmad, Unit& unit) {
+void execute(const MatMul& mmad, ExecContext& context) {
   if (mmad.empty()) return;
-  start_sums(mmad, unit);
-  MmadOperand a(mmad, unit, mmad.left(), mmad.m, mmad.type);
-  MmadOperand b(mmad, unit, mmad.right(), mmad.n, mmad.right_type());
+  start_sums(mmad, context);
+  MmadOperand a(mmad, context, mmad.left(), mmad.m, mmad.type);
+  MmadOperand b(mmad, context, mmad.right(), mmad.n, mmad.right_type());
   const DType type = a.type() == DType::U8 ? DType::I8 : a.type();
   const size_t sum_count = mmad.result_bytes() / mmad.sum_bytes();
   const int64_t strip_bytes = mmad.strip_bytes() / mmad.sum_bytes() * kSumBytes;
-  std::byte* sums = unit.at(mmad.c);
+  std::byte* sums = context.at(mmad.c);
   std::vector<FractalBuffer> wide_sums(mmad.half_sums ? sum_count * kSumBytes / kFractalBytes : 0);
   if (mmad.half_sums) {
     widen(DType::F16, sums, reinterpret_cast<float*>(wide_sums.data()), sum_count);
@@ -179,7 +179,7 @@ void execute(const MatMul& mmad, Unit& unit) {
   }
 
   const auto widen_strip = [&](uint32_t strip, uint32_t* to) {
-    if (mmad.sparse) return expand_sparse_strip(mmad, unit, strip, {to, band});
+    if (mmad.sparse) return expand_sparse_strip(mmad, context, strip, {to, band});
     FractalBuffer transposed;
     for (uint32_t depth = 0; depth < depth_tiles; ++depth) {
       transpose_tile(kBlockBytes / tile_words(type), b.fractal(strip, depth), transposed.bytes);
@@ -193,8 +193,8 @@ void execute(const MatMul& mmad, Unit& unit) {
                 strips, depth_tiles});
   }
   if (mmad.saturate && is_float(type)) saturate_sums(std::span(reinterpret_cast<float*>(sums), sum_count));
-  if (mmad.half_sums) narrow(DType::F16, reinterpret_cast<float*>(sums), unit.at(mmad.c), sum_count, mmad.saturate);
+  if (mmad.half_sums) narrow(DType::F16, reinterpret_cast<float*>(sums), context.at(mmad.c), sum_count, mmad.saturate);
 }
-ASCEMU_DEFINE_SHAPE(MatMul);
+ASCEMU_DEFINE_KIND(MatMul);
 
 }  // namespace ascemu

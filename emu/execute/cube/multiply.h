@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "isa/insn/cube/fractals.h"
+#include "isa/model/insn/cube/fractals.h"
 
 // The arithmetic of Mmad, on operands widened to 32-bit words: a float, or two 16-bit integers that are neighbours
 // along k. A tile is a widened fractal.

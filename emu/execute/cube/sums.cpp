@@ -1,12 +1,12 @@
-#include "isa/insn/cube/sums.h"
+#include "isa/model/insn/cube/sums.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
-#include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/cube/quant_word.h"
+#include "emu/execute/define_kind.h"
 
 namespace ascemu {
 namespace {
@@ -55,25 +55,26 @@ void convert_sum_row(const SumsCopy& copy, const QuantWord* words, const std::by
 
 }  // namespace
 
-void execute(const SumsCopy& copy, Unit& unit) {
+void execute(const SumsCopy& copy, ExecContext& context) {
   const bool unchanged = copy.dst.type == copy.src.type && !copy.relu && copy.factor == SumFactor::None;
   for (uint32_t burst = 0; burst < copy.bursts && !copy.empty(); ++burst) {
     QuantWord words[kStripColumns];
     for (uint32_t i = 0; i < kStripColumns; ++i) {
       words[i] = {copy.per_column ? 0 : copy.parameter};
       if (!copy.per_column) continue;
-      std::memcpy(&words[i], unit.at(copy.parameters_of(burst) + i * copy.parameter_bytes()), copy.parameter_bytes());
+      std::memcpy(&words[i], context.at(copy.parameters_of(burst) + i * copy.parameter_bytes()),
+                  copy.parameter_bytes());
     }
     for (uint32_t part = 0; part < copy.units; ++part) {
       for (uint32_t row = 0; row < copy.rows; ++row) {
-        const std::byte* from = unit.at(copy.src.row(burst, part, row));
-        std::byte* to = unit.at(copy.dst.row(burst, part, row));
+        const std::byte* from = context.at(copy.src.row(burst, part, row));
+        std::byte* to = context.at(copy.dst.row(burst, part, row));
         unchanged ? static_cast<void>(std::memcpy(to, from, copy.src.row_bytes()))
-                  : convert_sum_row(copy, words, from, to, unit.generation().always_saturates);
+                  : convert_sum_row(copy, words, from, to, context.generation().always_saturates);
       }
     }
   }
 }
-ASCEMU_DEFINE_SHAPE(SumsCopy);
+ASCEMU_DEFINE_KIND(SumsCopy);
 
 }  // namespace ascemu

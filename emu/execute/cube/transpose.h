@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "isa/base/dtype.h"
+#include "isa/model/dtype.h"
 
 namespace ascemu {
 

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "emu/execute/cube/transpose.h"
-#include "isa/base/units.h"
+#include "isa/model/units.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "emu/execute/cube/transpose_simd.cpp"

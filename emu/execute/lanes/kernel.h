@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "isa/base/dtype.h"
-#include "isa/base/lane_op.h"
+#include "isa/model/dtype.h"
+#include "isa/model/lane_op.h"
 
 // A kernel computes lanes that lie in plain arrays. It knows nothing of masks, strides or tails.
 

@@ -2,15 +2,15 @@
 #include <bit>
 #include <cstring>
 
-#include "emu/core/define_shape.h"
-#include "emu/core/local_memory.h"
+#include "emu/execute/define_kind.h"
 #include "emu/execute/lanes/kernel.h"
-#include "emu/regs/tensor_calls.h"
-#include "isa/insn/vector/clobber.h"
-#include "isa/insn/vector/compare.h"
-#include "isa/insn/vector/lanewise.h"
-#include "isa/insn/vector/layout.h"
-#include "isa/insn/vector/spr.h"
+#include "emu/execute/local_memory.h"
+#include "emu/execute/regs/tensor_calls.h"
+#include "isa/model/insn/vector/clobber.h"
+#include "isa/model/insn/vector/compare.h"
+#include "isa/model/insn/vector/lanewise.h"
+#include "isa/model/insn/vector/layout.h"
+#include "isa/model/insn/vector/spr.h"
 
 namespace ascemu {
 namespace {
@@ -50,17 +50,17 @@ bool is_one_pass(const LaneLayout& layout) {
   return lanes.dense(dst) && streams(layout.src0) && streams(layout.src1) && streams(layout.src2);
 }
 
-void point_at_sources(KernelArgs& args, const LaneLayout& layout, Unit& unit, int64_t lane) {
-  if (layout.src0) args.src0 = unit.at(layout.src0->at) + layout.src0->bytes(lane);
-  if (layout.src1) args.src1 = unit.at(layout.src1->at) + layout.src1->bytes(lane);
-  if (layout.src2) args.src2 = unit.at(layout.src2->at) + layout.src2->bytes(lane);
+void point_at_sources(KernelArgs& args, const LaneLayout& layout, ExecContext& context, int64_t lane) {
+  if (layout.src0) args.src0 = context.at(layout.src0->at) + layout.src0->bytes(lane);
+  if (layout.src1) args.src1 = context.at(layout.src1->at) + layout.src1->bytes(lane);
+  if (layout.src2) args.src2 = context.at(layout.src2->at) + layout.src2->bytes(lane);
 }
 
 // Feeds a kernel the lanes of one instruction. A repeat reads all its sources before it writes.
 class LaneRunner {
  public:
-  LaneRunner(const LaneLayout& layout, Unit& unit, LaneKernel kernel, KernelArgs& args)
-      : layout_(layout), lanes_(layout.lanes), unit_(unit), kernel_(kernel), args_(args) {
+  LaneRunner(const LaneLayout& layout, ExecContext& context, LaneKernel kernel, KernelArgs& args)
+      : layout_(layout), lanes_(layout.lanes), unit_(context), kernel_(kernel), args_(args) {
     if (!layout.src1) scalars_.emplace(args).lend_to(args);
   }
 
@@ -134,7 +134,7 @@ class LaneRunner {
 
   const LaneLayout& layout_;
   const Lanes& lanes_;
-  Unit& unit_;
+  ExecContext& unit_;
   LaneKernel kernel_;
   KernelArgs& args_;
   std::optional<ScalarLanes> scalars_;
@@ -156,22 +156,22 @@ KernelArgs kernel_args_of(const LaneWise& insn) {
           .saturate = insn.saturate};
 }
 
-std::optional<regs::TensorCall> register_form_of(const LaneWise& insn, const Unit& unit) {
-  return unit.generation().has_vector_registers ? regs::tensor_call_of(insn) : std::nullopt;
+std::optional<regs::TensorCall> register_form_of(const LaneWise& insn, const ExecContext& context) {
+  return context.generation().has_vector_registers ? regs::tensor_call_of(insn) : std::nullopt;
 }
 
 }  // namespace
 
-std::function<void()> prepare(const LaneWise& insn, Unit& unit) {
+std::function<void()> prepare(const LaneWise& insn, ExecContext& context) {
   const LaneLayout layout = insn.layout();
   const bool one_call = !layout.lanes.empty() && layout.lanes.end() % kKernelLanes == 0 && is_one_pass(layout);
   const bool reads_ahead = layout.dst.bytes(layout.lanes.end()) > int64_t{ReadAhead::kPieceBytes};
-  if (!one_call || reads_ahead || insn.stored_scalar || register_form_of(insn, unit)) return {};
+  if (!one_call || reads_ahead || insn.stored_scalar || register_form_of(insn, context)) return {};
   KernelArgs args = kernel_args_of(insn);
   const LaneKernel kernel = find_lane_kernel(insn.op, args);
-  args.dst = unit.at(layout.dst.at);
+  args.dst = context.at(layout.dst.at);
   args.count = layout.lanes.end();
-  point_at_sources(args, layout, unit, 0);
+  point_at_sources(args, layout, context, 0);
   if (layout.src1) return [kernel, args] { kernel(args); };
   return [kernel, args, scalars = ScalarLanes(args)]() mutable {
     scalars.lend_to(args);
@@ -179,23 +179,23 @@ std::function<void()> prepare(const LaneWise& insn, Unit& unit) {
   };
 }
 
-void execute(const LaneWise& insn, Unit& unit) {
+void execute(const LaneWise& insn, ExecContext& context) {
   KernelArgs args = kernel_args_of(insn);
-  if (insn.stored_scalar) std::memcpy(&args.scalar, unit.at(insn.src1.at), bytes_of(insn.src_type));
-  const std::optional<regs::TensorCall> call = register_form_of(insn, unit);
+  if (insn.stored_scalar) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.src_type));
+  const std::optional<regs::TensorCall> call = register_form_of(insn, context);
   if (call) args.call = &*call;
-  LaneRunner(insn.layout(), unit, call ? regs::run_tensor_call : find_lane_kernel(insn.op, args), args).run();
+  LaneRunner(insn.layout(), context, call ? regs::run_tensor_call : find_lane_kernel(insn.op, args), args).run();
 }
-ASCEMU_DEFINE_SHAPE(LaneWise);
+ASCEMU_DEFINE_KIND(LaneWise);
 
-void execute(const LaneCompare& insn, Unit& unit) {
+void execute(const LaneCompare& insn, ExecContext& context) {
   const LaneLayout layout = insn.layout();
   KernelArgs args{.scalar = insn.scalar, .src_type = insn.type};
-  if (insn.stored_scalar) std::memcpy(&args.scalar, unit.at(insn.src1.at), bytes_of(insn.type));
-  const bool on_registers = unit.generation().has_vector_registers;
+  if (insn.stored_scalar) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.type));
+  const bool on_registers = context.generation().has_vector_registers;
   const regs::TensorCall call = regs::tensor_call_of(insn);
   args.call = &call;
-  LaneRunner runner(layout, unit, on_registers ? regs::run_tensor_call : compare_kernel(insn.relation, insn.type),
+  LaneRunner runner(layout, context, on_registers ? regs::run_tensor_call : compare_kernel(insn.relation, insn.type),
                     args);
   if (layout.lanes.empty() || (!on_registers && !insn.to_register())) return runner.run();
   const Lanes written(insn.written(), layout.lanes.width());
@@ -205,25 +205,25 @@ void execute(const LaneCompare& insn, Unit& unit) {
     std::memcpy(words, runner.compute(repeat), layout.dst.bytes(active.end()));
     words[0] &= active.low();
     words[1] &= active.high();
-    std::memcpy(unit.at(layout.dst.ref(repeat)), words,
+    std::memcpy(context.at(layout.dst.ref(repeat)), words,
                 insn.to_register() ? sizeof words : layout.dst.bytes(written.active(repeat).end()));
   }
 }
-ASCEMU_DEFINE_SHAPE(LaneCompare);
+ASCEMU_DEFINE_KIND(LaneCompare);
 
-void execute(const LaneSelect& insn, Unit& unit) {
+void execute(const LaneSelect& insn, ExecContext& context) {
   KernelArgs args{.scalar = insn.scalar, .src_type = insn.type};
-  if (insn.other == SelectOther::Stored) std::memcpy(&args.scalar, unit.at(insn.src1.at), bytes_of(insn.type));
-  LaneRunner(insn.layout(unit), unit, select_kernel(insn.type), args).run();
+  if (insn.other == SelectOther::Stored) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.type));
+  LaneRunner(insn.layout(context), context, select_kernel(insn.type), args).run();
 }
-ASCEMU_DEFINE_SHAPE(LaneSelect);
+ASCEMU_DEFINE_KIND(LaneSelect);
 
-void execute(const Clobber& insn, Unit& unit) { std::fill_n(unit.at(insn.at), insn.bytes, kJunkByte); }
-ASCEMU_DEFINE_SHAPE(Clobber);
+void execute(const Clobber& insn, ExecContext& context) { std::fill_n(context.at(insn.at), insn.bytes, kPoisonByte); }
+ASCEMU_DEFINE_KIND(Clobber);
 
-void execute(const MoveCompareMask& insn, Unit& unit) {
-  std::memmove(unit.at(insn.dst), unit.at(insn.src), spr::kCompareMaskBytes);
+void execute(const MoveCompareMask& insn, ExecContext& context) {
+  std::memmove(context.at(insn.dst), context.at(insn.src), spr::kCompareMaskBytes);
 }
-ASCEMU_DEFINE_SHAPE(MoveCompareMask);
+ASCEMU_DEFINE_KIND(MoveCompareMask);
 
 }  // namespace ascemu

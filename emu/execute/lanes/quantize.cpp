@@ -1,11 +1,11 @@
-#include "isa/insn/vector/quantize.h"
+#include "isa/model/insn/vector/quantize.h"
 
 #include <bit>
 #include <cstring>
 
-#include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
-#include "isa/insn/vector/lanes.h"
+#include "emu/execute/define_kind.h"
+#include "isa/model/insn/vector/lanes.h"
 
 namespace ascemu {
 namespace {
@@ -22,7 +22,7 @@ std::byte quantize_lane(int16_t value, uint64_t word) {
 
 }  // namespace
 
-void execute(const LaneQuantize& insn, Unit& unit) {
+void execute(const LaneQuantize& insn, ExecContext& context) {
   const Lanes lanes(insn.mask, kMaskBits);
   const LaneOperand src(insn.src, DType::I16);
   for (uint32_t repeat = 0; repeat < lanes.repeats(); ++repeat) {
@@ -30,14 +30,14 @@ void execute(const LaneQuantize& insn, Unit& unit) {
     std::byte results[kMaskBits];
     active.for_each_run(1, [&](uint32_t lane, uint32_t) {
       const uint64_t word =
-          insn.per_lane ? unit.at<uint64_t>(insn.table)[lane % LaneQuantize::kLanesPerBlock] : insn.word;
-      results[lane] = quantize_lane(*unit.at<int16_t>(src.ref(repeat, lane)), word);
+          insn.per_lane ? context.at<uint64_t>(insn.table)[lane % LaneQuantize::kLanesPerBlock] : insn.word;
+      results[lane] = quantize_lane(*context.at<int16_t>(src.ref(repeat, lane)), word);
     });
     active.for_each_run(LaneQuantize::kLanesPerBlock, [&](uint32_t lane, uint32_t count) {
-      std::memcpy(unit.at(insn.result(repeat, lane)), results + lane, count);
+      std::memcpy(context.at(insn.result(repeat, lane)), results + lane, count);
     });
   }
 }
-ASCEMU_DEFINE_SHAPE(LaneQuantize);
+ASCEMU_DEFINE_KIND(LaneQuantize);
 
 }  // namespace ascemu

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "isa/insn/reorder/reduce.h"
+#include "isa/model/insn/reorder/reduce.h"
 
 // The inner loops of the instructions that move data between lanes. They work in whole vectors: every array has
 // kVectorSlack bytes after its end.

@@ -1,5 +1,5 @@
 #include "emu/execute/reorder/kernels.h"
-#include "isa/insn/reorder/sort.h"
+#include "isa/model/insn/reorder/sort.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "emu/execute/reorder/kernels_simd.cpp"

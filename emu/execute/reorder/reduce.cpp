@@ -1,14 +1,14 @@
-#include "isa/insn/reorder/reduce.h"
+#include "isa/model/insn/reorder/reduce.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
-#include "emu/core/define_shape.h"
 #include "emu/execute/convert.h"
+#include "emu/execute/define_kind.h"
 #include "emu/execute/reorder/kernels.h"
 #include "emu/execute/reorder/reduce_integers.h"
-#include "isa/insn/vector/lanes.h"
+#include "isa/model/insn/vector/lanes.h"
 
 namespace ascemu {
 namespace {
@@ -16,8 +16,8 @@ namespace {
 // Runs a reduction as floats, a batch of repeats at a time.
 class Reduction {
  public:
-  Reduction(const VReduce& insn, Unit& unit)
-      : insn_(insn), unit_(unit), lanes_(insn.mask, lanes_per_repeat(insn.type)), src_(insn.src, insn.type) {}
+  Reduction(const VReduce& insn, ExecContext& context)
+      : insn_(insn), unit_(context), lanes_(insn.mask, lanes_per_repeat(insn.type)), src_(insn.src, insn.type) {}
 
   void run() {
     if (lanes_.empty()) return;
@@ -114,7 +114,7 @@ class Reduction {
   }
 
   const VReduce& insn_;
-  Unit& unit_;
+  ExecContext& unit_;
   Lanes lanes_;
   LaneOperand src_;
   float overall_ = -0.0F;
@@ -126,10 +126,10 @@ class Reduction {
 
 }  // namespace
 
-void execute(const VReduce& insn, Unit& unit) {
-  is_float(insn.type) ? Reduction(insn, unit).run() : reduce_integers(insn, unit);
+void execute(const VReduce& insn, ExecContext& context) {
+  is_float(insn.type) ? Reduction(insn, context).run() : reduce_integers(insn, context);
 }
 
-ASCEMU_DEFINE_SHAPE(VReduce);
+ASCEMU_DEFINE_KIND(VReduce);
 
 }  // namespace ascemu

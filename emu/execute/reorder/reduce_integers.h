@@ -1,11 +1,11 @@
 #pragma once
 
-#include "emu/core/unit.h"
-#include "isa/insn/reorder/reduce.h"
+#include "emu/execute/context.h"
+#include "isa/model/insn/reorder/reduce.h"
 
 namespace ascemu {
 
 // For whole repeats only.
-void reduce_integers(const VReduce& insn, Unit& unit);
+void reduce_integers(const VReduce& insn, ExecContext& context);
 
 }  // namespace ascemu

@@ -1,9 +1,9 @@
-#include "isa/insn/reorder/transpose.h"
+#include "isa/model/insn/reorder/transpose.h"
 
 #include <cstring>
 #include <utility>
 
-#include "emu/core/define_shape.h"
+#include "emu/execute/define_kind.h"
 
 namespace ascemu {
 namespace {
@@ -54,12 +54,12 @@ void transpose_matrix(DType type, std::byte* dst, const std::byte* src, size_t r
 }
 
 template <size_t kRowBytes>
-void transpose_block_lists(const VTransposeBlocks& insn, Unit& unit) {
+void transpose_block_lists(const VTransposeBlocks& insn, ExecContext& context) {
   std::byte rows[BlockList::kBlocks][kRowBytes], columns[BlockList::kBlocks][kRowBytes];
   std::byte *dst[BlockList::kBlocks], *src[BlockList::kBlocks];
   for (uint32_t i = 0; i < BlockList::kBlocks; ++i) {
-    dst[i] = unit.at(insn.row(insn.dst, 0, i));
-    src[i] = unit.at(insn.row(insn.src, 0, i));
+    dst[i] = context.at(insn.row(insn.dst, 0, i));
+    src[i] = context.at(insn.row(insn.src, 0, i));
   }
   for (size_t repeat = 0; repeat < insn.repeat; ++repeat) {
     const size_t dst_skip = repeat * insn.dst.stride * kBlockBytes, src_skip = repeat * insn.src.stride * kBlockBytes;
@@ -71,22 +71,22 @@ void transpose_block_lists(const VTransposeBlocks& insn, Unit& unit) {
 
 }  // namespace
 
-void execute(const VTranspose& insn, Unit& unit) {
+void execute(const VTranspose& insn, ExecContext& context) {
   const int64_t bytes = insn.matrices * insn.matrix_bytes();
-  const std::byte* src = unit.at(insn.src);
+  const std::byte* src = context.at(insn.src);
   std::byte saved[kFractalBytes];
   if (bytes <= kFractalBytes) src = static_cast<std::byte*>(std::memcpy(saved, src, bytes));
   for (int64_t done = 0; done < bytes; done += insn.matrix_bytes()) {
-    transpose_matrix(insn.type, unit.at(insn.dst + done), src + done, insn.rows, insn.columns);
+    transpose_matrix(insn.type, context.at(insn.dst + done), src + done, insn.rows, insn.columns);
   }
 }
 
-void execute(const VTransposeBlocks& insn, Unit& unit) {
-  if (insn.row_bytes() == kBlockBytes) return transpose_block_lists<kBlockBytes>(insn, unit);
-  transpose_block_lists<kBlockBytes / 2>(insn, unit);
+void execute(const VTransposeBlocks& insn, ExecContext& context) {
+  if (insn.row_bytes() == kBlockBytes) return transpose_block_lists<kBlockBytes>(insn, context);
+  transpose_block_lists<kBlockBytes / 2>(insn, context);
 }
 
-ASCEMU_DEFINE_SHAPE(VTranspose);
-ASCEMU_DEFINE_SHAPE(VTransposeBlocks);
+ASCEMU_DEFINE_KIND(VTranspose);
+ASCEMU_DEFINE_KIND(VTransposeBlocks);
 
 }  // namespace ascemu

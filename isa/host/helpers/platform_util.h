@@ -1,7 +1,7 @@
 #pragma once
 
-#include "isa/base/units.h"
 #include "isa/host/helpers/log.h"
+#include "isa/model/units.h"
 
 // These take a TilingContext or a TilingParseContext.
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "isa/chip/timing.h"
-#include "isa/shim/matmul/panel.h"
+#include "isa/library/matmul/panel.h"
+#include "isa/model/chip/timing.h"
 
 namespace ascemu::host {
 namespace {

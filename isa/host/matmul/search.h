@@ -1,7 +1,7 @@
 #pragma once
 
-#include "isa/chip/chip.h"
-#include "isa/shim/matmul/cube_tiling.h"
+#include "isa/library/matmul/cube_tiling.h"
+#include "isa/model/chip/chip.h"
 
 namespace ascemu::host {
 

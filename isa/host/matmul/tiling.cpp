@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "isa/include/tiling/matmul_tiling.h"
+#include "isa/host/matmul/tiling.h"
 
 namespace matmul_tiling {
 namespace {

@@ -1,5 +1,5 @@
 #pragma once
 
 // The tiling structs of the high-level API, as kernels see them.
-#include "isa/shim/adv/tilings.h"
-#include "isa/shim/matmul/cube_tiling.h"
+#include "isa/library/api/tilings.h"
+#include "isa/library/matmul/cube_tiling.h"

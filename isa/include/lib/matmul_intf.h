@@ -1,4 +1,4 @@
 #pragma once
 
 #include "isa/include/kernel_operator.h"
-#include "isa/shim/matmul/matmul.h"
+#include "isa/library/matmul/matmul.h"

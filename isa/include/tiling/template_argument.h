@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/include/graph/c_types.h"
+#include "isa/host/graph_codes.h"
 
 #define ASCENDC_TPL_AIV_ONLY 0
 #define ASCENDC_TPL_AIC_ONLY 1

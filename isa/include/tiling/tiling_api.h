@@ -7,7 +7,7 @@
 // The host side of the high-level API.
 #include "isa/host/library_sizes.h"
 #include "isa/host/library_tilings.h"
+#include "isa/host/matmul/tiling.h"
+#include "isa/host/platform.h"
+#include "isa/host/securec.h"
 #include "isa/include/kernel_tiling/kernel_tiling.h"
-#include "isa/include/securec.h"
-#include "isa/include/tiling/matmul_tiling.h"
-#include "isa/include/tiling/platform/platform_ascendc.h"

@@ -4,13 +4,13 @@
 
 namespace ascemu::bench {
 
-// Each is done on a tile of floats, lap after lap.
+// Each is done on a tile of floats, iteration after iteration.
 enum class Operation : uint8_t { SmallAdds, WanderingAdds, ScalarLoop, Softmax, Cast, Gather, Sort };
 
 inline constexpr uint32_t kTile = 4096;
-inline constexpr uint32_t kLaps = 1000;
+inline constexpr uint32_t kIterations = 1000;
 
-// How far one operand of WanderingAdds is shifted in this lap, so that the laps form no loop.
-constexpr uint32_t shift_in(uint32_t lap) { return (lap * lap * 2654435761U >> 26) * 64; }
+// How far one operand of WanderingAdds is shifted in this iteration, so that the iterations form no loop.
+constexpr uint32_t shift_in(uint32_t iteration) { return (iteration * iteration * 2654435761U >> 26) * 64; }
 
 }  // namespace ascemu::bench

@@ -31,7 +31,7 @@ void softmax(Tiles& tiles) {
   for (float& value : tiles.c) value *= scale;
 }
 
-[[gnu::noinline]] void lap(Operation operation, uint32_t number, Tiles& tiles) {
+[[gnu::noinline]] void iteration(Operation operation, uint32_t number, Tiles& tiles) {
   switch (operation) {
     case Operation::SmallAdds:
       for (size_t i = 0; i < kTile; i += 64) add_256_bytes(&tiles.c[i], &tiles.a[i], &tiles.b[i]);
@@ -68,6 +68,6 @@ int main(int /*argc*/, char** argv) {
   }
   const auto operation = static_cast<Operation>(std::stoi(argv[1]));
   report_seconds([&] {
-    for (uint32_t i = 0; i < kLaps; ++i) lap(operation, i, tiles);
+    for (uint32_t i = 0; i < kIterations; ++i) iteration(operation, i, tiles);
   });
 }

@@ -16,7 +16,7 @@ int main(int /*argc*/, char** argv) {
   std::fill_n(tiles, 2 * count, 1.0F);
   ascemu::bench::report_seconds([&] {
     const hn::ScalableTag<float> floats;
-    for (uint32_t lap = 0; lap < ascemu::bench::kLaps; ++lap) {
+    for (uint32_t iteration = 0; iteration < ascemu::bench::kIterations; ++iteration) {
       for (size_t i = 0; i < count; i += hn::Lanes(floats)) {
         hn::Store(hn::Add(hn::Load(floats, tiles + i), hn::Load(floats, tiles + count + i)), floats,
                   tiles + 2 * count + i);

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "acl/acl.h"
-#include "isa/insn/issue.h"
+#include "isa/model/insn/issue.h"
 
 // Each result has a cache line to itself.
 constexpr int kSlotInts = 16;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 #include "emu/trace/error.h"
 #include "tests/trace/open_chunks.h"
 

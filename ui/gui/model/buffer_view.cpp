@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emu/debug/names.h"
+#include "emu/analysis/debug/names.h"
 #include "emu/trace/chunk_file.h"
 
 namespace ascemu::gui {

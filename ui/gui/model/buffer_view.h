@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "emu/debug/arrays.h"
-#include "emu/debug/debugger.h"
+#include "emu/analysis/debug/arrays.h"
+#include "emu/analysis/debug/debugger.h"
 
 namespace ascemu::gui {
 

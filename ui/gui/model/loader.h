@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "emu/debug/debugger.h"
+#include "emu/analysis/debug/debugger.h"
 
 namespace ascemu::gui {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "emu/debug/names.h"
+#include "emu/analysis/debug/names.h"
 
 namespace ascemu::gui {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "emu/debug/origins.h"
-#include "emu/debug/stepping.h"
+#include "emu/analysis/debug/origins.h"
+#include "emu/analysis/debug/stepping.h"
 #include "ui/gui/model/buffer_view.h"
 
 namespace ascemu::gui {

@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "emu/support/files.h"
+#include "emu/base/files.h"
 
 namespace ascemu::gui {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/base/enum.h"
+#include "isa/model/enum.h"
 
 namespace ascemu::gui {
 

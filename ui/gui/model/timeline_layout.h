@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "emu/debug/timeline.h"
+#include "emu/analysis/debug/timeline.h"
 
 // Turns lanes into boxes. The cost follows the width in pixels, not the number of instructions.
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "emu/debug/names.h"
+#include "emu/analysis/debug/names.h"
 
 namespace ascemu::gui {
 namespace {

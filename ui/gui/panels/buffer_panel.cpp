@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "emu/debug/names.h"
+#include "emu/analysis/debug/names.h"
 
 namespace ascemu::gui {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "emu/debug/core_state.h"
+#include "emu/analysis/debug/core_state.h"
 #include "emu/report/present.h"
 #include "ui/gui/model/timeline_layout.h"
 #include "ui/gui/panels/function_panel.h"

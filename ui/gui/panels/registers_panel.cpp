@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "emu/debug/core_state.h"
+#include "emu/analysis/debug/core_state.h"
 #include "ui/gui/panels/panels.h"
 
 namespace ascemu::gui {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "emu/debug/core_state.h"
+#include "emu/analysis/debug/core_state.h"
 #include "emu/report/present.h"
 
 namespace ascemu::gui {

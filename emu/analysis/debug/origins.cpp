@@ -1,0 +1,223 @@
+#include "emu/analysis/debug/origins.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "emu/analysis/debug/data_hints.h"
+#include "isa/model/insn/flow.h"
+
+namespace ascemu::debug {
+namespace {
+
+// Asks an instruction's flow which bytes some of its result depends on. A flow may stop at the first uninitialised
+// source that it finds, so it is told that all are but those already found, until it names no more.
+class SourceFinder final : private Flow {
+ public:
+  struct Source {
+    Ref at;
+    int64_t bytes = 0;
+  };
+
+  SourceFinder(const Step& step, const Core& core, const Place& result) : core_(core), result_(result) {
+    constexpr int kMostPasses = 64;
+    size_t known = SIZE_MAX;
+    for (int pass = 0; step.insn.kind->flow != nullptr && known != sources.size() && pass < kMostPasses; ++pass) {
+      known = earlier_passes_ = sources.size();
+      step.insn.kind->flow(step.insn.data, *this);
+    }
+  }
+
+  std::vector<Source> sources;
+
+ private:
+  bool among_first(size_t count, const Ref& at, int64_t bytes) const {
+    return std::any_of(sources.begin(), sources.begin() + count, [&](const Source& it) {
+      return it.at.space == at.space && it.at.offset <= at.offset && at.offset + bytes <= it.at.offset + it.bytes;
+    });
+  }
+
+  void lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) override {
+    const Span wanted = result_.bytes;
+    if (!wanted.meets({dst.offset, dst.offset + dst_bytes * count}) || memory_of(dst, core_) != result_.memory) return;
+    const int64_t first = std::max<int64_t>(wanted.begin - dst.offset, 0) / dst_bytes;
+    const int64_t end = std::min(ceil_div(wanted.end - dst.offset, dst_bytes), count);
+    const Source source{src + first * src_bytes, (end - first) * src_bytes};
+    if (source.bytes > 0 && !among_first(sources.size(), source.at, source.bytes)) sources.push_back(source);
+  }
+  bool any_undefined(const Ref& src, int64_t bytes) const override { return !among_first(earlier_passes_, src, bytes); }
+  const MemoryView& memory() const override { return core_.memory(); }
+
+  const Core& core_;
+  Place result_;
+  size_t earlier_passes_ = 0;
+};
+
+Origin origin_at(const WriteLog& writes, const Place& place, When when, Value value) {
+  const ByteStates states = writes.states(place, when);
+  return {place,
+          when,
+          value,
+          states.undefined.any(place.bytes),
+          states.unrecorded.any(place.bytes),
+          writes.last(place, when)};
+}
+
+const Access* read_that_covers(const Step& step, const Ref& at) {
+  for (const Access& access : step.touched) {
+    const WritePattern pattern{.access = access};
+    const Write as_write{{}, &pattern, access.begin()};
+    if (access.reads() && access.at.space == at.space && as_write.touches({at.offset, at.offset + 1})) return &access;
+  }
+  return nullptr;
+}
+
+// The bytes of one operand that went into a result.
+struct OperandBytes {
+  std::string operand;
+  Memory memory;
+  std::vector<Span> spans;
+};
+
+// Values are not followed through registers, so all that a vector function reads counts as a source. A source as long
+// as the result starts with the element that lies where the result does.
+std::vector<OperandBytes> function_operands(const Step& step, const Core& core, const Place& result) {
+  const Access* store = std::find_if(step.touched.begin(), step.touched.end(), [&](const Access& it) {
+    return it.writes() && result.bytes.meets({it.begin(), it.end()});
+  });
+  std::vector<OperandBytes> operands;
+  for (const Access& access : step.touched) {
+    if (!access.reads()) continue;
+    std::vector<Span>& spans = operands.emplace_back(OperandBytes{access.operand, memory_of(access.at, core)}).spans;
+    if (store != step.touched.end() && access.rank == 0 && access.span == store->span) {
+      const int64_t same = access.begin() + std::max<int64_t>(result.bytes.begin - store->begin(), 0);
+      spans = {{same, access.end()}, {access.begin(), same}};
+    } else {
+      access.for_each_run([&](int64_t begin, int64_t end) { spans.push_back({begin, end}); });
+    }
+  }
+  return operands;
+}
+
+std::vector<OperandBytes> operand_bytes(const Step& step, const Core& core, const Place& result) {
+  std::vector<OperandBytes> operands;
+  if (step.insn.as<VectorFunction>() != nullptr) return function_operands(step, core, result);
+  for (const SourceFinder::Source& source : SourceFinder(step, core, result).sources) {
+    const Access* access = read_that_covers(step, source.at);
+    if (access == nullptr) continue;
+    auto operand = std::find_if(operands.begin(), operands.end(),
+                                [access](const OperandBytes& it) { return it.operand == access->operand; });
+    if (operand == operands.end()) operand = operands.insert(operand, {access->operand, memory_of(source.at, core)});
+    operand->spans.push_back({source.at.offset, std::min(source.at.offset + source.bytes, access->end())});
+  }
+  return operands;
+}
+
+Origin pick_source(const WriteLog& writes, const OperandBytes& operand, DType type, When when, const std::byte* base) {
+  Span hull = operand.spans.front();
+  for (const Span& span : operand.spans) hull = hull.hull_with(span);
+  if (operand.spans.front().end - operand.spans.front().begin < bytes_of(type)) type = DType::U8;
+  const ByteStates states = writes.states({operand.memory, hull}, when);
+  const int64_t size = bytes_of(type);
+  std::optional<int64_t> suspect;
+  int64_t elements = 0;
+  for (const Span& span : operand.spans) {
+    for (int64_t at = span.begin; at + size <= span.end; at += size, ++elements) {
+      if (suspect) continue;
+      if (states.undefined.any({at, at + size}) || !std::isfinite(Value::read(base + at, type).number())) suspect = at;
+    }
+  }
+  const int64_t at = suspect.value_or(operand.spans.front().begin);
+  Origin origin = origin_at(writes, {operand.memory, {at, at + size}}, when, Value::read(base + at, type));
+  origin.operand = operand.operand;
+  origin.elements = elements;
+  return origin;
+}
+
+std::vector<Origin> find_sources(const Catalog& catalog, Replayer& replayer, const Origin& result) {
+  std::vector<Origin> sources;
+  const std::optional<Ordinal> writer = result.writer != nullptr ? result.writer->instruction() : std::nullopt;
+  if (!writer) return sources;
+  const When when = When::before(*writer);
+  replayer.seek(catalog.entries[*writer], [&](const Step& step, const Core& core) {
+    const std::optional<DType> stated =
+        step.insn.as<VectorFunction>() != nullptr ? result.value.type : stated_type(step.insn, Use::Read);
+    for (const OperandBytes& operand : operand_bytes(step, core, result.place)) {
+      // A copy keeps the type. An operand of anything else may have a type of its own, such as a mask or a bias.
+      const bool is_factor = operand.memory.space == Space::L0A || operand.memory.space == Space::L0B;
+      const Write* earlier = is_factor ? nullptr : catalog.writes.last({operand.memory, operand.spans.front()}, when);
+      const bool converts = stated && step.pipe != Pipe::MTE1;
+      const DType type = !converts                                      ? result.value.type
+                         : earlier != nullptr && earlier->pattern->type ? *earlier->pattern->type
+                                                                        : *stated;
+      sources.push_back(pick_source(catalog.writes, operand, type, when, replayer.base(operand.memory)));
+    }
+  });
+  return sources;
+}
+
+}  // namespace
+
+std::string Origin::value_text() const {
+  return unrecorded ? "(not recorded)" : value.text() + (undefined ? " (uninitialised)" : "");
+}
+
+Origin origin_of(Debugger& debugger, const Place& place, DType type) {
+  return origin_at(debugger.catalog().writes, place, When::after(debugger.cursor()),
+                   Value::read(debugger.final_bytes(place), type));
+}
+
+void grow(Debugger& debugger, OriginTree& tree, size_t most) {
+  debugger.look_around([&](Replayer& replayer) {
+    size_t added = 0;
+    for (std::deque<OriginTree*> open{&tree}; !open.empty(); open.pop_front()) {
+      OriginTree& node = *open.front();
+      const bool has_none = node.origin.writer == nullptr || !node.origin.writer->instruction();
+      if (!node.followed && (added < most || has_none)) {
+        node.followed = true;
+        for (Origin& source : find_sources(debugger.catalog(), replayer, node.origin))
+          node.sources.push_back({std::move(source)});
+        added += node.sources.size();
+      }
+      for (OriginTree& source : node.sources) open.push_back(&source);
+    }
+  });
+}
+
+std::vector<Origin> history_of(Debugger& debugger, const Place& place, DType type, size_t each_way) {
+  const Catalog& catalog = debugger.catalog();
+  std::deque<const Write*> writes;
+  for (When when = When::after(debugger.cursor()); writes.size() < each_way;) {
+    const Write* write = catalog.writes.last(place, when);
+    if (write == nullptr) break;
+    writes.push_front(write);
+    if (write->when.tick == 0) break;
+    when.tick = write->when.tick - 1;
+  }
+  const size_t past = writes.size();
+  for (When when = When::after(debugger.cursor()); writes.size() < past + each_way;) {
+    const Write* write = catalog.writes.next(place, when);
+    if (write == nullptr || write->when.instruction() == catalog.entries.size()) break;
+    writes.push_back(write);
+    when = write->when;
+  }
+
+  std::vector<Origin> history;
+  debugger.look_around([&](Replayer& replayer) {
+    for (const Write* write : writes) {
+      Value value{type};
+      const auto read = [&] {
+        const bool gone =
+            place.memory.space == Space::GM && !replayer.machine().gm().holds(place.bytes.begin, place.size());
+        if (!gone) value = Value::read(replayer.base(place.memory) + place.bytes.begin, type);
+      };
+      const Entry& entry = catalog.entries[write->when.instruction()];
+      replayer.seek(entry, [&](const Step&, const Core&) { read(); });
+      if (write->instruction()) read();
+      history.push_back(origin_at(catalog.writes, place, write->when, value));
+    }
+  });
+  return history;
+}
+
+}  // namespace ascemu::debug

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "emu/analysis/debug/debugger.h"
+
+// Where a value came from.
+
+namespace ascemu::debug {
+
+// An element as it was at some point, and what had put it there.
+struct Origin {
+  Place place;
+  When when;
+  Value value;
+  bool undefined = false;
+  // The trace lacks the value.
+  bool unrecorded = false;
+  // Null if nothing in the trace did.
+  const Write* writer = nullptr;
+  // As a source: the operand that it was read through, and how many elements of that went into the result. Of several,
+  // this is the first that is uninitialised or not finite, or else the first.
+  std::string operand;
+  int64_t elements = 1;
+
+  // "1.5", "-23.2 (uninitialised)".
+  std::string value_text() const;
+};
+
+// At the cursor. The place is one element.
+Origin origin_of(Debugger& debugger, const Place& place, DType type);
+
+struct OriginTree {
+  Origin origin;
+  // Whether `sources` has been looked for.
+  bool followed = false;
+  // What the writer read to make it, one for each operand.
+  std::vector<OriginTree> sources;
+};
+
+// Follows sources, the nearest first, until the tree has gained `most` nodes or ends.
+void grow(Debugger& debugger, OriginTree& tree, size_t most);
+
+// The element as each write left it, oldest first: up to `each_way` writes on either side of the cursor.
+std::vector<Origin> history_of(Debugger& debugger, const Place& place, DType type, size_t each_way);
+
+}  // namespace ascemu::debug

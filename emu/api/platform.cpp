@@ -1,0 +1,125 @@
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "emu/system/session.h"
+#include "isa/host/platform_info.h"
+
+namespace platform_ascendc {
+
+using ascemu::CoreKind;
+using ascemu::Space;
+
+PlatformAscendC::PlatformAscendC(fe::PlatFormInfos* platform)
+    : chip_(platform != nullptr && platform->chip != nullptr ? platform->chip : &ascemu::session::chip()) {}
+
+uint32_t PlatformAscendC::GetCoreNumAic() const { return chip_->cores(CoreKind::AIC); }
+
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return chip_->vector_units(); }
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+  if (cube_cores == 0 || vector_cores < cube_cores) return slices;
+  return ascemu::ceil_div(slices, vector_cores / cube_cores);
+}
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return chip_->generation.system_workspace_bytes; }
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const {
+  const ascemu::Generation& table = chip_->generation;
+  switch (memory) {
+    case CoreMemType::L0_A: bytes = table.bytes[Space::L0A]; break;
+    case CoreMemType::L0_B: bytes = table.bytes[Space::L0B]; break;
+    case CoreMemType::L0_C: bytes = table.bytes[Space::L0C]; break;
+    case CoreMemType::L1: bytes = table.bytes[Space::L1] - table.mixed_reserved_bytes; break;
+    case CoreMemType::UB: bytes = table.usable_ub_bytes() - reserved_ub_bytes_; break;
+    case CoreMemType::FB: bytes = table.bytes[Space::FB]; break;
+    case CoreMemType::BT: bytes = table.bytes[Space::BT]; break;
+    case CoreMemType::L2: bytes = uint64_t{chip_->l2_mib} << 20; break;
+    case CoreMemType::HBM: bytes = uint64_t{chip_->gm_gib} << 30; break;
+    default: bytes = 0;
+  }
+}
+
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& /*memory*/, uint64_t& /*bytes_per_cycle*/) const {
+  ascemu::session::fail(ascemu::FindingKind::Unsupported, "ascemu does not model PlatformAscendC::GetCoreMemBw", "");
+}
+
+SocVersion PlatformAscendC::GetSocVersion() const {
+  constexpr ascemu::EnumArray<ascemu::Arch, SocVersion> kVersions{
+      {SocVersion::ASCEND910B, SocVersion::ASCEND950, SocVersion::ASCEND310P}};
+  return kVersions[chip_->generation.arch];
+}
+
+NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(chip_->generation.npu_arch); }
+
+uint32_t PlatformAscendC::GetVecRegLen() const { return ascemu::kRepeatBytes; }
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_name) {
+  static std::mutex mutex;
+  static std::unique_ptr<PlatformAscendC> instance;
+  const std::lock_guard lock(mutex);
+  if (instance == nullptr) {
+    fe::PlatFormInfos platform{soc_name != nullptr ? ascemu::find_chip(soc_name) : &ascemu::session::chip()};
+    if (platform.chip != nullptr) instance = std::make_unique<PlatformAscendC>(&platform);
+  }
+  return instance.get();
+}
+
+}  // namespace platform_ascendc
+
+uint32_t fe::PlatFormInfos::GetCoreNum() { return platform_ascendc::PlatformAscendC(this).GetCoreNum(); }
+
+void fe::PlatFormInfos::GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) {
+  platform_ascendc::PlatformAscendC(this).GetCoreMemSize(static_cast<platform_ascendc::CoreMemType>(memory), bytes);
+}
+
+uint32_t fe::PlatFormInfos::GetCoreNumByType(const std::string& core_type) {
+  const platform_ascendc::PlatformAscendC platform(this);
+  return core_type == "VectorCore" ? platform.GetCoreNumAiv() : platform.GetCoreNumAic();
+}
+
+bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) {
+  using ascemu::Space;
+  using std::to_string;
+  constexpr ascemu::EnumArray<ascemu::Arch, const char*> kFamilies{{"Ascend910B", "Ascend950", "Ascend310P"}};
+  const ascemu::Chip& part = platform_ascendc::PlatformAscendC(this).chip();
+  const ascemu::Generation& table = part.generation;
+  const std::map<std::string, std::string> settings = {
+      {"version.SoC_version", std::string("Ascend") + part.name},
+      {"version.Short_SoC_version", kFamilies[table.arch]},
+      {"version.NpuArch", to_string(table.npu_arch)},
+      {"SoCInfo.ai_core_cnt", to_string(part.cube_cores)},
+      {"SoCInfo.cube_core_cnt", to_string(part.cube_cores)},
+      {"SoCInfo.vector_core_cnt", to_string(part.vector_units())},
+      {"SoCInfo.cube_vector_combine", table.unified() ? "fuse" : "split"},
+      {"SoCInfo.l2_size", to_string(uint64_t{part.l2_mib} << 20)},
+      {"AICoreSpec.cube_freq", to_string(part.mhz)},
+      {"AICoreSpec.ub_size", to_string(table.usable_ub_bytes())},
+      {"AICoreSpec.ubblock_size", to_string(ascemu::kBlockBytes)},
+      {"AICoreSpec.l1_size", to_string(table.bytes[Space::L1])},
+      {"AICoreSpec.l0_a_size", to_string(table.bytes[Space::L0A])},
+      {"AICoreSpec.l0_b_size", to_string(table.bytes[Space::L0B])},
+      {"AICoreSpec.l0_c_size", to_string(table.bytes[Space::L0C])},
+      {"AICoreSpec.bt_size", to_string(table.bytes[Space::BT])},
+  };
+  const std::string name = section + "." + key;
+  if (!settings.contains(name)) {
+    ascemu::session::fail(ascemu::FindingKind::Unsupported, "ascemu does not model the platform setting " + name, "");
+  }
+  value = settings.at(name);
+  return true;
+}
+
+fe::PlatformInfoManager& fe::PlatformInfoManager::Instance() {
+  static PlatformInfoManager manager;
+  return manager;
+}
+
+ge::graphStatus fe::PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info,
+                                                                          OptionalInfo& optional) const {
+  PlatFormInfos platform;
+  platform.GetPlatformRes("version", "Short_SoC_version", info.str_info.short_soc_version);
+  platform.GetPlatformRes("version", "SoC_version", optional.soc_version);
+  info.soc_info = {platform.GetCoreNumByType("AiCore"), platform.GetCoreNumByType("VectorCore")};
+  return ge::GRAPH_SUCCESS;
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "emu/execute/context.h"
+
+namespace ascemu {
+
+// What on-chip memory holds before it is written: not zero, and a finite number in every type.
+inline constexpr std::byte kPoisonByte{0xcd};
+
+// One core's on-chip memories, and its view of GM. A copy has memories of its own.
+class LocalMemory : public ExecContext {
+ public:
+  LocalMemory(const Generation& generation, CoreKind kind, std::byte* gm);
+  LocalMemory(const LocalMemory& other);
+  LocalMemory& operator=(const LocalMemory& other);
+  ~LocalMemory() = default;
+
+  // 0 for GM and for a memory that this core lacks.
+  int64_t size(Space space) const { return sizes_[space]; }
+  // The same, but the memories of other cores that this one can write count too.
+  int64_t reach(Space space) const {
+    return !is_peer(space) ? sizes_[space] : bases_[space] != nullptr ? generation_->bytes[space] : 0;
+  }
+  // Null takes the link away.
+  void link(Space peer, LocalMemory* owner) {
+    bases_[peer] = owner != nullptr ? owner->bases_[home_of(peer)] : nullptr;
+  }
+  void set_payload(std::span<const std::byte> payload) { payload_ = payload; }
+
+ private:
+  struct alignas(kCacheLineBytes) Line {
+    std::byte bytes[kCacheLineBytes];
+  };
+
+  void point_at_storage();
+
+  EnumArray<Space, int64_t> sizes_;
+  std::vector<Line> storage_;
+};
+
+}  // namespace ascemu

@@ -1,0 +1,209 @@
+#include "emu/machine/deadlock.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "emu/machine/core.h"
+#include "emu/machine/machine.h"
+
+namespace ascemu {
+namespace {
+
+// One pipe that cannot go on.
+struct Stall {
+  // Lower is nearer to the cause.
+  enum class Rank : uint8_t { NeverSet, Polling, BehindAnother, Bystander };
+
+  Party party;
+  Rank rank = Rank::Bystander;
+  std::string fix;
+  // The near miss, or the set that is stuck in another queue.
+  std::optional<Party> related;
+  // The pipe that would have to move first.
+  std::optional<std::pair<CoreSlot, Pipe>> needs;
+  uint32_t cores = 1;
+};
+
+Party party_at(const Core& core, Pipe pipe, uint64_t index, SiteId site, std::string label) {
+  return {site, std::move(label), core.id(), pipe, {core.slot(), index}};
+}
+
+bool is_stuck(const Core& core, Pipe pipe) { return !core.queue(pipe).empty(); }
+
+void find_near_miss(const Core& core, const WaitFlag& wait, Stall& stall) {
+  int best = 0;
+  core.flags().for_each([&](const Flag& flag, const EventFlag& state) {
+    if (state.raised.empty()) return;
+    const bool same_pipes = flag.from == wait.from && flag.to == wait.to;
+    const bool reversed = flag.from == wait.to && flag.to == wait.from;
+    const bool same_id = flag.id == wait.id;
+    const bool shares_pipe = flag.from == wait.from || flag.to == wait.to;
+    const int likeness = same_pipes ? 4 : reversed ? 2 + (same_id ? 1 : 0) : shares_pipe && same_id ? 1 : 0;
+    if (likeness <= best) return;
+    best = likeness;
+    const RaisedSet& set = state.raised.back();
+    stall.related = party_at(core, flag.from, set.step.index, set.site,
+                             fmt::format("near miss: this sets {}, which nothing waits for", flag_name(flag)));
+    stall.fix =
+        fmt::format("make the set at @1 and the wait at @0 name the same event and id: one has {}, the other {}",
+                    flag_name(flag), flag_name(wait));
+  });
+}
+
+void explain_flag_wait(const Core& core, const WaitFlag& wait, Stall& stall) {
+  const uint64_t sets = core.flags()[wait].waits;
+  const std::string name = wait.is_private() ? name_of(wait.from) : flag_name(wait);
+  stall.party.label = fmt::format("{} waits for {}", name_of(wait.to), name);
+  for (const Queued& queued : core.queue(wait.from)) {
+    const auto* set = queued.insn().as<SetFlag>();
+    if (set == nullptr || set->to != wait.to || set->id != wait.id) continue;
+    stall.rank = Stall::Rank::BehindAnother;
+    stall.needs = {core.slot(), wait.from};
+    stall.related = party_at(core, wait.from, queued.index, queued.site,
+                             fmt::format("its set is queued here, behind the wait that blocks {}", name_of(wait.from)));
+    stall.fix = "break the cycle: issue one of the sets ahead of the wait that blocks its pipe";
+    return;
+  }
+  stall.rank = Stall::Rank::NeverSet;
+  stall.party.label += fmt::format(", which has had {} sets for {} waits", sets, sets + 1);
+  stall.fix = fmt::format("issue SetFlag<HardEvent::{}_{}>({}) once for each wait at @0, on every path",
+                          name_of(wait.from), name_of(wait.to), wait.id);
+  find_near_miss(core, wait, stall);
+}
+
+// Some of the senders have set the flag. Returns a core that has not.
+const Core* find_absent_sender(const Core& core, uint32_t id, Stall& stall) {
+  for (const auto& [key, gathering] : core.machine().signals().gatherings()) {
+    const Meeting& meeting = gathering.meeting;
+    if (meeting.counter != id || std::count(meeting.receivers.begin(), meeting.receivers.end(), core.slot()) == 0)
+      continue;
+    const auto absent =
+        std::find_if(gathering.arrived.begin(), gathering.arrived.end(), [](const auto& sets) { return sets.empty(); });
+    if (gathering.present != 0) {
+      stall.party.label +=
+          fmt::format("; only {} of {} cores have set it again", gathering.present, meeting.senders.size());
+    }
+    return core.machine().cores()[meeting.senders[absent - gathering.arrived.begin()]];
+  }
+  const Meeting partners = meeting_of({CrossMode::CubeAndVectors}, core);
+  return partners.receivers.empty() ? nullptr : core.machine().cores()[partners.receivers.front()];
+}
+
+void explain_message_wait(const Core& core, Stall& stall) {
+  const bool serves = core.id().kind == CoreKind::AIC;
+  stall.party.label = serves ? "the AIC waits for Matmul calls from its AIVs" : "a Matmul call waits for the AIC";
+  stall.rank = serves ? Stall::Rank::BehindAnother : Stall::Rank::NeverSet;
+  stall.fix = "let the AIC and both AIVs reach REGIST_MATMUL_OBJ, and call GetTensorC or End before waiting for a core";
+}
+
+void explain_cross_wait(const Core& core, const CrossWait& wait, Stall& stall) {
+  if (wait.message) return explain_message_wait(core, stall);
+  const uint64_t sets = core.cross_counter(wait.counter()).waits;
+  const std::string name = cross_flag_name(wait.counter());
+  stall.party.label = fmt::format("{} waits for cross-core flag {}, which has had {} sets for {} waits",
+                                  name_of(wait.holds), name, sets, sets + 1);
+  stall.rank = Stall::Rank::NeverSet;
+  stall.fix =
+      fmt::format("set flag {} once for each wait at @0, on every path and on every core that takes part", name);
+  if (const Core* absent = find_absent_sender(core, wait.counter(), stall)) {
+    stall.party.label +=
+        fmt::format("; {} {}", absent->id().name(), absent->in_block() ? "is itself blocked" : "has finished");
+    if (absent->in_block()) {
+      stall.rank = Stall::Rank::BehindAnother;
+      stall.needs = {absent->slot(), Pipe::S};
+    }
+  }
+  for (uint32_t other = 0; other < kCrossCoreCounters; ++other) {
+    if (core.cross_counter(other).raised.empty()) continue;
+    const RaisedSet& set = core.cross_counter(other).raised.front().front();
+    stall.related = party_at(
+        *core.machine().cores()[set.step.core], set.pipe, set.step.index, set.site,
+        fmt::format("near miss: this sets cross-core flag {}, which is still unconsumed", cross_flag_name(other)));
+  }
+}
+
+void collect_stalls(const Core& core, std::vector<Stall>& stalls) {
+  if (!core.in_block()) return;
+  for (const Pipe pipe : kAll<Pipe>) {
+    if (!is_stuck(core, pipe)) continue;
+    const Queued& head = core.queue(pipe).front();
+    Stall& stall = stalls.emplace_back(Stall{party_at(core, pipe, head.index, head.site, "")});
+    if (const auto* wait = head.insn().as<WaitFlag>()) {
+      explain_flag_wait(core, *wait, stall);
+    } else if (const auto* cross = head.insn().as<CrossWait>()) {
+      explain_cross_wait(core, *cross, stall);
+    } else if (const MutexCall* call = awaited_mutex(head.insn())) {
+      stall.party.label = fmt::format("{} waits for a release of mutex {} on a blocked pipe", name_of(pipe), call->id);
+    } else if (pipe != Pipe::S) {
+      stall.rank = Stall::Rank::NeverSet;
+      stall.party.label = fmt::format("{} waits for the unit flags of its blocks of L0C to be {}", name_of(pipe),
+                                      pipe == Pipe::M ? "empty" : "full");
+      stall.fix = "give the last Mmad of each result and its Fixpipe unitFlag 3, and make both cover the same blocks";
+    } else {
+      stall.party.label = fmt::format("{} waits for the other pipes to drain", name_of(pipe));
+    }
+  }
+  if (core.drained()) {
+    stalls.push_back({party_at(core, Pipe::S, core.issued(), core.last_site(),
+                               "S polls for ever, for a value that no running core will write"),
+                      Stall::Rank::Polling,
+                      "make another core write the value that the loop at @0 waits for, and check the address, the "
+                      "initial contents and the block count"});
+  }
+}
+
+// "aiv0 V -> aiv0 MTE2 -> aiv0 V", or empty if following the needs from `start` ends somewhere.
+std::string describe_cycle(const std::vector<Stall>& stalls, const Stall& start) {
+  std::vector<const Stall*> path{&start};
+  while (path.back()->needs) {
+    const auto next = std::find_if(stalls.begin(), stalls.end(), [&](const Stall& stall) {
+      return std::pair(stall.party.step.core, stall.party.pipe) == *path.back()->needs;
+    });
+    if (next == stalls.end()) break;
+    const auto first = std::find(path.begin(), path.end(), &*next) - path.begin();
+    path.push_back(&*next);
+    if (first + 1 == std::ssize(path)) continue;
+    std::string text;
+    for (auto it = path.begin() + first; it != path.end(); ++it) {
+      const Party& party = (*it)->party;
+      text +=
+          fmt::format("{}{} {}", text.empty() ? "" : " -> ", party.core.value_or(CoreId{}).name(), name_of(party.pipe));
+    }
+    return text;
+  }
+  return {};
+}
+
+}  // namespace
+
+Finding explain_deadlock(const Machine& machine) {
+  std::vector<Stall> stalls;
+  for (const Core* core : machine.cores()) collect_stalls(*core, stalls);
+  Finding finding{.kind = FindingKind::Deadlock, .message = "no core can go on"};
+  if (stalls.empty()) return finding;
+  std::stable_sort(stalls.begin(), stalls.end(), [](const Stall& a, const Stall& b) { return a.rank < b.rank; });
+
+  finding.message = stalls.front().party.label;
+  finding.fix = stalls.front().fix;
+  if (const std::string cycle = describe_cycle(stalls, stalls.front()); !cycle.empty()) {
+    finding.message += "; each waits for the next in the cycle " + cycle;
+  }
+  std::vector<Stall> distinct;
+  for (const Stall& stall : stalls) {
+    const auto twin = std::find_if(distinct.begin(), distinct.end(), [&](const Stall& other) {
+      return other.party.site == stall.party.site && other.party.pipe == stall.party.pipe;
+    });
+    twin == distinct.end() ? distinct.push_back(stall) : static_cast<void>(++twin->cores);
+  }
+  finding.count = distinct.front().cores;
+  distinct.front().party.label.clear();
+  for (Stall& stall : distinct) {
+    if (stall.cores > 1 && !stall.party.label.empty()) stall.party.label += fmt::format(" ({} cores)", stall.cores);
+    finding.parties.push_back(stall.party);
+    if (stall.related) finding.parties.push_back(*stall.related);
+  }
+  return finding;
+}
+
+}  // namespace ascemu

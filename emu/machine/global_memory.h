@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "emu/base/ids.h"
+#include "emu/base/mapping.h"
+
+namespace ascemu {
+
+// GM: one range of host addresses in which allocations lie far apart, so that an overrun never lands in a neighbour,
+// and in which freed addresses are not reused for as long as possible. New memory is zero, as it usually is on a card:
+// published kernels rely on that, and the checker still reports it.
+class GlobalMemory {
+ public:
+  static constexpr int64_t kGranule = int64_t{1} << 21;
+
+  struct Allocation {
+    int64_t offset = 0;
+    int64_t bytes = 0;
+    SiteId site = 0;
+    std::optional<SiteId> freed_at;
+
+    int64_t end() const { return offset + bytes; }
+    // The card's allocator rounds up to 32 bytes and adds 32 more.
+    int64_t padded_end() const { return offset + round_up(bytes, kBlockBytes) + kBlockBytes; }
+  };
+
+  // This much after an allocation can be read, and holds zeros past the padding.
+  static constexpr int64_t kReadableExcess = 512;
+
+  explicit GlobalMemory(int64_t capacity);
+
+  std::byte* base() const { return window_.data(); }
+  int64_t bytes_in_use() const { return in_use_; }
+  // Live and freed ones, by offset.
+  const std::map<int64_t, Allocation>& allocations() const { return allocations_; }
+
+  // Where the next allocation of this size goes; nothing if GM is exhausted.
+  std::optional<int64_t> place(int64_t bytes) const;
+  // These return false, and change nothing, if the range is taken or if no allocation starts there.
+  bool allocate(int64_t offset, int64_t bytes, SiteId site);
+  bool free(int64_t offset, SiteId site);
+  // Goes back to an earlier or later `allocations()`. Those that are live in both keep their bytes.
+  void restore(const std::map<int64_t, Allocation>& allocations);
+
+  // The live allocation that `offset` is in or just past.
+  const Allocation* live_at(int64_t offset) const {
+    const auto granule = static_cast<uint64_t>(offset) / kGranule;
+    return granule < live_.size() ? live_[granule] : nullptr;
+  }
+  bool holds(int64_t offset, int64_t bytes) const {
+    const Allocation* allocation = live_at(offset);
+    return allocation != nullptr && bytes >= 0 && bytes <= allocation->end() - offset;
+  }
+  // The allocation, live or freed, that an access at `offset` most likely meant.
+  const Allocation* nearest(int64_t offset) const;
+
+ private:
+  bool vacant(int64_t offset, int64_t bytes) const;
+  void mark(const Allocation& allocation, const Allocation* owner);
+
+  Mapping window_;
+  int64_t capacity_;
+  int64_t in_use_ = 0;
+  int64_t next_ = kGranule;
+  std::map<int64_t, Allocation> allocations_;
+  std::vector<const Allocation*> live_;
+};
+
+}  // namespace ascemu

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "emu/machine/schedule.h"
+#include "emu/report/suppression.h"
+#include "emu/system/launch.h"
+#include "emu/trace/launch_filter.h"
+
+namespace cxxopts {
+class Options;
+class ParseResult;
+}  // namespace cxxopts
+
+namespace ascemu {
+
+// How to run a program. `ascemu run` takes these on its command line, and a program reads them from ASCEMU_OPTIONS.
+struct RunOptions {
+  const Chip* chip = &default_chip();
+  // 0 uses every processor.
+  unsigned threads = 0;
+  bool check = true;
+  Schedule schedule;
+  std::string report;
+  std::vector<Suppression> suppressions;
+  bool profile = false;
+  std::string record;
+  LaunchFilter record_filter;
+};
+
+void declare_run_options(cxxopts::Options& options);
+// Throws std::invalid_argument, with a message for the user.
+RunOptions read_run_options(const cxxopts::ParseResult& parsed);
+// The run options among `parsed`, quoted for ASCEMU_OPTIONS.
+std::string run_options_variable(const cxxopts::ParseResult& parsed);
+RunOptions run_options_from_environment();
+
+}  // namespace ascemu

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "isa/kernel/lower.h"
+#include "isa/model/insn/cube/fractals.h"
+
+namespace ascemu::shim {
+
+// Calls for the cube compile to nothing on an AIV.
+template <class Instruction>
+inline void issue_on_cube([[maybe_unused]] const Instruction& insn) {
+  if constexpr (kOnCube) issue(insn);
+}
+
+constexpr UnitFlag unit_flag_of(uint8_t code) {
+  if ((code & 2) == 0) return UnitFlag::Off;
+  return (code & 1) == 0 ? UnitFlag::Keep : UnitFlag::Flip;
+}
+
+inline bool cube_saturates() {
+  return kTarget.always_saturates || (get_register(Register::Ctrl) & kCtrlKeepInfNan) == 0;
+}
+
+// The low bits of `bits` that make one element, repeated to fill 32.
+constexpr uint32_t fill_pattern(DType type, uint64_t bits) {
+  const uint32_t width = bits_of(type);
+  if (width >= 32) return static_cast<uint32_t>(bits);
+  const uint32_t mask = (1U << width) - 1;
+  return (static_cast<uint32_t>(bits) & mask) * (UINT32_MAX / mask);
+}
+
+}  // namespace ascemu::shim

@@ -1,0 +1,145 @@
+#pragma once
+
+#include "isa/kernel/launch.h"
+
+// What the vendor's compiler knows without any header. The driver includes this ahead of every Ascend C file, and
+// defines only __ASCEMU__, ASCEMU_ARCH and, in a device pass, __NPU_ARCH__ and one of __DAV_CUBE__, __DAV_VEC__ and
+// __DAV_M200__.
+
+// An operator's kernel file is written for the device alone, so our host pass over it must see what the device sees.
+#if defined(ASCEMU_KERNEL) && !defined(__NPU_ARCH__)
+#define __NPU_ARCH__ ASCEMU_ARCH
+#endif
+
+#ifdef __NPU_ARCH__
+#ifndef __NPU_DEVICE__
+#define __NPU_DEVICE__ 1
+#endif
+#else
+#define __NPU_HOST__ 1
+#define __ASC_NPU_HOST__ 1
+#endif
+
+#ifdef __DAV_CUBE__
+#define SPLIT_CORE_CUBE 1
+#endif
+#ifdef __DAV_VEC__
+#define SPLIT_CORE_VEC 1
+#endif
+
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#define __CCE_AICORE__ 220
+#ifdef __DAV_CUBE__
+#define __DAV_C220_CUBE__ 1
+#else
+#define __DAV_C220_VEC__ 1
+#endif
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#define __CCE_AICORE__ 310
+#define __DAV_C310__ 1
+#ifdef __DAV_CUBE__
+#define __DAV_C310_CUBE__ 1
+#else
+#define __DAV_C310_VEC__ 1
+#endif
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 2002
+#define __CCE_AICORE__ 200
+#endif
+
+// Notes for the compiler plugin, which emu/compile/plugin/marks.cpp reads.
+#ifdef __ASCEMU__
+#define ASCEMU_MARK(...) __attribute__((annotate(__VA_ARGS__)))
+extern "C" void ascemu_kernel_type(bool keyed, uint64_t tiling_key, int type) noexcept;
+#else
+#define ASCEMU_MARK(...)
+inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*type*/) noexcept {}
+#endif
+
+#define __global__ ASCEMU_MARK("ascemu.kernel")
+#define __aicore__ ASCEMU_MARK("ascemu.device")
+#define __host__ ASCEMU_MARK("ascemu.host")
+#define __host_aicore__ __host__ __aicore__
+#define __cube__ ASCEMU_MARK("ascemu.type", KERNEL_TYPE_AIC_ONLY)
+#define __vector__ ASCEMU_MARK("ascemu.type", KERNEL_TYPE_AIV_ONLY)
+#define __mix__(cube, vector) ASCEMU_MARK("ascemu.type", ::ascemu::shim::mixed_kernel_type(cube, vector))
+#define __simd_vf__ __aicore__ ASCEMU_MARK("ascemu.vector_function")
+#define __simd_callee__ __aicore__
+#define __forceinline__ inline __attribute__((always_inline))
+// Launches never overlap, so every scheduling mode behaves alike.
+#define __schedmode__(mode)
+#define __kfc_workspace__ ASCEMU_MARK("ascemu.workspace")
+
+#define ASCEMU_REFUSED(what) __attribute__((unavailable("ascemu does not model " what)))
+#define __simt_vf__ ASCEMU_REFUSED("SIMT")
+#define __simt_callee__ ASCEMU_REFUSED("SIMT")
+#define __aicpu__ ASCEMU_REFUSED("the AI CPU")
+#define __launch_bounds__(...)
+#define LAUNCH_BOUND(...)
+
+// Clang's own address spaces reject ordinary kernel code.
+#define __gm__
+#define __ubuf__
+#define __local_mem__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __biasbuf__
+#define __ssbuf__
+#define GM_ADDR __gm__ uint8_t*
+
+// The plugin turns the thread-local variables of device code into one copy per block.
+#define __BLOCK_LOCAL__ thread_local
+
+#ifdef __clang__
+using half = _Float16;
+using bfloat16_t = __bf16;
+#else
+// The emulator's part of the shim only names them, and g++ 12 lacks them.
+struct half;
+struct bfloat16_t;
+#endif
+
+// These only hold bits: the scalar unit cannot compute with them.
+#define ASCEMU_STORAGE_TYPE(name)                                  \
+  struct name {                                                    \
+    name() = default;                                              \
+    constexpr name(int bits) : data(static_cast<uint8_t>(bits)) {} \
+    uint8_t data;                                                  \
+  }
+ASCEMU_STORAGE_TYPE(float8_e4m3_t);
+ASCEMU_STORAGE_TYPE(float8_e5m2_t);
+ASCEMU_STORAGE_TYPE(float8_e8m0_t);
+ASCEMU_STORAGE_TYPE(hifloat8_t);
+ASCEMU_STORAGE_TYPE(float4_e2m1x2_t);
+ASCEMU_STORAGE_TYPE(float4_e1m2x2_t);
+ASCEMU_STORAGE_TYPE(int4x2_t);
+#undef ASCEMU_STORAGE_TYPE
+using fp8_e4m3fn_t = float8_e4m3_t;
+using fp8_e5m2_t = float8_e5m2_t;
+using fp8_e8m0_t = float8_e8m0_t;
+using fp4x2_e2m1_t = float4_e2m1x2_t;
+using fp4x2_e1m2_t = float4_e1m2x2_t;
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascemu_kernel_type(false, 0, type)
+#define KERNEL_TASK_TYPE(key, type) ::ascemu_kernel_type(true, key, type)
+
+namespace AscendC {
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+}  // namespace AscendC
+
+#if defined(__DAV_CUBE__)
+constexpr int32_t g_coreType = AscendC::AIC;
+#elif defined(__DAV_VEC__)
+constexpr int32_t g_coreType = AscendC::AIV;
+#else
+constexpr int32_t g_coreType = AscendC::MIX;
+#endif
+
+#define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
+#define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != AscendC::AIC)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)

@@ -1,0 +1,127 @@
+#pragma once
+
+#include "isa/model/finding_kind.h"
+#include "isa/model/insn/kind.h"
+#include "isa/model/registers.h"
+
+// Instructions that take no time and change no memory. They put what the shim knows into the instruction stream, so
+// that checks and views see the same in a replay as in a run.
+
+namespace ascemu {
+
+struct Marker {
+  static constexpr bool kMarker = true;
+  static Pipe pipe() { return Pipe::S; }
+
+  template <class Self, class Visit>
+  static void fields(Self& /*self*/, Visit&& /*visit*/) {}
+};
+
+ASCEMU_ENUM(BufferOwner, Queue, Buf, Pool, Allocator, Stack)
+
+// An on-chip range becomes a buffer, and replaces the buffers that it overlaps.
+struct DefineBuffer : Marker {
+  static constexpr const char* kName = "define_buffer";
+  Space space = Space::UB;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+  BufferOwner owner = BufferOwner::Buf;
+  // For a queue's buffer: where the first buffer of that queue begins, and the two pipes that the queue orders.
+  uint32_t queue = 0;
+  Pipe producer = Pipe::S;
+  Pipe consumer = Pipe::S;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("space", self.space);
+    visit("begin", self.begin);
+    visit("end", self.end);
+    visit("owner", self.owner);
+    visit("queue", self.queue);
+    visit("producer", self.producer);
+    visit("consumer", self.consumer);
+  }
+};
+
+// Forget: the queue's TPipe or pool was reset, and the buffer is no more.
+ASCEMU_ENUM(QueueOp, AllocTensor, EnQue, DeQue, FreeTensor, Forget)
+
+// A queue call on the buffer that starts at `begin`, issued before the flags of that call.
+struct QueueCall : Marker {
+  static constexpr const char* kName = "queue_call";
+  QueueOp op = QueueOp::AllocTensor;
+  Space space = Space::UB;
+  uint32_t begin = 0;
+  DType type = DType::U8;
+  // The call cannot go on (no free buffer, an empty or full queue, a foreign tensor) and the launch stops. `begin` is
+  // then the queue's first buffer.
+  bool refused = false;
+
+  const char* mnemonic() const { return name_of(op); }
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("op", self.op);
+    visit("space", self.space);
+    visit("begin", self.begin);
+    visit("type", self.type);
+    visit("refused", self.refused);
+  }
+};
+
+// Exhausted: every id was held when another was needed, and the launch stops.
+ASCEMU_ENUM(EventIdOp, Reserve, Release, Exhausted)
+
+// AllocEventID and ReleaseEventID. Ids that a queue holds show in its flags and need no marker.
+struct EventIdCall : Marker {
+  static constexpr const char* kName = "event_id";
+  EventIdOp op = EventIdOp::Reserve;
+  Pipe from = Pipe::S;
+  Pipe to = Pipe::V;
+  int32_t id = 0;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("op", self.op);
+    visit("from", self.from);
+    visit("to", self.to);
+    visit("id", self.id);
+  }
+};
+
+// The next call was written for another value of this register, such as a bit mask while in counter mode.
+struct UnexpectedState : Marker {
+  static constexpr const char* kName = "unexpected_state";
+  Register which = Register::MaskMode;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("which", self.which);
+  }
+};
+
+// A finding that only the shim can see. The payload is the message, a NUL, and the fix. An error stops the launch.
+struct Diagnostic : Marker {
+  static constexpr const char* kName = "diagnostic";
+  FindingKind kind = FindingKind::Unsupported;
+  Severity severity = Severity::Error;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("kind", self.kind);
+    visit("severity", self.severity);
+  }
+};
+
+// The payload is text for standard output, which appears in the canonical order of cores.
+struct Print : Marker {
+  static constexpr const char* kName = "print";
+};
+
+// The loads just issued belong to a loop that only another core's write to GM can end. The emulator issues this when it
+// finds a core spinning; the shim's own barriers issue it after every iteration, the last one too.
+struct Polling : Marker {
+  static constexpr const char* kName = "polling";
+};
+
+}  // namespace ascemu

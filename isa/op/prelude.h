@@ -1,0 +1,64 @@
+#pragma once
+
+#include "isa/kernel/keywords.h"
+
+// What the vendor's build puts ahead of an operator's kernel. `ascemu op` and `ascemu launch` include this first.
+
+#define ASC_DEVKIT_MAJOR 9
+#define ASC_DEVKIT_MINOR 1
+#define ASC_DEVKIT_VERSION_NUM 90100000
+#define ASCENDC_TPL_KERNEL
+// DT_FLOAT and the like, as macros for #if.
+#include "ascemu_type_codes.h"
+
+// The vendor's compiler lacks the type on this chip, so kernels supply it under #ifndef.
+#if ASCEMU_ARCH == 2002
+#define bfloat16_t bfloat16_t
+#endif
+
+// The default mode of the vendor's build. Kernels that do not test it may use the name for something else.
+#if defined(ASCEMU_HAS_IMPL_MODES) && !defined(HIGH_PRECISION) && !defined(HIGH_PERFORMANCE)
+#define HIGH_PERFORMANCE 1
+#endif
+
+#ifdef ASCEMU_TILING_STRUCTS
+#include "kernel_tiling/kernel_tiling.h"
+ASCEMU_TILING_STRUCTS
+#endif
+
+#define __tiling_data_ptr__ const
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) \
+  Struct name;                                             \
+  __builtin_memcpy(static_cast<void*>(&name), address, sizeof(name));
+#define GET_TILING_DATA_MEMBER(Struct, member, name, address) \
+  GET_TILING_DATA_WITH_STRUCT(decltype(Struct::member), name, &reinterpret_cast<const Struct*>(address)->member)
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, address) \
+  const Struct* name = reinterpret_cast<const Struct*>(address);
+#define COPY_TILING_WITH_STRUCT(Struct, from, name)                                             \
+  GET_TILING_DATA_WITH_STRUCT(Struct, ascemu_copy_##name, ::ascemu::shim::tiling_address(from)) \
+  const Struct* name = &ascemu_copy_##name;
+#define COPY_TILING_WITH_ARRAY(Element, count, from, name) \
+  using ascemu_array_##name = Element[count];              \
+  COPY_TILING_WITH_STRUCT(ascemu_array_##name, from, name)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// ASCENDC_TPL_TILING_STRUCT_SEL may have chosen another struct for this key.
+#ifndef ASCEMU_KEYED_TILING
+#define ASCEMU_KEYED_TILING ascemu_default_tiling
+#endif
+#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(ASCEMU_KEYED_TILING, name, address)
+
+namespace ascemu::shim {
+
+// Kernels pass the member, as the documents show, or its address.
+template <class T>
+const void* tiling_address(const T& member) {
+  if constexpr (__is_pointer(T)) {
+    return member;
+  } else {
+    return &member;
+  }
+}
+
+}  // namespace ascemu::shim
