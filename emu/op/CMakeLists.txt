@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ascemu_op STATIC ${sources})
 target_link_libraries(ascemu_op PUBLIC ascemu_compile)
 target_compile_options(ascemu_op PRIVATE -O1)

@@ -54,7 +54,8 @@ OperatorCall::OperatorCall(const ops::OpDef& definition, const gert::OpImpl& fun
     : definition_(definition),
       functions_(functions),
       attributes_(definition, request.attributes),
-      combinations_(definition) {
+      combinations_(definition),
+      in_place_(request.in_place) {
   node_.type = definition.op_type;
   node_.attributes.values = attributes_.values();
   node_.platform.chip = &session::chip();
@@ -74,6 +75,7 @@ void OperatorCall::gather_operands(const OperatorRequest& request) {
   check_names(request.inputs, "--input", names);
   check_names(request.outputs, "--output", names);
   check_names(request.expectations, "--expect", names);
+  check_names(request.in_place, "--in-place", names);
 
   for (size_t index = 0; index < operands_.size(); ++index) {
     Operand& operand = operands_[index];
@@ -273,6 +275,18 @@ void OperatorCall::warn_of_undeclared_reads() const {
                "declared with ValueDepend\n",
                definition_.op_type, input.definition->name);
   }
+}
+
+const Buffer& OperatorCall::owner_of(const Buffer& buffer) const {
+  const size_t bracket = std::min(buffer.name.find('['), buffer.name.size());
+  const std::vector<std::string> inputs = values_named(in_place_, buffer.name.substr(0, bracket));
+  const std::string name = inputs.empty() ? buffer.name : inputs.back() + buffer.name.substr(bracket);
+  const auto owner = std::ranges::find(buffers_, name, &Buffer::name);
+  if (owner == buffers_.end()) refuse("{} cannot share the memory of {}, which was not given", buffer.name, name);
+  if (!inputs.empty() && owner->tensor.size_in_bytes() < buffer.tensor.size_in_bytes()) {
+    refuse("{} {} does not fit in {} {}", buffer.name, buffer.tensor.summary(), name, owner->tensor.summary());
+  }
+  return *owner;
 }
 
 std::string OperatorCall::summary(bool outputs) const {

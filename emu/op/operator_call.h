@@ -37,6 +37,8 @@ class OperatorCall {
   const std::vector<Operand>& operands() const { return operands_; }
   std::span<Buffer> buffers() { return buffers_; }
   std::span<Buffer> buffers_of(const Operand& operand) { return buffers().subspan(operand.first, operand.count); }
+  // The input whose memory an output shares, or else the buffer itself.
+  const Buffer& owner_of(const Buffer& buffer) const;
   // "x1 float16[8], x2 float16[8]".
   std::string summary(bool outputs) const;
 
@@ -59,6 +61,7 @@ class OperatorCall {
   Combinations combinations_;
   std::vector<Operand> operands_;
   std::vector<Buffer> buffers_;
+  std::vector<Named> in_place_;
   host::Node node_;
 };
 

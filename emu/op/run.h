@@ -1,11 +1,15 @@
 #pragma once
 
+#include <functional>
+
 #include "emu/op/request.h"
 
 // `ascemu op` and `ascemu launch`. Each loads the user's code into this process and uses its session, so a process can
 // run only one. They return false if a comparison differed, and throw for a wrong call or a compile error.
 
 namespace ascemu::op {
+
+ASCEMU_ENUM(Stage, HostBuild, Arguments, Reference, Tiling, KernelBuild, Launch)
 
 struct OperatorRequest : Request {
   std::filesystem::path folder;
@@ -14,6 +18,9 @@ struct OperatorRequest : Request {
   std::vector<std::filesystem::path> host_sources;
   std::vector<Named> inputs;
   std::vector<Named> attributes;
+  // Outputs, each with the input whose memory it shares.
+  std::vector<Named> in_place;
+  std::function<void(Stage)> on_stage = [](Stage /*stage*/) {};
   bool describe_only = false;
   bool chip_was_chosen = false;
 };

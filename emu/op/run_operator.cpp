@@ -1,10 +1,10 @@
 #include <cstring>
 
 #include "emu/compile/passes.h"
+#include "emu/compile/toolchain.h"
 #include "emu/op/definition.h"
 #include "emu/op/library.h"
-#include "emu/op/operator_call.h"
-#include "emu/op/project.h"
+#include "emu/op/loaded_operator.h"
 #include "emu/op/results.h"
 #include "emu/op/structs.h"
 #include "emu/op/template_key.h"
@@ -120,13 +120,13 @@ LoadedKernel load_and_print_tiling(const Request& request, KernelBuild build, co
   return {request, build};
 }
 
-// One pointer for each input and output. An output shares the memory of the input of its name.
+// One pointer for each input and output. An output may share the memory of an input.
 std::vector<std::string> upload_operands(OperatorCall& call) {
   std::vector<std::string> values;
   for (const Operand& operand : call.operands()) {
     std::vector<const Buffer*> tensors;
     for (Buffer& buffer : call.buffers_of(operand)) {
-      buffer.address = std::ranges::find(call.buffers(), buffer.name, &Buffer::name)->address;
+      buffer.address = call.owner_of(buffer).address;
       if (buffer.address == nullptr) buffer.upload();
       tensors.push_back(&buffer);
     }
@@ -204,28 +204,42 @@ bool has_only_empty_outputs(OperatorCall& call) {
 
 }  // namespace
 
-bool run_operator(const OperatorRequest& request) {
-  const Project project(request.folder, request.flags.target());
-  load_project(request, project);
-  const ops::OpDef definition = definition_for_chip(request);
-  if (request.describe_only) {
-    fmt::print("{}", describe(definition));
-    return true;
-  }
+LoadedOperator::LoadedOperator(const OperatorRequest& request)
+    : request_(request), project_(request.folder, request.flags.target()), definition_([&] {
+        load_project(request, project_);
+        return definition_for_chip(request);
+      }()) {}
 
-  OperatorCall call(definition, host::registered().functions[definition.op_type], request);
-  fmt::print("{} on {}: {} -> {}\n", definition.op_type, session::chip().name, call.summary(false), call.summary(true));
+const gert::OpImpl& LoadedOperator::functions() const { return host::registered().functions[definition_.op_type]; }
+
+bool LoadedOperator::run(OperatorCall& call) const {
+  fmt::print("{} on {}: {} -> {}\n", definition_.op_type, session::chip().name, call.summary(false),
+             call.summary(true));
   std::fflush(stdout);
-  if (has_only_empty_outputs(call) && !definition.core.launches_when_empty) {
+  if (has_only_empty_outputs(call) && !definition_.core.launches_when_empty) {
     fmt::print("every output is empty, so no kernel is launched\n");
     upload_operands(call);
-    return deliver_results(call.buffers(), watch_writers(call.buffers()), request.tolerance);
+    return deliver_results(call.buffers(), watch_writers(call.buffers()), request_.tolerance);
   }
+  request_.on_stage(Stage::Tiling);
   call.tile();
+  request_.on_stage(Stage::KernelBuild);
   const host::Node& node = call.node();
-  const KernelBuild build = plan_kernel(project, definition, call, request.kernel);
+  const KernelBuild build = plan_kernel(project_, definition_, call, request_.kernel);
   fmt::print("tiling: {} blocks, key {}, {} bytes of workspace\n", node.blocks, node.tiling_key, workspace_bytes(node));
-  return launch_operator(request, load_and_print_tiling(request, build, node), call);
+  const LoadedKernel kernel = load_and_print_tiling(request_, build, node);
+  request_.on_stage(Stage::Launch);
+  return launch_operator(request_, kernel, call);
+}
+
+bool run_operator(const OperatorRequest& request) {
+  const LoadedOperator loaded(request);
+  if (request.describe_only) {
+    fmt::print("{}", describe(loaded.definition()));
+    return true;
+  }
+  OperatorCall call(loaded.definition(), loaded.functions(), request);
+  return loaded.run(call);
 }
 
 }  // namespace ascemu::op

@@ -25,6 +25,7 @@ int op_command(Arguments arguments) {
   add("host-source", "Another C++ file that the host code needs; may be repeated", text(), "FILE");
   add("attr", "An attribute, such as axes=0,2", text(), "NAME=VALUE");
   add("input", "An input; repeat the name for a list of tensors", text(), "NAME=TENSOR");
+  add("in-place", "Let an output share the memory of an input", text(), "OUTPUT=INPUT");
   declare_kernel_options(options);
   ProgramCall call(options, arguments);
   if (call.wants_help()) {
@@ -46,6 +47,7 @@ int op_command(Arguments arguments) {
   }
   request.inputs = named_values(parsed, "input");
   request.attributes = named_values(parsed, "attr");
+  request.in_place = named_values(parsed, "in-place");
   request.describe_only = parsed.count("describe") != 0;
   request.chip_was_chosen = request.flags.generation != nullptr;
   return call.run_apart([&request] { return op::run_operator(request) ? kExitClean : kExitFailed; });

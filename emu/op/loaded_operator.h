@@ -1,0 +1,26 @@
+#pragma once
+
+#include "emu/op/operator_call.h"
+#include "emu/op/project.h"
+
+namespace ascemu::op {
+
+// An operator whose host code is in this process, for good. The request must outlast it.
+class LoadedOperator {
+ public:
+  explicit LoadedOperator(const OperatorRequest& request);
+
+  const Project& project() const { return project_; }
+  const ops::OpDef& definition() const { return definition_; }
+  const gert::OpImpl& functions() const;
+
+  // Tiles, compiles the kernel and launches it. Returns false if a comparison differed.
+  bool run(OperatorCall& call) const;
+
+ private:
+  const OperatorRequest& request_;
+  Project project_;
+  ops::OpDef definition_;
+};
+
+}  // namespace ascemu::op
