@@ -47,19 +47,24 @@ class ChromeTraceWriter::Launch {
   int64_t nanoseconds(double cycles) const { return writer_.origin_ns_ + std::llrint(timing_.us(cycles) * 1000); }
 
   void write() {
-    begins_.resize(timing_.cores.size());
+    slices_.resize(timing_.cores.size());
     for (CoreSlot slot = 0; slot < static_cast<CoreSlot>(timing_.cores.size()); ++slot) {
       if (is_chosen(writer_.cores_, timing_.cores[slot].id)) write_core(slot);
     }
     for (CoreSlot slot = 0; slot < static_cast<CoreSlot>(timing_.cores.size()); ++slot) {
-      for (uint64_t index = 1; index <= begins_[slot].size(); ++index) {
+      for (uint64_t index = 1; index <= slices_[slot].size(); ++index) {
         const std::optional<StepId> cause = timing_.step({slot, index}).cause();
-        if (cause && !begins_[cause->core].empty()) write_arrow(*cause, {slot, index});
+        if (cause && !slices_[cause->core].empty()) write_arrow(*cause, {slot, index});
       }
     }
   }
 
  private:
+  struct Slice {
+    int64_t begin;
+    int64_t end;
+  };
+
   // Process 1 shows the launches.
   static uint32_t process_of(CoreId id) { return (id.kind == CoreKind::AIC ? 1000 : 2000) + id.number; }
   static std::string track_of(CoreId id, Pipe pipe) {
@@ -76,7 +81,7 @@ class ChromeTraceWriter::Launch {
     for (const StepTime& step : core.steps) {
       // Viewers cannot show slices that overlap on one track, and an arrow needs some width to attach to.
       const int64_t begin = std::max(nanoseconds(static_cast<double>(step.start())), drawn_to[step.pipe]);
-      begins_[slot].push_back(begin);
+      slices_[slot].push_back({begin, begin});
       if (step.fate == StepTime::Fate::Queued || (step.role == StepTime::Role::Marker && step.duration == 0)) continue;
       if (drawn_to[step.pipe] == 0) {
         writer_.to_ << fmt::format(
@@ -87,7 +92,8 @@ class ChromeTraceWriter::Launch {
       const int64_t end = step.role == StepTime::Role::Signal ? begin : nanoseconds(static_cast<double>(step.end()));
       const bool may_vanish = step.pipe == Pipe::S && step.role == StepTime::Role::Work && !step.cause();
       drawn_to[step.pipe] = std::max(end, begin + (may_vanish ? 0 : 1));
-      write_slice(core.id, begins_[slot].size(), step, begin, drawn_to[step.pipe]);
+      slices_[slot].back().end = drawn_to[step.pipe];
+      write_slice(core.id, slices_[slot].size(), step, begin, drawn_to[step.pipe]);
     }
   }
 
@@ -108,9 +114,13 @@ class ChromeTraceWriter::Launch {
 
   void write_arrow(StepId from, StepId to) {
     const uint64_t id = ++writer_.arrows_;
+    // It lands where the wait ends. Slices that are widened to be seen can put that just before the set.
+    const Slice target = slices_[to.core][to.index - 1];
+    const int64_t start = slices_[from.core][from.index - 1].begin;
+    const int64_t landing = std::max({start, target.begin, target.end - 1});
     // MindStudio Insight ends an arrow at "t", and other viewers at "f".
     for (const auto& [phase, at] : {std::pair('s', from), std::pair('t', to), std::pair('f', to)}) {
-      const int64_t time = begins_[at.core][at.index - 1];
+      const int64_t time = phase == 's' ? start : landing;
       writer_.to_ << fmt::format(
           ",\n"
           R"({{"ph":"{}","name":"flag","cat":"sync","id":{},{},"ts":{},"bp":"e"}})",
@@ -120,8 +130,8 @@ class ChromeTraceWriter::Launch {
 
   ChromeTraceWriter& writer_;
   const LaunchTiming& timing_;
-  // Where each step's slice begins, by slot.
-  std::vector<std::vector<int64_t>> begins_;
+  // By slot and step.
+  std::vector<std::vector<Slice>> slices_;
   std::unordered_map<SiteId, std::string> code_;
 };
 

@@ -39,6 +39,7 @@ TEST(ChromeTrace, ArrowsLeadFromSetsToWaitsAndSlicesOnATrackDoNotOverlap) {
   const json events = json::parse(text).at("traceEvents");
   std::map<int, double> track_ends;
   std::map<std::pair<int, double>, std::string> slices;
+  std::map<std::string, double> times;
   std::map<std::string, std::string> arrow;
   for (const json& event : events) {
     if (event["ph"] == "X") {
@@ -46,11 +47,15 @@ TEST(ChromeTrace, ArrowsLeadFromSetsToWaitsAndSlicesOnATrackDoNotOverlap) {
       track_ends[event["tid"]] = event["ts"].get<double>() + event["dur"].get<double>();
       slices[{event["tid"], event["ts"]}] = event["name"];
     } else if (event["ph"] != "M") {
-      EXPECT_TRUE(arrow.emplace(event["ph"], slices[{event["tid"], event["ts"]}]).second);
+      const auto enclosing = std::prev(slices.upper_bound({event["tid"], event["ts"]}));
+      EXPECT_TRUE(arrow.emplace(event["ph"], enclosing->second).second);
+      times[event["ph"]] = event["ts"];
     }
   }
   EXPECT_EQ(arrow["s"], "set_flag");
   EXPECT_EQ(arrow["f"], "wait_flag");
+  EXPECT_LE(times["s"], times["t"]);
+  EXPECT_LE(times["s"], times["f"]);
 }
 
 TEST(Exports, AKernelsNameStaysText) {
