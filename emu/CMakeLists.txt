@@ -29,5 +29,5 @@ set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 # Apart from the library that users' programs load, which has no use for it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS analysis/*.cpp)
 add_library(ascemu_analysis STATIC ${sources})
-target_link_libraries(ascemu_analysis PUBLIC ascemu)
+target_link_libraries(ascemu_analysis PUBLIC ascemu PRIVATE xxhash)
 configure_file(analysis/debug/printers.py ${PROJECT_BINARY_DIR}/lib/ascemu/printers.py COPYONLY)

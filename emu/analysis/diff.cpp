@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <set>
 
 #include "emu/analysis/replay.h"
-#include "emu/execute/convert.h"
 #include "emu/report/present.h"
 #include "emu/timing/timer.h"
 #include "isa/model/elements.h"
@@ -42,30 +40,10 @@ Version play_version(const Trace& trace, const PlayOptions& options, OutputColle
   return {std::move(collector.outputs()), resolve_findings(played.findings, trace.sites()), sum_of(timer.launches())};
 }
 
-// It holds every 64-bit integer exactly.
-long double element_value(DType type, const std::byte* at) {
-  const uint64_t bits = element_bits(type, at, 0);
-  if (is_float(type)) return float_from_bits(type, static_cast<uint32_t>(bits));
-  if (type == DType::F64) return std::bit_cast<double>(bits);
-  if (!kSignedTypes.contains(type)) return bits;
-  return sign_extended(bits, bits_of(type));
-}
-
-std::string element_text(DType type, const std::byte* at) {
-  const long double value = element_value(type, at);
-  if (type == DType::F64) return fmt::format("{}", static_cast<double>(value));
-  return is_float(type) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{:.0f}", value);
-}
-
-bool within(const Tolerance& tolerance, long double first, long double second) {
-  if (!std::isfinite(first) || !std::isfinite(second)) return std::isnan(first) && std::isnan(second);
-  return std::abs(first - second) <= tolerance.absolute + tolerance.relative * std::abs(first);
-}
-
 // Complex numbers are compared part by part, and 4-bit elements as bytes.
 std::optional<DType> compared_as(std::optional<DType> type) {
   if (!type || bits_of(*type) < 8) return std::nullopt;
-  return type == DType::C32 ? DType::F16 : type == DType::C64 ? DType::F32 : *type;
+  return kComplexTypes.contains(*type) ? part_type_of(*type) : *type;
 }
 
 OutputDiff compare_outputs(const Output& a, const Output& b, const DiffOptions& options) {
@@ -85,14 +63,13 @@ OutputDiff compare_outputs(const Output& a, const Output& b, const DiffOptions& 
       return std::any_of(it.written.begin() + at, it.written.begin() + at + width, std::identity{});
     };
     if (!wrote(a) && !wrote(b)) continue;
-    const long double first = element_value(type, &a.bytes[at]);
-    const long double second = element_value(type, &b.bytes[at]);
-    diff.largest_error = std::fmax(diff.largest_error, static_cast<double>(std::abs(first - second)));
-    if (options.tolerance && diff.type && within(*options.tolerance, first, second)) continue;
+    const Value first = Value::read(&a.bytes[at], type);
+    const Value second = Value::read(&b.bytes[at], type);
+    diff.largest_error = std::fmax(diff.largest_error, static_cast<double>(std::abs(first.exact() - second.exact())));
+    if (options.tolerance && diff.type && excess_of(second, first, *options.tolerance) <= 0) continue;
     if (diff.differing++ != 0) continue;
     diff.first = static_cast<int64_t>(at) / width;
-    diff.values = {wrote(a) ? element_text(type, &a.bytes[at]) : "unwritten",
-                   wrote(b) ? element_text(type, &b.bytes[at]) : "unwritten"};
+    diff.values = {wrote(a) ? first.text() : "unwritten", wrote(b) ? second.text() : "unwritten"};
   }
   return diff;
 }

@@ -3,21 +3,16 @@
 #include <array>
 
 #include "emu/analysis/player.h"
+#include "emu/data/compare.h"
 #include "emu/trace/outputs.h"
 
 // Compares the traces of two versions of a program. Arrays hold the first version's value, then the second's.
 
 namespace ascemu {
 
-struct Tolerance {
-  // Of the first version's value.
-  double relative = 0;
-  double absolute = 0;
-};
-
 struct DiffOptions {
   // Without it, bits must be equal.
-  std::optional<Tolerance> tolerance;
+  std::optional<Limits> tolerance;
   // For every output, in place of the type that its writers suggest.
   std::optional<DType> type;
   PlayOptions play;

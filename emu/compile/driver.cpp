@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "emu/base/file_kind.h"
 #include "emu/compile/depfile.h"
 #include "emu/compile/launch_stubs.h"
 #include "emu/compile/toolchain.h"
@@ -104,6 +105,11 @@ void check_files(const Invocation& invocation) {
       throw std::invalid_argument(fmt::format("the output would overwrite {}", input.word));
     }
   }
+  const FileKind kind = invocation.product == Product::Preprocessed  ? FileKind::Preprocessed
+                        : invocation.product == Product::LaunchStubs ? FileKind::LaunchStubs
+                                                                     : FileKind::Binary;
+  check_replaceable("-o", invocation.output, kind);
+  check_replaceable("-MF", invocation.depfile.file, FileKind::Depfile);
 }
 
 }  // namespace

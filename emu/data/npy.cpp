@@ -7,12 +7,12 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "emu/base/file_kind.h"
 #include "emu/base/files.h"
 
 namespace ascemu {
 namespace {
 
-constexpr std::string_view kNpyMagic = "\x93NUMPY";
 constexpr size_t kNpyDataAlignment = 64;
 
 // The header is a Python dictionary. Returns the text from the key's value on.
@@ -81,15 +81,6 @@ std::string to_c_order(const NpyArray& fortran) {
 }
 
 }  // namespace
-
-NpyType npy_type_of(DType type) {
-  if (type == DType::BF16) return {'V', 2};
-  if (bits_of(type) < 8) return {'u', 1};
-  if (type == DType::C64) return {'c', 8};
-  if (type == DType::C32) return {'V', 4};
-  if (is_float(type) || type == DType::F64) return {bytes_of(type) == 1 ? 'V' : 'f', bytes_of(type)};
-  return {name_of(type)[0] == 'I' ? 'i' : 'u', bytes_of(type)};
-}
 
 std::string name_of(NpyType type) {
   const uint64_t bits = uint64_t{type.bytes} * 8;

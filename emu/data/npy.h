@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/model/dtype.h"
-
 namespace ascemu {
 
 struct NpyType {
@@ -18,8 +16,6 @@ struct NpyType {
   bool operator==(const NpyType&) const = default;
 };
 
-// bfloat16 is two-byte void, as numpy.save writes it. A type narrower than a byte stays packed in uint8.
-NpyType npy_type_of(DType type);
 // "float32", "bool", "void16".
 std::string name_of(NpyType type);
 

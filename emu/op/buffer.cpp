@@ -1,5 +1,6 @@
 #include "emu/op/buffer.h"
 
+#include "emu/base/file_kind.h"
 #include "emu/system/session.h"
 
 namespace ascemu::op {
@@ -8,6 +9,7 @@ void Buffer::plan_result(const TensorText* output, const TensorSource* expectati
   is_result |= output != nullptr || expectation != nullptr;
   if (output != nullptr && !output->source.empty()) {
     save_to = std::filesystem::absolute(output->source);
+    check_replaceable("--output", save_to, has_ending(save_to.native(), ".npy") ? FileKind::Npy : FileKind::Data);
     if (std::filesystem::is_directory(save_to) || !std::filesystem::is_directory(save_to.parent_path())) {
       refuse("{} needs a file in a folder that exists, not '{}'", output->label, output->source);
     }

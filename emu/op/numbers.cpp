@@ -6,17 +6,9 @@
 #include <cstring>
 
 #include "emu/execute/convert.h"
-#include "isa/model/elements.h"
 
 namespace ascemu::op {
 namespace {
-
-template <class T>
-T load_as(const void* from) {
-  T value;
-  std::memcpy(&value, from, sizeof(T));
-  return value;
-}
 
 template <class T>
 void store_as(T value, void* to) {
@@ -34,17 +26,10 @@ bool is_number(NpyType type) {
 }
 
 Number load_number(NpyType type, const void* from) {
-  if (is_integer(type)) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, from, type.bytes);
-    return type.kind == 'i' ? static_cast<Number>(sign_extended(bits, 8 * type.bytes)) : bits;
-  }
-  switch (type.bytes) {
-    case 2: return float_from_bits(small_float(type), load_as<uint16_t>(from));
-    case 4: return load_as<float>(from);
-    case 8: return load_as<double>(from);
-    default: return load_as<long double>(from);
-  }
+  if (const ElementType* known = find_element_type(type)) return Value::read(from, known->part).exact();
+  long double value = 0;
+  std::memcpy(&value, from, sizeof(value));
+  return value;
 }
 
 bool store_number(NpyType type, Number value, void* to) {
@@ -71,12 +56,8 @@ std::string element_text(NpyType type, const void* from) {
     return fmt::format("({}, {})", element_text(part, bytes), element_text(part, bytes + part.bytes));
   }
   if (!is_number(type)) return fmt::format("0x{:02x}", fmt::join(bytes, bytes + type.bytes, ""));
-  const Number value = load_number(type, from);
-  if (is_integer(type)) {
-    return value < 0 ? std::to_string(static_cast<int64_t>(value)) : std::to_string(static_cast<uint64_t>(value));
-  }
-  if (type.bytes == 2) return fmt::format("{:.5g}", static_cast<double>(value));
-  return type.bytes == 4 ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(static_cast<double>(value));
+  const ElementType* known = find_element_type(type);
+  return known != nullptr ? Value::read(from, known->part).text() : fmt::to_string(load_number(type, from));
 }
 
 std::optional<Number> parse_number(const std::string& text) {

@@ -2,13 +2,11 @@
 
 #include <optional>
 
-#include "emu/op/element_type.h"
+#include "emu/data/element_type.h"
+#include "emu/data/value.h"
 #include "emu/op/words.h"
 
 namespace ascemu::op {
-
-// It holds every 64-bit integer exactly.
-using Number = long double;
 
 // What a complex number is made of; any other type itself.
 NpyType component_of(NpyType type);

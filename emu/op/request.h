@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emu/compile/invocation.h"
+#include "emu/data/compare.h"
 #include "emu/op/numbers.h"
 
 namespace ascemu::op {
@@ -15,12 +16,6 @@ struct Named {
 std::vector<std::string> values_named(const std::vector<Named>& given, std::string_view name);
 // Refuses any other name, and says which there are.
 void check_names(const std::vector<Named>& given, std::string_view option, const std::vector<std::string>& known);
-
-// An element passes if it is within absolute + relative * |expected|. Each type has defaults.
-struct Tolerance {
-  std::optional<double> relative;
-  std::optional<double> absolute;
-};
 
 // What `ascemu op` and `ascemu launch` both take.
 struct Request {

@@ -1,10 +1,7 @@
 #include "emu/op/results.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 
-#include "emu/data/tolerance.h"
 #include "emu/report/present.h"
 #include "emu/system/session.h"
 
@@ -12,19 +9,6 @@ namespace ascemu::op {
 namespace {
 
 constexpr size_t kShownElements = 8;
-
-double usual_tolerance(NpyType type) {
-  if (is_integer(type) || !is_number(type)) return 0;
-  if (type.bytes == 2) return type.kind == 'V' ? kBfloat16Tolerance : kHalfTolerance;
-  return type.bytes == 4 ? kFloatTolerance : kDoubleTolerance;
-}
-
-// How far `actual` is outside the tolerance; 0 or less if it is inside.
-Number excess_of(Number actual, Number expected, const Mismatches& limits) {
-  if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return 0;
-  if (!std::isfinite(actual) || !std::isfinite(expected)) return INFINITY;
-  return std::abs(actual - expected) - limits.absolute - limits.relative * std::abs(expected);
-}
 
 Dims without_ones(Dims shape) {
   std::erase(shape, 1);
@@ -38,6 +22,7 @@ std::string index_text(const Dims& shape, int64_t element) {
 }
 
 std::string text_of_element(const Tensor& tensor, int64_t element) {
+  if (tensor.type->parts() == 1) return Value::read(tensor.bytes.data(), tensor.type->part, element).text();
   return element_text(tensor.type->npy, &tensor.bytes[element * tensor.type->npy.bytes]);
 }
 
@@ -53,9 +38,9 @@ void print_first_elements(const Buffer& buffer) {
 bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolerance& tolerance) {
   const Tensor& actual = buffer.tensor;
   const Tensor& expected = *buffer.expected;
-  const NpyType type = actual.type->npy;
-  const bool comparable = actual.type == expected.type || (is_number(type) && is_number(expected.type->npy)) ||
-                          (type.kind == 'c' && expected.type->npy.kind == 'c');
+  const bool comparable =
+      actual.type == expected.type || (actual.type->parts() == expected.type->parts() &&
+                                       actual.type->code != ge::DT_UINT1 && expected.type->code != ge::DT_UINT1);
   if (!comparable || without_ones(actual.shape) != without_ones(expected.shape)) {
     fmt::print("{}: differs: it is {}, and {} was expected\n", buffer.name, actual.summary(), expected.summary());
     return false;
@@ -78,24 +63,18 @@ bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolera
 }  // namespace
 
 Mismatches compare(const Tensor& actual, const Tensor& expected, const Tolerance& tolerance) {
-  const NpyType got = component_of(actual.type->npy);
-  const NpyType wanted = component_of(expected.type->npy);
-  Mismatches wrong{.relative = tolerance.relative.value_or(usual_tolerance(got)),
-                   .absolute = tolerance.absolute.value_or(usual_tolerance(got))};
-  const NpyType read_got = is_number(got) ? got : NpyType{'u', 1};
-  const NpyType read_wanted = is_number(wanted) ? wanted : NpyType{'u', 1};
-  const int64_t parts = actual.type->npy.bytes / got.bytes;
+  const DType got = actual.type->part;
+  const Limits limits = tolerance.for_type(got);
+  Mismatches wrong{.relative = limits.relative, .absolute = limits.absolute};
+  if (actual.type == expected.type && actual.bytes == expected.bytes) return wrong;
+  const int64_t parts = actual.type->parts();
+  const int64_t elements = std::min(actual.elements(), std::ssize(actual.bytes) * 8 / bits_of(got) / parts);
   std::vector<std::pair<Number, int64_t>> worst;
-  for (int64_t element = 0; element < std::ssize(actual.bytes) / actual.type->npy.bytes; ++element) {
+  for (int64_t element = 0; element < elements; ++element) {
     Number excess = 0;
     for (int64_t i = element * parts; i < (element + 1) * parts; ++i) {
-      const Number value = load_number(read_got, &actual.bytes[i * got.bytes]);
-      Number reference = load_number(read_wanted, &expected.bytes[i * wanted.bytes]);
-      // A wider reference may be finite where the result's own type must overflow.
-      if (double narrowed = 0; std::isinf(value) && store_number(got, reference, &narrowed)) {
-        reference = load_number(got, &narrowed);
-      }
-      excess = std::max(excess, excess_of(value, reference, wrong));
+      excess = std::max(excess, excess_of(Value::read(actual.bytes.data(), got, i),
+                                          Value::read(expected.bytes.data(), expected.type->part, i), limits));
     }
     if (excess <= 0) continue;
     ++wrong.count;

@@ -7,7 +7,7 @@ namespace {
 
 using ReportJson = nlohmann::ordered_json;
 
-ReportJson party_json(const Party& party, const SiteTable& sites) {
+ReportJson party_json(const Party& party, const SiteTable& sites, const Sources& sources) {
   const Stack& stack = sites.stack(party.site);
   ReportJson frames = ReportJson::array();
   for (const Frame& frame : stack.frames) {
@@ -15,6 +15,7 @@ ReportJson party_json(const Party& party, const SiteTable& sites) {
   }
   return {{"file", stack.place().file},
           {"line", stack.place().line},
+          {"code", sources.line(stack.place().file, stack.place().line)},
           {"core", party.core ? party.core->name() : "host"},
           {"pipe", party.core ? name_of(party.pipe) : ""},
           {"api", stack.api()},
@@ -22,7 +23,7 @@ ReportJson party_json(const Party& party, const SiteTable& sites) {
           {"stack", frames}};
 }
 
-ReportJson finding_json(const Finding& finding, const SiteTable& sites) {
+ReportJson finding_object(const Finding& finding, const SiteTable& sites, const Sources& sources) {
   ReportJson json{{"kind", public_name(finding.kind)},
                   {"severity", public_name(finding.severity)},
                   {"message", finding.message},
@@ -30,25 +31,36 @@ ReportJson finding_json(const Finding& finding, const SiteTable& sites) {
                   {"count", finding.count},
                   {"launch", finding.launch},
                   {"sites", ReportJson::array()}};
-  for (const Party& party : finding.parties) json["sites"].push_back(party_json(party, sites));
+  for (const Party& party : finding.parties) json["sites"].push_back(party_json(party, sites, sources));
   if (const std::optional<ByteRange>& bytes = finding.bytes) {
     json["bytes"] = {{"memory", name_of(bytes->space)}, {"begin", bytes->begin}, {"end", bytes->end}};
   }
   return json;
 }
 
+std::string text_of(const ReportJson& json) { return json.dump(2, ' ', false, ReportJson::error_handler_t::replace); }
+
 }  // namespace
 
-std::string report_json(std::span<const LaunchSummary> launches, std::span<const Finding> findings,
-                        const SiteTable& sites) {
+std::string finding_json(const Finding& finding, const SiteTable& sites, const Sources& sources) {
+  return text_of(finding_object(finding, sites, sources));
+}
+
+std::string report_json(std::span<const LaunchSummary> launches, std::span<const JudgedFinding> findings,
+                        const SiteTable& sites, const Sources& sources) {
   ReportJson report{{"version", 1}, {"launches", ReportJson::array()}, {"findings", ReportJson::array()}};
   for (const LaunchSummary& launch : launches) {
     ReportJson json{{"kernel", launch.kernel}, {"blocks", launch.blocks}, {"instructions", launch.instructions}};
     if (launch.estimated_us) json["estimated_us"] = *launch.estimated_us;
     report["launches"].push_back(std::move(json));
   }
-  for (const Finding& finding : findings) report["findings"].push_back(finding_json(finding, sites));
-  return report.dump(2, ' ', false, ReportJson::error_handler_t::replace) + "\n";
+  for (const JudgedFinding& judged : findings) {
+    ReportJson json = finding_object(judged.finding, sites, sources);
+    json["fails"] = judged.fails;
+    if (judged.in_baseline) json["in_baseline"] = true;
+    report["findings"].push_back(std::move(json));
+  }
+  return text_of(report) + "\n";
 }
 
 }  // namespace ascemu

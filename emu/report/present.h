@@ -33,8 +33,17 @@ struct LaunchSummary {
   std::optional<double> estimated_us;
 };
 
-// The text of a --report file, from resolved findings.
-std::string report_json(std::span<const LaunchSummary> launches, std::span<const Finding> findings,
-                        const SiteTable& sites);
+// A resolved finding, and what it means for the run.
+struct JudgedFinding {
+  Finding finding;
+  bool in_baseline = false;
+  bool fails = false;
+};
+
+// A resolved finding as a JSON object.
+std::string finding_json(const Finding& finding, const SiteTable& sites, const Sources& sources);
+// The text of a --report file.
+std::string report_json(std::span<const LaunchSummary> launches, std::span<const JudgedFinding> findings,
+                        const SiteTable& sites, const Sources& sources);
 
 }  // namespace ascemu

@@ -8,6 +8,7 @@
 #include <iomanip>
 #include <sstream>
 #include <stdexcept>
+#include "emu/base/file_kind.h"
 
 namespace ascemu {
 namespace {
@@ -23,11 +24,12 @@ const Chip* chip_named(const std::string& name) {
 }
 
 // Absolute, since the program may change its working folder before the file is written.
-std::string output_path(std::string_view option, const std::string& path) {
+std::string output_path(std::string_view option, const std::string& path, FileKind kind) {
   const std::filesystem::path absolute = std::filesystem::absolute(path.empty() ? "." : path);
   if (std::filesystem::is_directory(absolute) || !std::filesystem::is_directory(absolute.parent_path())) {
     throw std::invalid_argument(fmt::format("--{} needs a file in a folder that exists, not '{}'", option, path));
   }
+  check_replaceable(fmt::format("--{}", option), path, kind);
   return absolute;
 }
 
@@ -46,11 +48,15 @@ void declare_run_options(cxxopts::Options& options) {
   add("record-launch", "Record only these launches, counted from 0: 3, 0,2 or 10-19", text(), "LIST");
   add("suppress", "Hide findings; may be repeated", text(), "KIND[:FILE[:LINE]]");
   add("suppressions", "Read such rules from a file, one a line", text(), "FILE");
+  add("strict", "Let warnings fail the run, as errors do");
+  add("baseline", "Pass the findings that an earlier report holds", text(), "REPORT.json");
+  add("max-findings", "Print so many of each severity (default: 20; 0 for all)", cxxopts::value<unsigned>(), "N");
   add("profile", "Estimate the time of each launch, and note needless synchronisation");
 }
 
 RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
   RunOptions options;
+  std::string baseline;
   for (const cxxopts::KeyValue& argument : parsed.arguments()) {
     const std::string& name = argument.key();
     const std::string& value = argument.value();
@@ -68,9 +74,9 @@ RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
       if (!schedule) throw std::invalid_argument("--schedule must be program, late or random:SEED, not " + value);
       options.schedule = *schedule;
     } else if (name == "report") {
-      options.report = output_path(name, value);
+      options.report = output_path(name, value, FileKind::Report);
     } else if (name == "record") {
-      options.record = output_path(name, value);
+      options.record = output_path(name, value, FileKind::Trace);
     } else if (name == "record-kernel") {
       options.record_filter.kernels.push_back(value);
     } else if (name == "record-launch") {
@@ -79,9 +85,19 @@ RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
       options.suppressions.push_back(Suppression::parse(value));
     } else if (name == "suppressions") {
       for (Suppression& rule : Suppression::read_file(value)) options.suppressions.push_back(std::move(rule));
+    } else if (name == "strict") {
+      options.strict = argument.as<bool>();
+    } else if (name == "baseline") {
+      options.baseline = Baseline::read_file(value);
+      baseline = value;
+    } else if (name == "max-findings") {
+      options.max_findings = argument.as<unsigned>();
     } else if (name == "profile") {
       options.profile = argument.as<bool>();
     }
+  }
+  if (std::error_code missing; std::filesystem::equivalent(baseline, options.report, missing)) {
+    throw std::invalid_argument("--report would replace the baseline, and so pass its new findings next time");
   }
   if (options.record.empty() && !options.record_filter.empty()) {
     throw std::invalid_argument("--record-kernel and --record-launch need --record FILE.atrace");

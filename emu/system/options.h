@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "emu/machine/schedule.h"
+#include "emu/report/baseline.h"
 #include "emu/report/suppression.h"
 #include "emu/system/launch.h"
 #include "emu/trace/launch_filter.h"
@@ -24,6 +25,11 @@ struct RunOptions {
   Schedule schedule;
   std::string report;
   std::vector<Suppression> suppressions;
+  // Warnings fail the run too.
+  bool strict = false;
+  Baseline baseline;
+  // Of each severity; 0 prints all.
+  unsigned max_findings = 20;
   bool profile = false;
   std::string record;
   LaunchFilter record_filter;

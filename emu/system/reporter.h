@@ -1,7 +1,7 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -15,10 +15,10 @@ namespace ascemu {
 class Reporter {
  public:
   Reporter(const RunOptions& options, const Findings& findings, const SiteTable& sites)
-      : options_(options), findings_(findings), sites_(sites) {}
+      : options_(options), findings_(findings), sites_(sites), baseline_(options.baseline) {}
 
   std::vector<LaunchSummary>& launches() { return launches_; }
-  // The errors of a launch that they stopped cannot be suppressed.
+  // The errors of a launch that they stopped are neither suppressed nor passed by a baseline.
   void note_stopped(uint32_t launch) { stopped_launch_ = launch; }
 
   // Unresolved.
@@ -28,7 +28,10 @@ class Reporter {
   int finish(int program_status);
 
  private:
+  bool stopped_its_launch(const Finding& finding) const;
   bool is_suppressed(const Finding& finding) const;
+  void print(const Finding& finding);
+  std::string summary_of(const std::vector<JudgedFinding>& findings) const;
   std::vector<Finding> unsuppressed() const { return resolve_findings(findings_that_are(false), sites_); }
 
   const RunOptions& options_;
@@ -37,7 +40,11 @@ class Reporter {
   Sources sources_{Sources::Origin::Disk};
   std::vector<LaunchSummary> launches_;
   std::optional<uint32_t> stopped_launch_;
-  std::set<std::string> printed_;
+  Baseline baseline_;
+  // By identity, for each finding that has been dealt with.
+  std::map<std::string, bool> in_baseline_;
+  EnumArray<Severity, size_t> printed_;
+  size_t not_printed_ = 0;
 };
 
 }  // namespace ascemu

@@ -13,6 +13,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "emu/base/file_kind.h"
 #include "emu/trace/bytes.h"
 
 namespace ascemu {
@@ -20,7 +21,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::string_view kTraceMagic = "\211ATRACE\n";
 constexpr size_t kFileHeaderBytes = 24;
 constexpr size_t kChunkHeaderBytes = 24;
 
@@ -57,22 +57,11 @@ std::string past_links(const std::string& path) {
 std::string growing_path_for(const std::string& path) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return path;
-  // Whoever forgets the name after --record gives it a source file.
-  if (!is_trace_file(path) && std::filesystem::file_size(path, ignored) != 0) {
-    throw TraceError("it exists, and is not a trace");
-  }
+  check_replaceable("the trace", path, FileKind::Trace);
   return fmt::format("{}.{}.partial", path, getpid());
 }
 
 }  // namespace
-
-bool is_trace_file(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string start(kTraceMagic.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kTraceMagic || path.ends_with(".atrace");
-}
 
 FileDescriptor::~FileDescriptor() {
   if (number_ >= 0) ::close(number_);

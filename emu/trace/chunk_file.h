@@ -27,9 +27,6 @@ struct Chunk {
   uint64_t offset = 0;
 };
 
-// Whether a file exists that is named as a trace or begins as one.
-bool is_trace_file(const std::string& path);
-
 class FileDescriptor {
  public:
   explicit FileDescriptor(int number) : number_(number) {}

@@ -121,7 +121,7 @@ TEST(Value, IsWrittenWithTheFewestDigitsThatTellIt) {
       {DType::BF16, 0xc049, "-3.14"},  {DType::F16, 0xfc00, "-Inf"},
       {DType::F32, 0x7fc00000, "NaN"}, {DType::I4, 0xf, "-1"},
       {DType::F8E4M3, 0x38, "1"},      {DType::U64, ~uint64_t{0}, "18446744073709551615"}};
-  for (const auto& [type, bits, text] : kValues) EXPECT_EQ((debug::Value{type, bits}.text()), text);
+  for (const auto& [type, bits, text] : kValues) EXPECT_EQ((Value{type, bits}.text()), text);
 }
 
 }  // namespace

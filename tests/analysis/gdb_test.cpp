@@ -9,7 +9,7 @@ TEST(Gdb, PrintsScalarsAndTheValuesOfTensors) {
   std::vector<std::string> command = {"gdb", "-nx", "-batch", "-x", build_folder() / "lib/ascemu/printers.py"};
   for (const std::string& line : std::vector<std::string>{"set debuginfod enabled off",
                                                           "break " + case_line("loads.FreeTensor") + " if tile == 1",
-                                                          "run", "print lap", "print out", "print in"}) {
+                                                          "run", "print iteration", "print out", "print in"}) {
     command.insert(command.end(), {"-ex", line});
   }
   command.insert(command.end(), {"--args", "./cases", "wrong"});

@@ -93,7 +93,7 @@ TEST(CommandLine, AProgramThatFailsOnItsOwnEndsWithStatus1AndAFreshReport) {
   workspace.write("exit.c",
                   "#include <stdlib.h>\nint main(int n, char** v) { return n > 1 ? atoi(v[1]) : (abort(), 0); }");
   for (const auto& [argument, status] : {std::pair{"0", 0}, {"1", 1}, {"2", 1}, {"3", 1}}) {
-    workspace.write("report.json", R"({"launches": [{"kernel": "old"}], "findings": []})");
+    workspace.write("report.json", R"({"version": 1, "launches": [{"kernel": "old"}], "findings": []})");
     EXPECT_EQ(workspace.ascemu({"run", "exit.c", "--report=report.json", "--", argument}).status, status);
     EXPECT_THAT(workspace.report("report.json").kernels, ElementsAre());
   }

@@ -71,9 +71,10 @@ TEST(Record, AFullDiskIsReportedAndTheOldTraceStays) {
 TEST(Record, AForgottenFileNameDestroysNothing) {
   const std::string source = desk().read("scale.asc");
   const std::string trace = desk().read("plain.atrace");
-  EXPECT_THAT(desk().run({"./scale", "plain"}, {"ASCEMU_OPTIONS=--record scale.asc"}), Ends(2, "is not a trace"));
-  EXPECT_THAT(desk().ascemu({"replay", "--junit", "plain.atrace", "."}), Ends(2, "would overwrite the trace"));
-  EXPECT_THAT(desk().ascemu({"export", "plain.atrace", "-o", "plain.atrace"}), Ends(2, "would overwrite the trace"));
+  EXPECT_THAT(desk().run({"./scale", "plain"}, {"ASCEMU_OPTIONS=--record scale.asc"}),
+              Ends(2, "a source file and not a trace"));
+  EXPECT_THAT(desk().ascemu({"replay", "--junit", "plain.atrace", "."}), Ends(2, "which is a trace"));
+  EXPECT_THAT(desk().ascemu({"export", "plain.atrace", "-o", "plain.atrace"}), Ends(2, "which is a trace"));
   EXPECT_EQ(desk().read("scale.asc"), source);
   EXPECT_EQ(desk().read("plain.atrace"), trace);
 }

@@ -86,7 +86,7 @@ int export_command(Arguments arguments) {
   if (parsed.unmatched().size() != 1) {
     throw std::invalid_argument("export takes one trace; try `ascemu export FILE.atrace -o trace.json`");
   }
-  const std::string output = read_output_path(parsed, "output");
+  const std::string output = read_output_path(parsed, "output", FileKind::Export);
   ExportCall call{.format = output.ends_with(".csv") ? "csv" : "chrome", .play = read_play_options(parsed)};
   for (const cxxopts::KeyValue& argument : parsed.arguments()) {
     if (argument.key() == "format") call.format = argument.value();

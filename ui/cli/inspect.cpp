@@ -44,7 +44,7 @@ inspect::Question read_question(const cxxopts::ParseResult& parsed) {
                              .layout = text("layout"),
                              .shape = text("shape"),
                              .hex = parsed["hex"].as<bool>(),
-                             .save = read_output_path(parsed, "save"),
+                             .save = read_output_path(parsed, "save", FileKind::Npy),
                              .compare = text("compare")};
   if (words.size() > 1) question.verb = words[1];
   if (words.size() > 2) question.subject = words[2];

@@ -28,7 +28,7 @@ void read_kernel_options(ProgramCall& call, op::Request& request) {
   const auto tolerance = [&parsed](const std::string& option) -> std::optional<double> {
     if (parsed.count(option) == 0) return std::nullopt;
     const std::string text = parsed[option].as<std::string>();
-    const op::Number value = op::parse_number(text).value_or(-1);
+    const Number value = op::parse_number(text).value_or(-1);
     if (!(value >= 0)) op::refuse("--{} must be a number from 0 up, not '{}'", option, text);
     return value;
   };

@@ -97,7 +97,7 @@ bool ProgramCall::report_has_error() const {
   const auto report = nlohmann::json::parse(read_file(report_), nullptr, /*allow_exceptions=*/false);
   if (!report.contains("findings")) return true;
   return std::any_of(report["findings"].begin(), report["findings"].end(),
-                     [](const nlohmann::json& finding) { return finding["severity"] == "error"; });
+                     [](const nlohmann::json& finding) { return finding.value("fails", true); });
 }
 
 void ProgramCall::open_debugger() const {

@@ -122,7 +122,7 @@ int replay_command(Arguments arguments) {
   if (threads == 0) throw std::invalid_argument("--threads must be at least 1");
   const PlayOptions play = read_play_options(parsed);
   const bool update = parsed["update"].as<bool>();
-  const std::string junit = read_output_path(parsed, "junit");
+  const std::string junit = read_output_path(parsed, "junit", FileKind::Junit);
   const std::vector<std::string> paths = traces_among(parsed.unmatched());
 
   std::vector<TestCase> results(paths.size());
@@ -140,7 +140,7 @@ int replay_command(Arguments arguments) {
     fmt::print("{} traces: {} passed, {} failed, {} unreadable\n", results.size(), count(Verdict::Passed),
                count(Verdict::Failed), count(Verdict::Broken));
   }
-  if (!junit.empty()) write_file(junit, junit_xml("ascemu replay", results));
+  if (!junit.empty()) replace_file(junit, junit_xml("ascemu replay", results));
   return count(Verdict::Broken) != 0 ? kExitBadInput : count(Verdict::Failed) != 0 ? kExitFailed : kExitClean;
 }
 

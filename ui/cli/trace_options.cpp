@@ -18,10 +18,10 @@ PlayOptions read_play_options(const cxxopts::ParseResult& parsed) {
   return options;
 }
 
-std::string read_output_path(const cxxopts::ParseResult& parsed, const std::string& option) {
+std::string read_output_path(const cxxopts::ParseResult& parsed, const std::string& option, FileKind kind) {
   if (parsed.count(option) == 0) return {};
   std::string path = parsed[option].as<std::string>();
-  if (is_trace_file(path)) throw std::invalid_argument("--" + option + " would overwrite the trace " + path);
+  check_replaceable("--" + option, path, kind);
   return path;
 }
 

@@ -5,6 +5,7 @@
 
 #include "emu/analysis/debug/names.h"
 #include "emu/base/exit_status.h"
+#include "emu/base/file_kind.h"
 #include "emu/trace/chunk_file.h"
 #include "ui/gui/window.h"
 
@@ -109,7 +110,7 @@ int run_gui(int count, char** words) {
   if (parsed.unmatched().size() > 1) throw std::invalid_argument("gui takes one trace");
   const std::string picture = option(parsed, "screenshot");
   WindowOptions window_options{.headless = parsed.count("screenshot") != 0};
-  if (is_trace_file(picture)) throw std::invalid_argument("--screenshot would overwrite the trace " + picture);
+  check_replaceable("--screenshot", picture, FileKind::Png);
   // A screenshot looks the same for everyone.
   const std::filesystem::path settings_file = window_options.headless ? "" : Settings::usual_file();
   Settings settings = Settings::read(settings_file);

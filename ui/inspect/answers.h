@@ -30,7 +30,7 @@ int answer_who(const Inquiry& inquiry);
 
 std::string json_text(const Json& json, int indent);
 // A number, or "NaN", "Inf" or "-Inf".
-Json value_json(debug::Value value);
+Json value_json(Value value);
 Json instruction_json(const debug::Catalog& catalog, debug::Ordinal ordinal);
 // "aiv0:12", or "aiv0:12 of launch 1" if there are several.
 std::string full_name(const debug::Catalog& catalog, debug::Ordinal ordinal);

@@ -102,10 +102,10 @@ std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-Json value_json(debug::Value value) {
+Json value_json(Value value) {
   const double number = value.number();
   if (!std::isfinite(number) || kComplexTypes.contains(value.type)) return value.text();
-  return !debug::is_whole(value.type) ? Json(number) : number < 0 ? Json(std::stoll(value.text())) : Json(value.bits);
+  return !is_whole(value.type) ? Json(number) : number < 0 ? Json(std::stoll(value.text())) : Json(value.bits);
 }
 
 Json instruction_json(const debug::Catalog& catalog, debug::Ordinal ordinal) {

@@ -29,7 +29,10 @@ int answer_summary(const Inquiry& inquiry) {
                         printable(launch.info().kernel), launch.info().blocks, launch.cores.size(),
                         launch.end - launch.first, launch.timing.estimated_us(), kEnds[index_of(launch.timing.end)]);
   }
-  json["findings"] = Json::parse(report_json({}, catalog.findings, trace.sites()))["findings"];
+  json["findings"] = Json::array();
+  for (const Finding& finding : catalog.findings) {
+    json["findings"].push_back(Json::parse(finding_json(finding, trace.sites(), trace.sources())));
+  }
   for (size_t i = 0; i < catalog.findings.size(); ++i) {
     const Finding& finding = catalog.findings[i];
     text += "\n" + finding_text(finding, trace.sites(), trace.sources(), false);

@@ -55,7 +55,7 @@ void describe_values(const Inquiry& inquiry, const Matrix& matrix, bool has_rows
     const debug::Span span = index ? matrix.place_of(*index).bytes : debug::Span{};
     const bool unknown = !index || states.unrecorded.any(span);
     const bool undefined = states.undefined.any(span);
-    const debug::Value value = unknown ? debug::Value{} : debug::Value::read(bytes, matrix.type, *index);
+    const Value value = unknown ? Value{} : Value::read(bytes, matrix.type, *index);
     any_unrecorded = any_unrecorded || unknown;
     if (undefined) json["uninitialized"].push_back(position);
     if (question.json) {
@@ -89,13 +89,13 @@ bool describe_comparison(const Inquiry& inquiry, const debug::Region& region, co
   json["compared"] = summary.compared;
   json["different"] = summary.different;
   text += fmt::format("{} of {} elements differ from {}, with a tolerance of {}\n", summary.different, summary.compared,
-                      expected.name(), expected.tolerance_for(matrix.type));
+                      expected.name(), expected.limits_for(matrix.type).relative);
   if (!summary.first) return false;
   const int64_t index = *matrix.index_at(summary.first->row, summary.first->column);
   const std::string name =
       fmt::format("{}[{}]", region.name,
                   index + (matrix.place.bytes.begin - region.place().bytes.begin) * 8 / bits_of(matrix.type));
-  const debug::Value actual = debug::Value::read(bytes, matrix.type, index);
+  const Value actual = Value::read(bytes, matrix.type, index);
   const std::string wanted =
       expected.at(summary.first->row * matrix.columns + summary.first->column, matrix.type)->text();
   json["first_difference"]["element"] = name;

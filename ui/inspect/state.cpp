@@ -83,8 +83,8 @@ void describe_function(const debug::FunctionCursor& function, Json& json, std::s
     Json& lanes = json["function"]["registers"][shown.name];
     text += fmt::format("  {:<4} {:<10} ", shown.name, shown.is_mask ? "mask" : spelling_of(shown.type));
     for (uint32_t lane = 0; lane < debug::lanes_of(shown.type); ++lane) {
-      const debug::Value value = shown.is_mask ? debug::Value{DType::U8, debug::lane_is_on(shown, shown.type, lane)}
-                                               : debug::Value::read(shown.bytes.data(), shown.type, lane);
+      const Value value = shown.is_mask ? Value{DType::U8, debug::lane_is_on(shown, shown.type, lane)}
+                                        : Value::read(shown.bytes.data(), shown.type, lane);
       lanes.push_back(value_json(value));
       text += (lane == 0 || shown.is_mask ? "" : " ") + value.text();
     }

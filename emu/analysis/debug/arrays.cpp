@@ -3,19 +3,15 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <cmath>
-#include <complex>
 #include <stdexcept>
 
-#include "emu/data/tolerance.h"
+#include "emu/data/element_type.h"
 
 namespace ascemu::debug {
 namespace {
 
-std::complex<double> complex_of(Value value) {
-  if (!kComplexTypes.contains(value.type)) return value.number();
-  return {value.part(0).number(), value.part(1).number()};
-}
+// NumPy has no complex32, so that is saved as four bytes.
+NpyType npy_type_of(DType type) { return type == DType::C32 ? NpyType{'V', 4} : element_type_of(type).npy; }
 
 }  // namespace
 
@@ -66,26 +62,11 @@ std::optional<Value> Expectation::at(int64_t position, DType actual) const {
   return Value::read(reinterpret_cast<const std::byte*>(array_.bytes.data()), type, position);
 }
 
-double Expectation::tolerance_for(DType type) const {
-  if (tolerance || is_whole(type)) return tolerance.value_or(0);
-  if (type == DType::F64) return kDoubleTolerance;
-  if (type == DType::BF16) return kBfloat16Tolerance;
-  if (bits_of(type) <= 8) return kSmallFloatTolerance;
-  return type == DType::F16 || type == DType::C32 ? kHalfTolerance : kFloatTolerance;
-}
+Limits Expectation::limits_for(DType type) const { return Tolerance{tolerance, tolerance}.for_type(type); }
 
 bool Expectation::differs(int64_t position, Value actual) const {
   const std::optional<Value> expected = at(position, actual.type);
-  if (!expected) return false;
-  const double allowed = tolerance_for(actual.type);
-  // A double cannot tell large 64-bit integers apart.
-  if (allowed == 0 && expected->type == actual.type && is_whole(actual.type)) return expected->bits != actual.bits;
-  const std::complex<double> got = complex_of(actual);
-  const std::complex<double> wanted = complex_of(*expected);
-  if (std::isfinite(actual.number()) && std::isfinite(expected->number())) {
-    return std::abs(got - wanted) > allowed * std::max(std::abs(wanted), 1.0);
-  }
-  return got != wanted && !(std::isnan(actual.number()) && std::isnan(expected->number()));
+  return expected && excess_of(actual, *expected, limits_for(actual.type)) > 0;
 }
 
 Expectation::Summary Expectation::compare(const Matrix& matrix, const std::byte* bytes) const {

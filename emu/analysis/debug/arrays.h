@@ -5,6 +5,7 @@
 #include <string>
 
 #include "emu/analysis/debug/values.h"
+#include "emu/data/compare.h"
 #include "emu/data/npy.h"
 
 // Buffers to and from .npy files. Both go row by row, with the layout undone. `bytes` is where the matrix starts.
@@ -30,11 +31,10 @@ class Expectation {
 
   // By `row * columns + column`; nothing past the end of the array.
   std::optional<Value> at(int64_t position, DType actual) const;
-  // Floats may differ by `tolerance`, relative to the expected value or to 1, whichever is greater.
   bool differs(int64_t position, Value actual) const;
-  // Nothing for the usual one of the buffer's type.
+  // Both relative and absolute; nothing for the usual one of the buffer's type.
   std::optional<double> tolerance;
-  double tolerance_for(DType type) const;
+  Limits limits_for(DType type) const;
 
   struct Summary {
     int64_t compared = 0;

@@ -1,73 +1,13 @@
 #include "emu/analysis/debug/values.h"
 
-#include <fmt/core.h>
-#include <strings.h>
-
-#include <bit>
-#include <cmath>
-
-#include "emu/data/npy.h"
-#include "emu/execute/convert.h"
-#include "isa/model/elements.h"
+#include "emu/data/element_type.h"
 #include "isa/model/insn/cube/fractals.h"
 
 namespace ascemu::debug {
-namespace {
-
-bool has_sign(DType type) { return kSignedTypes.contains(type) || type == DType::I4; }
-
-}  // namespace
-
-Value Value::read(const std::byte* first, DType type, int64_t index) {
-  return {type, element_bits(type, first, index)};
-}
-
-Value Value::part(int which) const {
-  return read(reinterpret_cast<const std::byte*>(&bits), part_type_of(type), which);
-}
-
-double Value::number() const {
-  if (is_float(type)) return float_from_bits(type, bits);
-  if (type == DType::F64) return std::bit_cast<double>(bits);
-  if (kComplexTypes.contains(type)) return std::hypot(part(0).number(), part(1).number());
-  return has_sign(type) ? static_cast<double>(sign_extended(bits, bits_of(type))) : static_cast<double>(bits);
-}
-
-std::string Value::text() const {
-  if (kComplexTypes.contains(type)) {
-    const std::string imaginary = part(1).text();
-    return part(0).text() + (imaginary.starts_with('-') ? "" : "+") + imaginary + "i";
-  }
-  if (is_whole(type)) return has_sign(type) ? std::to_string(sign_extended(bits, bits_of(type))) : std::to_string(bits);
-  const double exact = number();
-  if (std::isnan(exact)) return "NaN";
-  if (std::isinf(exact)) return exact < 0 ? "-Inf" : "Inf";
-  constexpr double kLargestPlain = 1e7;
-  if (exact == std::trunc(exact) && std::abs(exact) < kLargestPlain) return fmt::format("{:.0f}", exact);
-  if (type == DType::F64) return fmt::format("{}", exact);
-  if (type == DType::F32) return fmt::format("{}", static_cast<float>(exact));
-  // Narrower types have no more than five digits.
-  const bool rounds_back = type == DType::F16 || type == DType::BF16;
-  for (int digits = 1; rounds_back && digits <= 5; ++digits) {
-    const double shorter = std::strtod(fmt::format("{:.{}g}", exact, digits).c_str(), nullptr);
-    if (round_to_float(type, shorter) == bits) return fmt::format("{:g}", shorter);
-  }
-  return fmt::format("{:g}", exact);
-}
-
-std::string Value::hex() const { return fmt::format("{:0{}x}", bits, bits_of(type) / 4); }
 
 std::optional<DType> parse_type(std::string_view name) {
-  const std::string wanted(name);
-  const auto is = [&wanted](const std::string& spelling) { return strcasecmp(wanted.c_str(), spelling.c_str()) == 0; };
-  for (const DType type : kAll<DType>) {
-    const std::string spelling = spelling_of(type);
-    if (is(name_of(type)) || is(spelling) || is(spelling.substr(0, spelling.rfind("_t"))) ||
-        is(name_of(npy_type_of(type)))) {
-      return type;
-    }
-  }
-  return std::nullopt;
+  const ElementType* type = find_element_type(name);
+  return type != nullptr ? dtype_of_element(*type) : std::nullopt;
 }
 
 int64_t Matrix::line() const { return place.memory.space == Space::L0C ? kStripColumns : line_elements(type); }

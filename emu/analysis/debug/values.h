@@ -5,28 +5,9 @@
 #include <string_view>
 
 #include "emu/analysis/debug/place.h"
-#include "isa/model/dtype.h"
+#include "emu/data/value.h"
 
 namespace ascemu::debug {
-
-constexpr bool is_whole(DType type) { return (kSignedTypes | kUnsignedTypes).contains(type) || type == DType::I4; }
-
-// One element.
-struct Value {
-  DType type = DType::U8;
-  uint64_t bits = 0;
-
-  // Element `index` of those that start at `first`.
-  static Value read(const std::byte* first, DType type, int64_t index = 0);
-
-  // Of a complex value: 0 is the real part, and 1 the imaginary.
-  Value part(int which) const;
-  // Of a complex value, its magnitude.
-  double number() const;
-  // The fewest digits that give the same value back.
-  std::string text() const;
-  std::string hex() const;
-};
 
 // "half", "f16" or "float16", in any letter case.
 std::optional<DType> parse_type(std::string_view name);

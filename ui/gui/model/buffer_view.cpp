@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emu/analysis/debug/names.h"
+#include "emu/base/file_kind.h"
 #include "emu/trace/chunk_file.h"
 
 namespace ascemu::gui {
@@ -80,7 +81,7 @@ void BufferView::compare_with(const std::filesystem::path& file) {
 }
 
 void BufferView::save_to(const std::filesystem::path& file) const {
-  if (is_trace_file(file)) throw std::runtime_error("that would overwrite a trace");
+  check_replaceable("saving", file, FileKind::Npy);
   write_npy(file, debug::to_array(matrix(), bytes(), region_->matrix.columns != 0));
 }
 

@@ -27,7 +27,7 @@ void CellReader::prepare(int64_t first_row, int64_t end_row) {
 std::optional<CellContents> CellReader::at(int64_t row, int64_t column) const {
   const std::optional<int64_t> index = matrix_.index_at(row, column);
   if (!index) return std::nullopt;
-  CellContents cell{matrix_.place_of(*index), debug::Value::read(bytes_, matrix_.type, *index)};
+  CellContents cell{matrix_.place_of(*index), Value::read(bytes_, matrix_.type, *index)};
   const auto mark_if = [&cell](bool holds, CellMark mark) { cell.marks = holds ? cell.marks | mark : cell.marks; };
   mark_if(marks_.written.any(cell.place.bytes), CellMark::Written);
   mark_if(marks_.changed.any(cell.place.bytes), CellMark::Changed);
@@ -79,11 +79,11 @@ HeatMap lay_out_heat_map(CellReader& cells, const debug::Matrix& matrix, int64_t
 size_t cell_letters(DType type, bool hex) {
   if (hex) return std::max(bits_of(type) / 4, 2U);
   if (kComplexTypes.contains(type)) return 16;
-  if (!debug::is_whole(type)) return bits_of(type) <= 16 ? 7 : 8;
+  if (!is_whole(type)) return bits_of(type) <= 16 ? 7 : 8;
   return bits_of(type) <= 8 ? 4 : bits_of(type) == 16 ? 6 : bits_of(type) == 32 ? 8 : 12;
 }
 
-std::string cell_text(debug::Value value, bool hex, size_t letters) {
+std::string cell_text(Value value, bool hex, size_t letters) {
   // More digits would only crowd the cells, and the tooltip has them all.
   constexpr size_t kMostFloatLetters = 9;
   if (!hex && is_float(value.type)) letters = std::min(letters, kMostFloatLetters);

@@ -16,7 +16,7 @@ using CellMarks = EnumSet<CellMark>;
 
 struct CellContents {
   debug::Place place;
-  debug::Value value;
+  Value value;
   CellMarks marks;
 };
 
@@ -62,7 +62,7 @@ struct HeatMap {
 HeatMap lay_out_heat_map(CellReader& cells, const debug::Matrix& matrix, int64_t most_rows, int64_t most_columns);
 
 // A value in at most `letters` characters, with fewer digits if it must.
-std::string cell_text(debug::Value value, bool hex, size_t letters);
+std::string cell_text(Value value, bool hex, size_t letters);
 size_t cell_letters(DType type, bool hex);
 
 }  // namespace ascemu::gui

@@ -108,7 +108,7 @@ CellMarks BufferCells::draw_values(const ImRect& box, bool hex) {
       text_width(std::to_string(has_rows ? view.matrix().rows() : view.matrix().elements()), look().small) + px(10);
   ImRect grid(box.Min + ImVec2(labels, px(16)), box.Max - ImVec2(px(11), 0));
   // Eight in a row are worth a digit each.
-  const size_t least_letters = hex || debug::is_whole(type) ? letters : letters - 2;
+  const size_t least_letters = hex || is_whole(type) ? letters : letters - 2;
   const auto fitting = std::max<uint64_t>(grid.GetWidth() / (letter * least_letters + px(6)), 1);
   view.free_columns = static_cast<int64_t>(std::bit_floor(fitting));
   const debug::Matrix matrix = view.matrix();

@@ -137,7 +137,7 @@ void BufferPanel::draw_comparison() {
   if (button("✕", "Stop comparing")) return view.stop_comparing();
   ImGui::SameLine();
   if (ImGui::GetActiveID() != ImGui::GetID("##tolerance"))
-    tolerance_ = fmt::format("{:g}", view.expectation()->tolerance_for(view.matrix().type));
+    tolerance_ = fmt::format("{:g}", view.expectation()->limits_for(view.matrix().type).relative);
   if (text_field("##tolerance", "", px(62), tolerance_)) view.set_tolerance(std::strtod(tolerance_.c_str(), nullptr));
   tip("The tolerance, relative to the expected value or to 1");
   ImGui::SameLine();

@@ -15,8 +15,8 @@ bool names(const std::vector<std::string>& registers, const std::string& name) {
   return std::find(registers.begin(), registers.end(), name) != registers.end();
 }
 
-debug::Value lane_value(const FunctionView::Register& shown, uint32_t lane) {
-  return debug::Value::read(shown.bytes.data(), shown.type, lane);
+Value lane_value(const FunctionView::Register& shown, uint32_t lane) {
+  return Value::read(shown.bytes.data(), shown.type, lane);
 }
 
 std::string register_type(const FunctionView::Register& shown) {
@@ -100,8 +100,7 @@ void FunctionPanel::draw_lanes(const Register& shown) {
                           : fmt::format("{}: {}, {} of {} lanes on{}", shown.name, register_type(shown), active, lanes,
                                         shown.is_mask ? "" : " under " + mask->name));
   const float letter = text_width("0", look().mono);
-  const size_t letters =
-      shown.is_mask ? 2 : cell_letters(shown.type, hex_) - (hex_ || debug::is_whole(shown.type) ? 0 : 2);
+  const size_t letters = shown.is_mask ? 2 : cell_letters(shown.type, hex_) - (hex_ || is_whole(shown.type) ? 0 : 2);
   const float room = ImGui::GetContentRegionAvail().x - px(26);
   const uint32_t columns = std::bit_floor(std::max<uint32_t>(room / (letter * letters + px(6)), 1));
   const ImVec2 size(ImFloor(room / columns), px(18));
