@@ -77,13 +77,13 @@ std::string built_program(const std::string& name) { return test::build_folder()
 
 std::string compile_kernel_program(const std::string& name, const std::string& arch) {
   const std::string source = test::source_folder() / "tests/bench/programs" / (name + ".asc");
-  output_of_success(
-      {built_program("ascemu"), "cc", "--npu-arch=" + arch, "-O2", "-I", test::source_folder(), source, "-o", name});
+  output_of_success({built_program("ascemu"), "cc", "--npu-arch=" + arch, "-O2", "-march=native", "-I",
+                     test::source_folder(), source, "-o", name});
   return workspace() / name;
 }
 
-std::function<double()> emulated(const std::vector<std::string>& command, bool check) {
-  const std::string options = fmt::format("ASCEMU_OPTIONS=--threads {}{}", threads(), check ? "" : " --no-check");
+std::function<double()> emulated(const std::vector<std::string>& command, bool check, unsigned on_threads) {
+  const std::string options = fmt::format("ASCEMU_OPTIONS=--threads {}{}", on_threads, check ? "" : " --no-check");
   return [=] { return reported_seconds(command, {options}); };
 }
 

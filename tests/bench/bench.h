@@ -38,7 +38,7 @@ std::string built_program(const std::string& name);
 // Compiles programs/NAME.asc, and returns the executable.
 std::string compile_kernel_program(const std::string& name, const std::string& arch = "dav-2201");
 // Such a program, with or without checks.
-std::function<double()> emulated(const std::vector<std::string>& command, bool check);
+std::function<double()> emulated(const std::vector<std::string>& command, bool check, unsigned on_threads = threads());
 
 // A benchmark is a file with one of these at namespace scope.
 struct Registration {

@@ -12,8 +12,8 @@ const Registration kOperations("operations", [] {
             {{"plain C++", [&] { return reported_seconds({built_program("bench_plain_operations"), number}); }},
              {"checked", emulated({program, number}, true), target}});
   };
-  measure(Operation::SmallAdds, "Add of 256 bytes at a time", 8);
-  measure(Operation::WanderingAdds, "the same, with addresses that differ from lap to lap", {});
+  measure(Operation::WanderingAdds, "Add of 256 bytes at a time, on changing addresses", 15);
+  measure(Operation::SmallAdds, "the same, in a loop that comes back to its addresses", {});
   measure(Operation::ScalarLoop, "GetValue and SetValue", 10);
   measure(Operation::Softmax, "softmax", {});
   measure(Operation::Cast, "Cast to half", {});
