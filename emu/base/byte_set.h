@@ -14,7 +14,7 @@ class ByteSet {
 
   void insert(int64_t begin, int64_t end);
   void erase(int64_t begin, int64_t end);
-  bool any(int64_t begin, int64_t end) const { return first_member(begin, end) < end; }
+  bool any(int64_t begin, int64_t end) const { return !surely_none(begin, end) && first_member(begin, end) < end; }
   bool all(int64_t begin, int64_t end) const { return first_gap(begin, end) == end; }
 
   uint64_t digest() const;
@@ -33,6 +33,13 @@ class ByteSet {
   }
 
  private:
+  // Looks at one word of the summary, which covers most operands.
+  bool surely_none(int64_t begin, int64_t end) const {
+    const int64_t first = begin >> 6, last = (end - 1) >> 6;
+    return begin >= end ||
+           (first >> 6 == last >> 6 && summary_[first >> 6] >> (first & 63) << (63 - (last - first)) == 0);
+  }
+
   int64_t bytes_ = 0;
   std::vector<uint64_t> words_;
   std::vector<uint64_t> summary_;

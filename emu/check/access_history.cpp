@@ -43,7 +43,8 @@ void drop_covered(std::vector<HistoryEntry>& entries) {
 }  // namespace
 
 void AccessHistory::clear() {
-  newest_ = 0;
+  newest_ = before_tail_ = 0;
+  tail_ = {};
   compact_at_ = kLeastCompaction;
   entries_.clear();
   groups_.clear();
@@ -56,6 +57,9 @@ inline void AccessHistory::group(size_t position) {
 }
 
 void AccessHistory::add(const Access& access, uint64_t index, SiteId site, bool orders_next, uint64_t last_sync) {
+  const bool starts_tail = newest_ <= last_sync;
+  if (starts_tail) before_tail_ = newest_;
+  tail_ = starts_tail ? hull_of(access) : tail_.hull_with(hull_of(access));
   newest_ = index;
   if (!entries_.empty() && access.rank == 0) {
     Entry& last = entries_.back();

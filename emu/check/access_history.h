@@ -31,6 +31,10 @@ class AccessHistory {
   void add(const Access& access, uint64_t index, SiteId site, bool orders_next, uint64_t last_sync);
 
   bool has_any_after(uint64_t index) const { return newest_ > index; }
+  // False only if `newest_conflict` would find none. What is unordered is mostly the tail, and lies elsewhere.
+  bool may_conflict(const Access& access, uint64_t index) const {
+    return newest_ > index && (before_tail_ > index || tail_.meets(hull_of(access)));
+  }
   // The newest entry issued after `index` that shares a byte with the access.
   Conflict newest_conflict(const Access& access, uint64_t index) const;
 
@@ -42,6 +46,9 @@ class AccessHistory {
   void compact();
 
   uint64_t newest_ = 0;
+  // The tail is the entries since the pipe last synchronised: their hull, and the index of the one before them.
+  Span tail_;
+  uint64_t before_tail_ = 0;
   size_t compact_at_ = kLeastCompaction;
   std::vector<Entry> entries_;
   // The hull of each kGroup entries.

@@ -20,11 +20,11 @@ class LocalHistory {
 
   // Calls visit(pipe, conflict) with each pipe's newest conflicting read and write that `known` does not cover.
   template <class Visit>
-  void for_each_conflict(const Access& access, const LocalClock& known, Visit&& visit) const {
+  [[gnu::always_inline]] void for_each_conflict(const Access& access, const LocalClock& known, Visit&& visit) const {
     for (const Pipe pipe : users_[access.at.space]) {
       const PipeHistory& history = histories_[access.at.space][pipe];
       const auto search = [&](const AccessHistory& list) {
-        if (!list.has_any_after(known.done[pipe])) return;
+        if (!list.may_conflict(access, known.done[pipe])) return;
         const AccessHistory::Conflict conflict = list.newest_conflict(access, known.done[pipe]);
         if (conflict.entry != nullptr) visit(pipe, conflict);
       };
@@ -33,7 +33,7 @@ class LocalHistory {
     }
   }
 
-  void add(const Access& access, const Step& step, bool orders_next = false) {
+  [[gnu::always_inline]] void add(const Access& access, const Step& step, bool orders_next = false) {
     PipeHistory& history = histories_[access.at.space][step.pipe];
     if (!history.reads.has_any_after(0) && !history.writes.has_any_after(0))
       users_[access.at.space].push_back(step.pipe);

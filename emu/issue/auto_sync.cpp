@@ -36,27 +36,40 @@ AutoSync::Range AutoSync::Range::of(const Access& access, bool written) {
   return {stretch + access.begin(), stretch + access.end()};
 }
 
-bool AutoSync::Unordered::overlaps(Range range) const {
-  return std::ranges::any_of(ranges,
-                             [range](Range other) { return other.begin < range.end && range.begin < other.end; });
+[[gnu::always_inline]] inline bool AutoSync::Unordered::overlaps(const Access& access, bool written) const {
+  const Range range = Range::of(access, written);
+  return hulls[written].meets(range) &&
+         std::ranges::any_of(ranges, [range](Range other) { return other.meets(range); });
 }
 
-// Most accesses continue or repeat a recent one that no set covers yet.
-inline void AutoSync::Unordered::add(Range range) {
-  const auto touches = [range](Range other) { return other.begin <= range.end && range.begin <= other.end; };
-  const auto first = std::find_if(ranges.begin() + covered, ranges.end(), touches);
-  if (first == ranges.end()) return insert(range);
-  if (first->begin <= range.begin && range.end <= first->end) return;
-  // Ranges that it joins become one, so that a loop's second iteration changes nothing.
-  *first = first->hull_with(range);
-  for (auto other = first + 1; other != ranges.end();) {
-    if (!touches(*other)) {
-      ++other;
-      continue;
-    }
-    *first = first->hull_with(*other);
-    other = ranges.erase(other);
+// Most accesses continue or repeat a recent one that no set covers yet, or are the first since a barrier.
+[[gnu::always_inline]] inline void AutoSync::Unordered::add(Range range, bool written) {
+  Range& hull = hulls[written];
+  if (hull.begin == kNothing.begin) {
+    hull = range;
+    return ranges.push_back(range);
   }
+  hull = hull.hull_with(range);
+  for (Range *other = ranges.data() + covered, *end = ranges.data() + ranges.size(); other != end; ++other) {
+    if (!other->touches(range)) continue;
+    if (range.begin < other->begin || other->end < range.end) join(other, range);
+    return;
+  }
+  insert(range);
+}
+
+// Ranges that it joins become one, so that a loop's second iteration changes nothing.
+void AutoSync::Unordered::join(Range* first, Range range) {
+  Range* kept = first + 1;
+  *first = first->hull_with(range);
+  for (const Range* other = kept; other != ranges.data() + ranges.size(); ++other) {
+    if (other->touches(range)) {
+      *first = first->hull_with(*other);
+    } else {
+      *kept++ = *other;
+    }
+  }
+  ranges.resize(kept - ranges.data());
 }
 
 [[gnu::noinline]] void AutoSync::Unordered::insert(Range range) {
@@ -78,6 +91,13 @@ inline void AutoSync::Unordered::add(Range range) {
 
 void AutoSync::Unordered::forget(size_t count) {
   if (count == 0) return;
+  if (count == ranges.size()) {
+    ranges.clear();
+    hulls = {kNothing, kNothing};
+    published = {};
+    covered = 0;
+    return;
+  }
   ranges.erase(ranges.begin(), ranges.begin() + count);
   for (uint8_t& some : published) some -= std::min<size_t>(some, count);
   covered -= std::min<size_t>(covered, count);
@@ -102,8 +122,8 @@ EnumSet<Pipe> AutoSync::conflicts_of(const Decoded& decoded) const {
     const Unordered& earlier = unordered_[partner][decoded.pipe];
     if (earlier.ranges.empty()) continue;
     const bool conflict = std::ranges::any_of(decoded.touched, [&](const Access& access) {
-      return is_covered(access) && (earlier.overlaps(Range::of(access, true)) ||
-                                    (may_write(access) && earlier.overlaps(Range::of(access, false))));
+      return is_covered(access) &&
+             (earlier.overlaps(access, true) || (may_write(access) && earlier.overlaps(access, false)));
     });
     if (conflict) conflicts = conflicts | partner;
   }
@@ -114,7 +134,7 @@ void AutoSync::note_accesses(Pipe pipe, const Footprint& touched) {
   for (const Access& access : touched) {
     if (!is_covered(access)) continue;
     const Range range = Range::of(access, may_write(access));
-    for (const Pipe partner : partners_of(pipe)) unordered_[pipe][partner].add(range);
+    for (const Pipe partner : partners_of(pipe)) unordered_[pipe][partner].add(range, may_write(access));
   }
 }
 

@@ -34,21 +34,27 @@ class AutoSync {
     int64_t end;
 
     static Range of(const Access& access, bool written);
+    bool meets(const Range& other) const { return other.begin < end && begin < other.end; }
+    bool touches(const Range& other) const { return other.begin <= end && begin <= other.end; }
     Range hull_with(const Range& other) const { return {std::min(begin, other.begin), std::max(end, other.end)}; }
     int64_t gap_to(const Range& other) const { return std::max(other.begin - end, begin - other.end); }
   };
+  static constexpr Range kNothing{INT64_MAX, INT64_MIN};
   // Accesses of one pipe that another is not yet known to wait for, oldest first.
   struct Unordered {
     std::vector<Range> ranges;
+    // Of the reads and of the writes among them, or wider.
+    std::array<Range, 2> hulls{kNothing, kNothing};
     // How many of them the last set of each event id covers.
     std::array<uint8_t, kEventIds + 1> published{};
     // The most of those.
     uint8_t covered = 0;
 
-    void add(Range range);
+    void add(Range range, bool written);
+    void join(Range* first, Range range);
     void insert(Range range);
     void forget(size_t count);
-    bool overlaps(Range range) const;
+    bool overlaps(const Access& access, bool written) const;
   };
 
   bool is_covered(const Access& access) const {

@@ -13,10 +13,11 @@ void LoopCache::begin_block(Core& core) {
   iteration_.clear();
   period_ = 0;
   window_ = kLeastWindow;
+  rest_ = last_rest_ = 0;
   restart();
 }
 
-void LoopCache::note(const Decoded& decoded, bool inserted) {
+void LoopCache::search(const Decoded& decoded, bool inserted) {
   const uint64_t signature = signature_of(decoded);
   if (signature == kNeverRepeats) return restart();
   if (finder_.size() == 0) incidents_at_start_ = incidents();
@@ -47,7 +48,9 @@ void LoopCache::try_to_enter() {
   }
 }
 
+// Code in which the widest search finds no loop is searched less and less often.
 void LoopCache::search_wider() {
+  if (window_ == 2 * kLongestIteration) rest_ = last_rest_ = std::min(2 * last_rest_ + window_, 16 * window_);
   widen();
   restart();
 }

@@ -19,7 +19,10 @@ class LoopCache {
   void begin_block(Core& core);
 
   // Outside a loop: takes note of a step that has executed at issue, and may enter a loop after it.
-  void note(const Decoded& decoded, bool inserted);
+  void note(const Decoded& decoded, bool inserted) {
+    if (rest_ == 0) return search(decoded, inserted);
+    --rest_;
+  }
   // Something comes that no iteration can hold. Brings auto sync and the observers up to date if the core was in a
   // loop.
   void interrupt() {
@@ -46,6 +49,7 @@ class LoopCache {
     patience_ = window_ / 4;
   }
   void widen() { window_ = std::min(4 * window_, 2 * kLongestIteration); }
+  void search(const Decoded& decoded, bool inserted);
   void search_wider();
   void give_up_iteration();
   void try_to_enter();
@@ -62,6 +66,9 @@ class LoopCache {
   uint32_t window_ = kLeastWindow;
   // The fewest steps of the search after which a loop may be entered.
   uint32_t patience_ = 0;
+  // Steps to let pass before the next search, and how many that was the last time.
+  uint32_t rest_ = 0;
+  uint32_t last_rest_ = 0;
   // That of the iteration that is being kept, or 0.
   uint32_t period_ = 0;
   uint64_t incidents_at_start_ = 0;

@@ -73,9 +73,15 @@ constexpr LaneOpInfo describe_lane_op(LaneOp op) {
   return {};
 }
 
+constexpr auto kLaneOpInfos = [] {
+  EnumArray<LaneOp, LaneOpInfo> infos;
+  for (const LaneOp op : kAll<LaneOp>) infos[op] = describe_lane_op(op);
+  return infos;
+}();
+
 // Inlined, so that each use computes only the part that it needs.
 [[gnu::always_inline]] inline LaneLayout layout_of(const LaneWise& insn) {
-  const LaneOpInfo info = describe_lane_op(insn.op);
+  const LaneOpInfo& info = kLaneOpInfos[insn.op];
   LaneLayout layout{{insn.mask, lanes_per_repeat(insn.dst_type, insn.src_type)}, {insn.dst, insn.dst_type}};
   if (info.sources > 0) layout.src0.emplace(insn.src0, insn.src_type);
   if (info.sources > 1) layout.src1.emplace(insn.src1, insn.src_type);

@@ -19,7 +19,7 @@ int64_t repeat_span(const Lanes& lanes, const LaneOperand& operand) {
   return round_up(operand.offset(lanes.active(0).end() - 1) + 1, kBlockBytes);
 }
 
-int64_t end_of_lanes(const Lanes& lanes, const LaneOperand& operand) {
+[[gnu::always_inline]] inline int64_t end_of_lanes(const Lanes& lanes, const LaneOperand& operand) {
   if (lanes.dense(operand)) return operand.at.offset + round_up(operand.bytes(lanes.end()), kBlockBytes);
   return operand.ref(lanes.repeats() - 1).offset + repeat_span(lanes, operand);
 }
@@ -55,7 +55,8 @@ void for_each_active_block(const Lanes& lanes, const LaneOperand& operand, uint3
   return found;
 }
 
-LaneOverlap find_overlap(const Lanes& lanes, const LaneOperand& dst, const LaneOperand& src) {
+[[gnu::always_inline]] inline LaneOverlap find_overlap(const Lanes& lanes, const LaneOperand& dst,
+                                                       const LaneOperand& src) {
   const auto [lower, upper] = src.at.offset < dst.at.offset ? std::pair(&src, &dst) : std::pair(&dst, &src);
   if (src.at.space != dst.at.space || upper->at.offset >= end_of_lanes(lanes, *lower)) return LaneOverlap::Harmless;
   const bool in_place = src.at.offset == dst.at.offset && src.bits == dst.bits &&
