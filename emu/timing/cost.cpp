@@ -64,7 +64,7 @@ WorkRecord CostModel::work(const Step& step, std::vector<Access>& traffic) {
   const auto* mmad = step.insn.as<MatMul>();
   const double cycles = mmad != nullptr            ? mmad_cycles(*mmad, table_.cube)
                         : step.function != nullptr ? function_cycles(*step.function, reg_timing_of(chip_.generation))
-                        : step.pipe == Pipe::V     ? vector_cycles(step, table_.vector)
+                        : step.pipe == Pipe::V     ? vector_cycles(step, table_.vector, table_.pipes[Pipe::V].latency)
                                                    : copy_cycles(step);
   work.cycles = std::max(1.0, setup(step.pipe) + cycles);
   // The latency of GM comes from the simulation.

@@ -5,6 +5,7 @@
 
 #include "isa/model/insn/reorder/gather.h"
 #include "isa/model/insn/reorder/reduce.h"
+#include "isa/model/insn/reorder/running_sum.h"
 #include "isa/model/insn/reorder/sort.h"
 #include "isa/model/insn/vector/compare.h"
 #include "isa/model/insn/vector/lanewise.h"
@@ -105,7 +106,7 @@ double blocks_moved(const Step& step, bool written_only) {
 
 }  // namespace
 
-double vector_cycles(const Step& step, const VectorTiming& table) {
+double vector_cycles(const Step& step, const VectorTiming& table, double latency) {
   const Insn& insn = step.insn;
   if (const auto* lanewise = insn.as<LaneWise>()) {
     const auto& by_op = bits_of(lanewise->src_type) > 16 ? table.wide : table.narrow;
@@ -118,6 +119,11 @@ double vector_cycles(const Step& step, const VectorTiming& table) {
     const Lanes lanes = gather->lanes();
     return gather->blocks ? 1.0 * lanes.repeats() * table.gather_blocks
                           : static_cast<double>(lanes.end()) / table.gathered_per_cycle;
+  }
+  if (const auto* sum = insn.as<RunningSum>()) {
+    // Each step waits for the one before. Rows are turned into columns first, and back afterwards.
+    const double each = ceil_div(sum->lines(), lanes_per_repeat(DType::F32)) + latency;
+    return sum->steps() * each + (sum->along_rows ? 2 * blocks_moved(step, true) : 0);
   }
   if (insn.as<VSort>() != nullptr || insn.as<VMerge>() != nullptr) {
     return blocks_moved(step, true) * kBlockBytes / kRecordBytes / table.sorted_per_cycle;

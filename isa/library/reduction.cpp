@@ -2,6 +2,7 @@
 
 #include "isa/library/moves.h"
 #include "isa/library/tiles.h"
+#include "isa/model/insn/reorder/running_sum.h"
 
 namespace ascemu::library {
 namespace {
@@ -19,15 +20,6 @@ LaneOp reducing_op(const Call& call, const ReductionCall& given) {
     case Reduction::ReduceAll: call.accept(given.src, {DType::U8, DType::F32}); return LaneOp::Min;
     default: call.accept(given.src, kHalfAndFloat); return LaneOp::Add;
   }
-}
-
-// Each row of a result becomes the sum of itself, the rows above and `carry`. Returns the last one.
-Matrix run_down(const Matrix& rows, const std::optional<Matrix>& carry) {
-  for (int64_t i = carry ? 0 : 1; i < rows.rows; ++i) {
-    const Matrix row = rows.row(i), above = i == 0 ? *carry : rows.row(i - 1);
-    apply(LaneOp::Add, row, &row, &above);
-  }
-  return as_result(rows.row(rows.rows - 1));
 }
 
 }  // namespace
@@ -79,26 +71,11 @@ void cumulative_sum(const Operand& tmp, const Operand& dst, const Operand& last_
   call.accept(src, kHalfAndFloat);
   const Matrix from = call.tensor(src, rows, columns, columns), to = call.tensor(dst, rows, columns, columns);
   call.require(from.pitch % kBlockBytes == 0, "inner must be a multiple of 32 bytes");
-  if (along_rows) {
-    // A tile is turned, so that each instruction serves many rows.
-    constexpr int64_t kSide = 128;
-    for (int64_t row = 0; row < rows; row += kSide / 2) {
-      std::optional<Matrix> carry;
-      Band{row, std::min(kSide / 2, rows - row), columns, kSide}.for_each_tile([&](const Tile& tile) {
-        const Matrix turned = to_float(transposed(from[tile]));
-        carry = run_down(turned, carry);
-        store(to[tile], transposed(turned));
-      });
-    }
-  } else {
-    for_each_strip(rows, columns, kUpTo7Values, [&](const Tile& strip) {
-      std::optional<Matrix> carry;
-      for_each_tile_down(strip, kUpTo7Values, [&](const Tile& tile) {
-        const Matrix sums = as_result(to_float(from[tile]));
-        carry = run_down(sums, carry);
-        store(to[tile], sums);
-      });
-    });
+  if (rows > 0 && columns > 0) {
+    const bool saturate = (core_registers()[Register::Ctrl] & kCtrlKeepInfNan) == 0;
+    call.barrier();
+    issue(RunningSum{src.type, along_rows, saturate, to.at, from.at, static_cast<uint32_t>(rows),
+                     static_cast<uint32_t>(columns)});
   }
   if (last_row.present() && rows > 0) store(call.tensor(last_row, columns), to.row(rows - 1));
   call.finish(along_rows ? kRepeatBytes : 0);

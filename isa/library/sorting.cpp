@@ -13,45 +13,55 @@ namespace {
 // One merge takes four lists of 2048.
 constexpr int64_t kMostSorted = 8192;
 
-// Merges each four adjacent lists of `length` records.
-Matrix merge_lists(const Matrix& records, int64_t length) {
+// Merges each four adjacent lists of `length` records, in every row. Only the first `kept` of a list are of use.
+Matrix merge_lists(const Matrix& records, int64_t length, int64_t kept) {
   Call& call = records.call();
-  Matrix merged = call.result(records.type, 1, records.columns);
-  for (int64_t first = 0; first < records.columns; first += length * VMerge::kLists) {
-    const int64_t count = std::min(length * VMerge::kLists, records.columns - first);
-    if (count <= length) {
-      store(merged.slice(first, count), records.slice(first, count));
-      continue;
+  Matrix merged = call.result(records.type, records.rows, records.columns);
+  call.barrier();
+  for (int64_t row = 0; row < records.rows; ++row) {
+    for (int64_t first = 0; first < records.columns; first += length * VMerge::kLists) {
+      const int64_t count = std::min(length * VMerge::kLists, records.columns - first);
+      if (count <= length) {
+        const Tile lone{row, 1, first, std::min(count, kept)};
+        store(merged[lone], records[lone]);
+        continue;
+      }
+      VMerge merge{DType::F32, merged.address(row, first), {}, {}, 0};
+      for (int64_t list = 0; list * length < count; ++list) {
+        merge.lists[list] = records.address(row, first + list * length);
+        merge.lengths[list] = static_cast<uint16_t>(std::min({length, kept, count - list * length}));
+        merge.valid |= 1U << list;
+      }
+      issue(merge);
     }
-    VMerge merge{DType::F32, merged.address(0, first), {}, {}, 0};
-    for (int64_t list = 0; list * length < count; ++list) {
-      merge.lists[list] = records.address(0, first + list * length);
-      merge.lengths[list] = static_cast<uint16_t>(std::min(length, count - list * length));
-      merge.valid |= 1U << list;
-    }
-    call.barrier();
-    issue(merge);
   }
   return merged;
 }
 
-// Puts the positions `order` in descending order of their keys. Equal keys keep their order.
-void sort_by(const Matrix& order, const TileValue& keys) {
-  Call& call = order.call();
-  Matrix records = call.result(DType::U64, 1, round_up(order.columns, VSort::kRecords));
-  for_each_piece(order.columns, kUpTo31Values, [&](const Tile& tile) {
+// Records of each row's keys and `positions`, of which the first `kept` are the greatest, in descending order. Equal
+// keys keep their order. Several rows must fit in one tile, and `positions` is padded as the records are.
+Matrix sorted_records(const Matrix& positions, int64_t columns, const TileValue& keys, int64_t kept) {
+  Call& call = positions.call();
+  Matrix records = call.result(DType::U64, positions.rows, round_up(columns, VSort::kRecords));
+  Band{0, positions.rows, columns, kUpTo31Values}.for_each_tile([&](const Tile& tile) {
     const int64_t padded = round_up(tile.columns, VSort::kRecords);
     const Matrix scores = constant(records.slice(0, padded), -std::numeric_limits<float>::infinity());
     store(scores.slice(0, tile.columns), keys(tile));
     call.barrier();
-    issue(VSort{DType::F32, records.address(0, tile.column), scores.at, order.address(0, tile.column),
-                static_cast<int32_t>(padded / VSort::kRecords)});
+    issue(VSort{DType::F32, records.address(0, tile.column), scores.at, positions.address(0, tile.column),
+                static_cast<int32_t>(tile.rows * padded / VSort::kRecords)});
   });
   for (int64_t length = VSort::kRecords; length < records.columns; length *= VMerge::kLists) {
-    records = merge_lists(records, length);
+    records = merge_lists(records, length, kept);
   }
+  return records;
+}
+
+// Puts the positions `order` in descending order of their keys.
+void sort_by(const Matrix& order, const TileValue& keys) {
+  const Matrix records = sorted_records(order, order.columns, keys, order.columns);
   for_each_piece(order.columns, kUpTo31Values, [&](const Tile& tile) {
-    store(order[tile], take(records.as(DType::F32), counting(call, tile.column, tile.columns) * 2.F + 1.F));
+    store(order[tile], take(records.as(DType::F32), counting(order.call(), tile.column, tile.columns) * 2.F + 1.F));
   });
 }
 
@@ -78,36 +88,53 @@ Matrix sorted_order(const Matrix& row, bool descending) {
   return order;
 }
 
+// The first `k` positions of each row in the order of its elements. The rows fit in one tile.
+Matrix first_in_order(const Matrix& rows, int64_t k, bool descending) {
+  Call& call = rows.call();
+  if (is_float(rows.type)) {
+    const auto keys = [&](const Tile& tile) { return to_float(rows[tile]) * (descending ? 1.F : -1.F); };
+    const Matrix positions = index_grid(call, rows.rows, 0, round_up(rows.columns, VSort::kRecords), 1);
+    const Matrix records = sorted_records(positions, rows.columns, keys, k).as(DType::F32);
+    return take(records.flat(), index_grid(call, rows.rows, records.stride(), k, 2) + 1.F);
+  }
+  Matrix orders = call.result(DType::F32, rows.rows, k);
+  for (int64_t row = 0; row < rows.rows; ++row)
+    store(orders.row(row), sorted_order(rows.row(row), descending).slice(0, k));
+  return orders;
+}
+
 // `indices` has no columns if the source has none.
 Matrix indices_at(const Matrix& indices, const Matrix& positions) {
   return indices.columns != 0 ? take(indices, positions) : convert(positions, DType::I32);
 }
 
-void top_k_of_row(Call& call, const TopKCall& given, const Matrix& src, int64_t row) {
+// Of rows that fit in one tile, or of one long row.
+void top_k_of_rows(Call& call, const TopKCall& given, const Matrix& src, const Band& band) {
   const SortTensors& tensors = given.tensors;
-  const auto result_row = [&](const Operand& it) {
-    return call.tensor(it, given.rows, given.k, round_up(given.k, kBlockBytes / bytes_of(it.type))).row(row);
+  const auto results = [&](const Operand& it) {
+    return call.tensor(it, given.rows, given.k,
+                       round_up(given.k, kBlockBytes / bytes_of(it.type)))[{band.row, band.rows, 0, given.k}];
   };
   const Matrix indices = call.tensor(tensors.src_indices, tensors.src_indices.present() ? given.counted : 0);
-  const Matrix order = sorted_order(src.row(row), given.largest);
-  for_each_piece(given.k, kUpTo31Values, [&](const Tile& tile) {
-    store(result_row(tensors.values)[tile], take(src.row(row), order[tile]));
+  const Matrix rows = src[{band.row, band.rows, 0, src.columns}];
+  const Matrix order =
+      src.columns <= kUpTo31Values ? first_in_order(rows, given.k, given.largest) : sorted_order(rows, given.largest);
+  Band{0, band.rows, given.k, kUpTo31Values}.for_each_tile([&](const Tile& tile) {
+    const Matrix starts = index_grid(call, band.rows, rows.stride(), tile.columns, 0);
+    store(results(tensors.values)[tile], take(rows.flat(), starts + order[tile]));
     Matrix chosen = indices_at(indices, order[tile]);
     if (given.finished.present()) {
-      const Matrix finished = take(call.tensor(given.finished, given.rows).slice(row, 1), constant(chosen, 0));
+      const Matrix finished = take(call.tensor(given.finished, given.rows).slice(band.row, 1), constant(chosen, 0));
       chosen = select(to_float(finished) == 0.F, chosen, filled(call, DType::I32, given.counted, 1, tile.columns));
     }
-    store(result_row(tensors.indices)[tile], chosen);
+    store(results(tensors.indices)[tile], chosen);
   });
 }
 
 // The band's results start on a block.
 void top_k_of_small_rows(Call& call, const TopKCall& given, const Matrix& src, const Band& band) {
   const SortTensors& tensors = given.tensors;
-  const Matrix orders = call.result(DType::F32, band.rows, given.k);
-  for (int64_t row = 0; row < band.rows; ++row) {
-    store(orders.row(row), sorted_order(src.row(band.row + row), given.largest).slice(0, given.k));
-  }
+  const Matrix orders = first_in_order(src[{band.row, band.rows, 0, src.columns}], given.k, given.largest);
   Matrix row = counting(call, 0, band.rows * given.k);
   const Matrix rank = split_off(row, given.k);
   const Matrix column = take(orders.flat(), row * static_cast<float>(orders.stride()) + rank);
@@ -145,10 +172,11 @@ void top_k(const TopKCall& given) {
   call.require(given.small ? given.columns == VSort::kRecords : given.columns % VSort::kRecords == 0,
                "inner must be a multiple of 32, and exactly 32 in TOPK_NSMALL mode");
   const Matrix src = call.tensor(given.tensors.src, given.rows, given.counted, given.columns);
-  const int64_t step = given.small ? kBlockBytes : 1;
+  const int64_t step = given.small                ? kBlockBytes
+                       : given.finished.present() ? 1
+                                                  : std::max<int64_t>(kUpTo31Values / given.columns, 1);
   for (int64_t row = 0; row < given.rows; row += step) {
-    given.small ? top_k_of_small_rows(call, given, src, {row, std::min(step, given.rows - row)})
-                : top_k_of_row(call, given, src, row);
+    (given.small ? top_k_of_small_rows : top_k_of_rows)(call, given, src, {row, std::min(step, given.rows - row)});
   }
   call.finish(given.columns * kRecordBytes);
 }

@@ -1,4 +1,5 @@
 #include "emu/machine/core.h"
+#include "isa/model/insn/reorder/running_sum.h"
 #include "tests/kernel/move_aiv/fixture.h"
 
 namespace ascemu::test {
@@ -143,6 +144,7 @@ TEST_F(RulesTest, AnyFieldValuesAreRefusedOrStayInsideTheFootprint) {
                             {VCompress::kName},
                             {VTranspose::kName},
                             {VSort::kName},
+                            {RunningSum::kName},
                             {VMerge::kName},
                             {VTransposeBlocks::kName}};
   for (uint32_t i = 0; i < kModelBytes / 4; ++i) at<uint32_t>(0)[i] = 32 * pick(0, 999);

@@ -89,6 +89,26 @@ TEST_P(LibraryTest, TopKOfEachRowKeepsEqualElementsInOrder) {
   }
 }
 
+TEST_P(LibraryTest, TopKOfManyRowsAndOfLongOnes) {
+  for (const auto& [rows, columns, counted, k] : {std::tuple<size_t, size_t, size_t, size_t>{37, 96, 96, 8},
+                                                  {70, 32, 21, 21},
+                                                  {5, 544, 530, 150},
+                                                  {2, 2560, 2500, 40}}) {
+    run([&] {
+      const size_t pitch = (k + 7) / 8 * 8;
+      Values x = integers(rows * columns, -400, 400);
+      const auto values = space<float>(rows * pitch);
+      const auto indices = space<int32_t>(rows * pitch);
+      TopK(values, indices, put<float>(x), {}, {}, tmp, k, {}, {int32_t(rows), int32_t(columns), int32_t(counted)});
+      std::vector<Values> orders(rows);
+      for (size_t i = 0; i < rows; ++i) orders[i] = ranking(&x[i * columns], counted, true);
+      EXPECT_EQ(get(indices, rows, k, pitch), table(rows, k, [&](size_t i, size_t j) { return orders[i][j]; }));
+      EXPECT_EQ(get(values, rows, k, pitch),
+                table(rows, k, [&](size_t i, size_t j) { return x[i * columns + size_t(orders[i][j])]; }));
+    });
+  }
+}
+
 TEST_P(LibraryTest, AFinishedRowOfTopKGetsItsLengthForIndices) {
   run([&] {
     const auto indices = space<int32_t>(2 * 8UL);
