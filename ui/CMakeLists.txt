@@ -11,7 +11,7 @@ add_executable(ascemu_cli ${sources})
 set_target_properties(ascemu_cli PROPERTIES OUTPUT_NAME ascemu UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ascemu_cli PRIVATE -O1)
 target_compile_definitions(ascemu_cli PRIVATE ASCEMU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ascemu_cli PRIVATE ascemu_compile ascemu_inspect ascemu_op pugixml)
+target_link_libraries(ascemu_cli PRIVATE ascemu_compile ascemu_inspect ascemu_cases pugixml)
 install(TARGETS ascemu_cli RUNTIME DESTINATION bin)
 install(FILES cli/completion.bash DESTINATION share/bash-completion/completions RENAME ascemu)
 

@@ -21,6 +21,12 @@ std::vector<Value> choices_in_row(const std::vector<Value>& list, bool free, siz
   return free || list.empty() ? list : std::vector{list[std::min(row, list.size() - 1)]};
 }
 
+// ND in a definition stands for these too.
+bool only_names_axes(ge::Format format) {
+  const std::string_view name = ge::GetFormatName(format);
+  return name.find_first_not_of("NCDHWL") == name.npos;
+}
+
 }  // namespace
 
 std::string type_name(ge::DataType type) {
@@ -85,8 +91,22 @@ void Combinations::require(size_t parameter, ge::DataType type, const std::strin
 
 void Combinations::require(size_t parameter, ge::Format format, const std::string& label) {
   if (narrow(parameter, &Cell::formats, format_leaders_, format)) return;
+  if (only_names_axes(format) && narrow(parameter, &Cell::formats, format_leaders_, ge::FORMAT_ND)) return;
   refuse("{} has the format {}, and {} takes {} there", label, ge::GetFormatName(format), op_type_,
          ge::GetFormatName(format_of(parameter)));
+}
+
+std::vector<std::vector<Combinations::Choice>> Combinations::rows() const {
+  std::vector<std::vector<Choice>> all;
+  for (const std::vector<Cell>& row : rows_) {
+    size_t steps = 1;
+    for (const Cell& cell : row) steps = std::max(steps, cell.types.size());
+    for (size_t step = 0; step < steps; ++step) {
+      std::vector<Choice>& choices = all.emplace_back();
+      for (const Cell& cell : row) choices.push_back({cell.types[step % cell.types.size()], cell.formats.front()});
+    }
+  }
+  return all;
 }
 
 std::vector<std::string> Combinations::type_names(size_t parameter) const {

@@ -26,6 +26,12 @@ class Combinations {
   // In the first combination that is left.
   ge::DataType type_of(size_t parameter) const { return rows_.front()[parameter].types.front(); }
   ge::Format format_of(size_t parameter) const { return rows_.front()[parameter].formats.front(); }
+  struct Choice {
+    ge::DataType type;
+    ge::Format format;
+  };
+  // Those that are left, with a choice for each parameter. Parameters whose type is free take each in step.
+  std::vector<std::vector<Choice>> rows() const;
   // In any that is left.
   std::vector<std::string> type_names(size_t parameter) const;
 

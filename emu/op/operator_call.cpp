@@ -25,13 +25,12 @@ const Text* text_at(const std::vector<Text>& texts, size_t index) {
   return index < texts.size() ? &texts[index] : nullptr;
 }
 
-gert::Shape to_shape(const Buffer& buffer) {
-  if (buffer.tensor.shape.size() > gert::Shape::kMaxDimNum) {
-    refuse("{} has {} dimensions, and a tensor may have {}", buffer.name, buffer.tensor.shape.size(),
-           gert::Shape::kMaxDimNum);
+gert::Shape to_shape(const Buffer& buffer, const Dims& dims) {
+  if (dims.size() > gert::Shape::kMaxDimNum) {
+    refuse("{} has {} dimensions, and a tensor may have {}", buffer.name, dims.size(), gert::Shape::kMaxDimNum);
   }
   gert::Shape shape;
-  for (const int64_t size : buffer.tensor.shape) shape.AppendDim(size);
+  for (const int64_t size : dims) shape.AppendDim(size);
   return shape;
 }
 
@@ -144,10 +143,16 @@ void OperatorCall::describe_to_node(bool outputs) {
   for (const Operand& operand : operands_) {
     if (operand.is_output != outputs) continue;
     side.declared.emplace_back(side.tensors.size(), operand.count);
-    for (const Buffer& buffer : buffers_of(operand)) {
+    for (size_t i = 0; i < operand.count; ++i) {
+      const Buffer& buffer = buffers_of(operand)[i];
+      const TensorText* text = outputs && i < operand.files.size() ? &operand.files[i] : text_at(operand.sources, i);
       const ge::DataType type = operand.type != nullptr ? operand.type->code : ge::DT_UNDEFINED;
-      side.tensors.emplace_back(to_shape(buffer), gert::CompileTimeTensorDesc(type, operand.format),
-                                buffer.tensor.bytes.empty() ? nullptr : buffer.tensor.bytes.data());
+      const ge::Format format = text != nullptr ? text->format.value_or(operand.format) : operand.format;
+      gert::Tensor& tensor =
+          side.tensors.emplace_back(to_shape(buffer, buffer.tensor.shape), gert::CompileTimeTensorDesc(type, format),
+                                    buffer.tensor.bytes.empty() ? nullptr : buffer.tensor.bytes.data());
+      if (text == nullptr) continue;
+      if (text->origin_shape) tensor.GetShape().MutableOriginShape() = to_shape(buffer, *text->origin_shape);
     }
   }
 }
@@ -219,6 +224,12 @@ void OperatorCall::choose_output_shapes() {
       buffer.tensor.shape = *shape;
     }
   }
+}
+
+const gert::Tensor& OperatorCall::description_of(const Buffer& buffer) const {
+  const size_t index = &buffer - buffers_.data();
+  const size_t inputs = node_.inputs.tensors.size();
+  return index < inputs ? node_.inputs.tensors[index] : node_.outputs.tensors[index - inputs];
 }
 
 void OperatorCall::make_outputs(uint64_t seed) {

@@ -37,6 +37,8 @@ class OperatorCall {
   const std::vector<Operand>& operands() const { return operands_; }
   std::span<Buffer> buffers() { return buffers_; }
   std::span<Buffer> buffers_of(const Operand& operand) { return buffers().subspan(operand.first, operand.count); }
+  // As host code is told of it.
+  const gert::Tensor& description_of(const Buffer& buffer) const;
   // The input whose memory an output shares, or else the buffer itself.
   const Buffer& owner_of(const Buffer& buffer) const;
   // "x1 float16[8], x2 float16[8]".

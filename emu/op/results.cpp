@@ -45,10 +45,17 @@ bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolera
     fmt::print("{}: differs: it is {}, and {} was expected\n", buffer.name, actual.summary(), expected.summary());
     return false;
   }
-  const Mismatches wrong = compare(actual, expected, tolerance);
+  const Mismatches wrong = compare(actual, expected,
+                                   {tolerance.relative ? tolerance.relative : expected.tolerance.relative,
+                                    tolerance.absolute ? tolerance.absolute : expected.tolerance.absolute});
   const std::string limits = fmt::format("rtol {}, atol {}", wrong.relative, wrong.absolute);
   if (wrong.count == 0) {
     fmt::print("{}: {} matches ({})\n", buffer.name, actual.summary(), limits);
+    return true;
+  }
+  if (static_cast<double>(wrong.count) <= expected.outlier_share * static_cast<double>(actual.elements())) {
+    fmt::print("{}: {} matches in all but {} elements, as its case allows ({})\n", buffer.name, actual.summary(),
+               wrong.count, limits);
     return true;
   }
   fmt::print("{}: {} differs in {} of {} elements ({}); the worst:\n", buffer.name, actual.summary(), wrong.count,

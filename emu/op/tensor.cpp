@@ -8,6 +8,7 @@
 #include <random>
 
 #include "emu/base/files.h"
+#include "emu/execute/convert.h"
 
 namespace ascemu::op {
 namespace {
@@ -16,6 +17,28 @@ constexpr int64_t kLargestTensorGib = 8;
 
 bool is_packed(const ElementType& type) {
   return ge::GetSizeByDataType(type.code) > static_cast<int>(ge::kDataTypeSizeBitOffset);
+}
+
+// Bits come eight to a byte, and are given as those bytes.
+size_t parts_in(const Tensor& tensor) {
+  const int64_t bytes = tensor.size_in_bytes();
+  return tensor.type->code == ge::DT_UINT1 ? bytes : tensor.elements() * tensor.type->parts();
+}
+
+// Into bytes that were zero or hold other parts. Returns false if an integer type cannot hold the value.
+bool store_part(Tensor& tensor, size_t index, Number value) {
+  const DType type = tensor.type->part;
+  if (bits_of(type) >= 8 && !kSmallFloats.contains(type)) {
+    const NpyType part = tensor.type->code == ge::DT_UINT1 ? NpyType{'u', 1} : component_of(tensor.type->npy);
+    return store_number(part, value, &tensor.bytes[index * part.bytes]);
+  }
+  if (type == DType::I4 && (value != std::trunc(value) || value < -8 || value > 7)) return false;
+  const uint32_t bits = type == DType::I4 ? static_cast<int>(value) : round_to_float(type, static_cast<double>(value));
+  const uint32_t shift = index * bits_of(type) % 8;
+  const uint32_t mask = ((1U << bits_of(type)) - 1) << shift;
+  char& byte = tensor.bytes[index * bits_of(type) / 8];
+  byte = static_cast<char>((byte & ~mask) | (bits << shift & mask));
+  return true;
 }
 
 // "8x2048", "8,2048" or "scalar".
@@ -32,7 +55,15 @@ std::optional<Dims> parse_dims(const std::string& text) {
 // Returns false if the word is none of the parts that may follow a source.
 bool take_part(const std::string& word, TensorText& text) {
   const size_t dots = word.find("..");
-  if (const ElementType* type = find_element_type(word)) {
+  const std::string after_sign = word.substr(word.find('=') + 1);
+  if (word.starts_with("with=") && parse_numbers(after_sign)) {
+    text.special_values = *parse_numbers(after_sign);
+  } else if (word.starts_with("origin=") && parse_dims(after_sign)) {
+    text.origin_shape = parse_dims(after_sign);
+  } else if (word.starts_with("origin=")) {
+    text.origin_format = ge::TypeUtils::SerialStringToFormat(after_sign);
+    return text.origin_format != ge::FORMAT_RESERVED;
+  } else if (const ElementType* type = find_element_type(word)) {
     text.type = type;
   } else if (std::optional<Dims> shape = parse_dims(word)) {
     text.shape = std::move(shape);
@@ -52,6 +83,20 @@ bool names_npy(const std::string& file) { return has_ending(file, ".npy") || has
 
 bool has_ending(std::string_view name, std::string_view ending) {
   return name.size() >= ending.size() && strncasecmp(name.end() - ending.size(), ending.data(), ending.size()) == 0;
+}
+
+std::pair<Number, Number> limits_of(const ElementType& type) {
+  const DType part = type.part;
+  if (type.code == ge::DT_BOOL) return {0, 1};
+  if (is_whole(part)) {
+    const Number span = std::ldexp(1.0L, static_cast<int>(bits_of(part)));
+    return kUnsignedTypes.contains(part) ? std::pair(0.0L, span - 1) : std::pair(-span / 2, span / 2 - 1);
+  }
+  const Number most = part == DType::F64 ? std::numeric_limits<double>::max()
+                      : part == DType::F32
+                          ? std::numeric_limits<float>::max()
+                          : float_from_bits(part, round_to_float(part, INFINITY, Rounding::Rint, true));
+  return {part == DType::F8E8M0 ? 0 : -most, most};
 }
 
 int64_t Tensor::elements() const {
@@ -130,7 +175,7 @@ void TensorSource::adopt(NpyArray array) {
 
 Tensor TensorSource::make(const ElementType& type_if_unstated, uint64_t seed) const {
   Tensor tensor{type != nullptr ? type : &type_if_unstated, shape.value_or(Dims{})};
-  if (range && source != "random") refuse("{}: only random takes a range", label);
+  if ((range || !special_values.empty()) && source != "random") refuse("{}: only random takes a range", label);
   if (npy_type_) {
     fill_from_npy(tensor);
   } else if (file_bytes_) {
@@ -177,17 +222,15 @@ void TensorSource::fill_from_npy(Tensor& tensor) const {
 }
 
 void TensorSource::fill_from_numbers(Tensor& tensor, const std::vector<Number>& numbers) const {
-  const NpyType part = component_of(tensor.type->npy);
-  if (!is_number(part)) refuse("{}: {} must come from a file", label, tensor.type->name);
-  if (!shape) tensor.shape = {std::ssize(numbers) * part.bytes / tensor.type->npy.bytes};
-  const size_t count = tensor.size_in_bytes() / part.bytes;
+  if (!shape) tensor.shape = {std::ssize(numbers) / tensor.type->parts()};
+  const size_t count = parts_in(tensor);
   if (numbers.size() != 1 && numbers.size() != count) {
     refuse("{} has {} numbers, and {} takes {}", label, numbers.size(), tensor.summary(), count);
   }
   tensor.fill(0);
   for (size_t i = 0; i < count; ++i) {
     const Number number = numbers[i % numbers.size()];
-    if (!store_number(part, number, &tensor.bytes[i * part.bytes])) {
+    if (!store_part(tensor, i, number)) {
       refuse("{}: {} cannot hold {}", label, tensor.type->name, static_cast<double>(number));
     }
   }
@@ -195,11 +238,13 @@ void TensorSource::fill_from_numbers(Tensor& tensor, const std::vector<Number>& 
 
 // The standard fixes what this engine gives, but not what its distributions make of that.
 void TensorSource::fill_randomly(Tensor& tensor, uint64_t seed) const {
-  const NpyType part = is_number(component_of(tensor.type->npy)) ? component_of(tensor.type->npy) : NpyType{'u', 1};
-  std::pair<Number, Number> usual{-1, 1};
-  if (is_integer(part)) usual = {part.kind == 'i' ? -100 : 0, part.kind == 'b' ? 1 : 100};
-  const auto [low, high] = range.value_or(usual);
-  if (uint64_t room = 0; !(low <= high) || !store_number(part, low, &room) || !store_number(part, high, &room)) {
+  const bool whole = is_whole(tensor.type->part);
+  const auto [least, most] = limits_of(*tensor.type);
+  const Number reach = whole ? 100 : 1;
+  const auto [low, high] = range.value_or(std::pair(std::max(least, -reach), std::min(most, reach)));
+  tensor.fill(0);
+  Tensor room{tensor.type, {1}, std::string(sizeof(Number), '\0')};
+  if (!(low <= high) || !store_part(room, 0, low) || !store_part(room, 0, high)) {
     refuse("{}: {}..{} is not a range of {}", label, static_cast<double>(low), static_cast<double>(high),
            tensor.type->name);
   }
@@ -207,11 +252,19 @@ void TensorSource::fill_randomly(Tensor& tensor, uint64_t seed) const {
   seeds.insert(seeds.end(), {static_cast<uint32_t>(seed), static_cast<uint32_t>(seed >> 32)});
   std::seed_seq sequence(seeds.begin(), seeds.end());
   std::mt19937_64 engine(sequence);
-  const Number step = (high - low + (is_integer(part) ? 1 : 0)) * 0x1p-53L;
-  tensor.fill(0);
-  for (size_t at = 0; at < tensor.bytes.size(); at += part.bytes) {
+  const Number step = (high - low + (whole ? 1 : 0)) * 0x1p-53L;
+  const size_t count = parts_in(tensor);
+  for (size_t i = 0; i < count; ++i) {
     const Number offset = step * static_cast<int64_t>(engine() >> 11);
-    store_number(part, low + (is_integer(part) ? static_cast<uint64_t>(offset) : offset), &tensor.bytes[at]);
+    store_part(tensor, i, low + (whole ? static_cast<uint64_t>(offset) : offset));
+  }
+  // Few enough that most rows of a reduction stay ordinary.
+  const size_t specials = count == 0 ? 0 : special_values.size() * std::min<size_t>(count / 64 + 1, 16);
+  for (size_t i = 0; i < specials; ++i) {
+    const Number value = special_values[i % special_values.size()];
+    if (!store_part(tensor, engine() % count, value)) {
+      refuse("{}: {} cannot hold {}", label, tensor.type->name, static_cast<double>(value));
+    }
   }
 }
 

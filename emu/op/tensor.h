@@ -1,11 +1,15 @@
 #pragma once
 
+#include "emu/data/compare.h"
 #include "emu/op/numbers.h"
 
 namespace ascemu::op {
 
 // In any letter case.
 bool has_ending(std::string_view name, std::string_view ending);
+
+// The least and the greatest finite value of an element, or of each of its parts.
+std::pair<Number, Number> limits_of(const ElementType& type);
 
 using Dims = std::vector<int64_t>;
 
@@ -14,6 +18,10 @@ struct Tensor {
   Dims shape;
   // Empty until something has written it.
   std::string bytes;
+
+  // Of a reference: how near a result must be unless the user says, and the share of elements that may be further off.
+  Tolerance tolerance;
+  double outlier_share = 0;
 
   int64_t elements() const;
   // Refuses a tensor that is too large to run.
@@ -35,7 +43,12 @@ struct TensorText {
   const ElementType* type = nullptr;
   std::optional<Dims> shape;
   std::optional<std::pair<Number, Number>> range;
+  // Mixed into random values.
+  std::vector<Number> special_values;
   std::optional<ge::Format> format;
+  // What the tensor was before it was rearranged into its format.
+  std::optional<Dims> origin_shape;
+  std::optional<ge::Format> origin_format;
 };
 
 // One whose source is a file, a list of numbers, "random", "zeros" or "empty". A file is read at once, and an .npy

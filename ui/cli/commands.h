@@ -23,6 +23,7 @@ int launch_command(Arguments arguments);
 int op_command(Arguments arguments);
 int replay_command(Arguments arguments);
 int run_command(Arguments arguments);
+int test_command(Arguments arguments);
 
 // The path of the debugger's window. Throws if it was not built.
 std::string gui_program();

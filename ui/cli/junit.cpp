@@ -28,13 +28,16 @@ std::string junit_xml(const std::string& suite, std::span<const TestCase> cases)
   root.append_attribute("tests") = cases.size();
   root.append_attribute("failures") = std::ranges::count(cases, Verdict::Failed, &TestCase::verdict);
   root.append_attribute("errors") = std::ranges::count(cases, Verdict::Broken, &TestCase::verdict);
+  root.append_attribute("skipped") = std::ranges::count(cases, Verdict::Skipped, &TestCase::verdict);
   for (const TestCase& test : cases) {
     pugi::xml_node node = root.append_child("testcase");
     node.append_attribute("classname") = suite.c_str();
     node.append_attribute("name") = fit_for_xml(test.name).c_str();
     node.append_attribute("time") = fmt::format("{:.3f}", test.seconds).c_str();
     if (test.verdict == Verdict::Passed) continue;
-    pugi::xml_node problem = node.append_child(test.verdict == Verdict::Failed ? "failure" : "error");
+    pugi::xml_node problem = node.append_child(test.verdict == Verdict::Failed   ? "failure"
+                                               : test.verdict == Verdict::Broken ? "error"
+                                                                                 : "skipped");
     problem.append_attribute("message") = fit_for_xml(test.summary).c_str();
     problem.text() = fit_for_xml(test.details).c_str();
   }

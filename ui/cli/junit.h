@@ -6,8 +6,8 @@
 namespace ascemu::cli {
 
 struct TestCase {
-  // Failed: a comparison differed. Broken: it could not be made.
-  enum class Verdict : uint8_t { Passed, Failed, Broken };
+  // Failed: a comparison differed. Broken: it could not be made. Skipped: it proved nothing.
+  enum class Verdict : uint8_t { Passed, Failed, Broken, Skipped };
 
   std::string name;
   Verdict verdict = Verdict::Passed;

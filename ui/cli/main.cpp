@@ -20,6 +20,7 @@ constexpr Subcommand kSubcommands[] = {
     {"run", "Compile a program that has its own main, run it, and check its kernels", run_command},
     {"launch", "Run one kernel that has no main, on files and scalars", launch_command},
     {"op", "Run an op_host / op_kernel operator project, host tiling included", op_command},
+    {"test", "Run every operator of a repository on the cases that it ships", test_command},
     {"cc", "Compile and link, with the flags of the vendor's compiler", cc_command},
     {"gui", "Open a trace in the debugger, and step through it forwards and backwards", gui_command},
     {"inspect", "List a trace's instructions, dump its buffers, or ask who wrote an address", inspect_command},

@@ -29,6 +29,8 @@ class ProgramCall {
 
   // Runs a function of ours that loads the user's code, in a process of its own, and returns its status.
   int run_apart(const std::function<int()>& work) const;
+  // On the trace of a run with --gui.
+  void open_debugger() const;
 
  private:
   std::string options_variable() const;
@@ -36,7 +38,6 @@ class ProgramCall {
   void choose_generation(const Chip& chip);
   void start_report(const std::string& requested);
   bool report_has_error() const;
-  void open_debugger() const;
 
   cxxopts::ParseResult parsed_;
   compile::Invocation invocation_;

@@ -1,0 +1,191 @@
+#include "emu/op/cases/case.h"
+
+#include <cmath>
+#include <cstring>
+
+#include "emu/op/cases/literal.h"
+
+namespace ascemu::op {
+namespace {
+
+std::string dims_text(const Dims& dims) { return dims.empty() ? "scalar" : fmt::to_string(fmt::join(dims, "x")); }
+
+std::string numbers_text(const std::vector<Number>& numbers) {
+  std::vector<std::string> texts;
+  std::ranges::transform(numbers, std::back_inserter(texts), number_text);
+  return fmt::to_string(fmt::join(texts, ","));
+}
+
+// Tables give one range to every type, so it often holds more than a type can.
+std::string data_text(const CaseTensor& tensor) {
+  if (!tensor.values.empty()) return numbers_text(tensor.values);
+  if (tensor.range.size() < 2 || tensor.type == nullptr) return "random";
+  std::vector<Number> mixed_in(tensor.range.begin() + 2, tensor.range.end());
+  Number ends[] = {tensor.range[0], tensor.range[1]};
+  const auto [least, most] = limits_of(*tensor.type);
+  const bool whole = is_whole(tensor.type->part);
+  const auto fitted = [&](Number value) {
+    return std::isnan(value) ? 0 : std::clamp(whole ? std::trunc(value) : value, least, most);
+  };
+  if (!whole && !std::isfinite(ends[0]) && number_text(ends[0]) == number_text(ends[1]) &&
+      is_number(component_of(tensor.type->npy))) {
+    return number_text(ends[0]);
+  }
+  for (Number& end : ends) {
+    if (!std::isfinite(end)) mixed_in.push_back(end);
+    end = fitted(end);
+  }
+  for (Number& value : mixed_in) value = whole ? fitted(value) : value;
+  return fmt::format("random:{}..{}{}", number_text(std::min(ends[0], ends[1])),
+                     number_text(std::max(ends[0], ends[1])),
+                     mixed_in.empty() ? "" : ":with=" + numbers_text(mixed_in));
+}
+
+std::string layout_text(const CaseTensor& tensor) {
+  std::string text = tensor.type != nullptr ? fmt::format(":{}", tensor.type->name) : "";
+  if (tensor.shape) text += ":" + dims_text(*tensor.shape);
+  if (tensor.format != ge::FORMAT_ND) text += fmt::format(":{}", ge::GetFormatName(tensor.format));
+  if (tensor.origin_shape && tensor.origin_shape != tensor.shape) text += ":origin=" + dims_text(*tensor.origin_shape);
+  if (tensor.origin_format.value_or(tensor.format) != tensor.format) {
+    text += fmt::format(":origin={}", ge::GetFormatName(*tensor.origin_format));
+  }
+  return text;
+}
+
+// The processes are copies of one another, so a plain value means the same in each, even a pointer into a table.
+class CaseCodec {
+ public:
+  explicit CaseCodec(std::optional<std::string_view> to_read) : to_read_(to_read) {}
+
+  template <class... Values>
+  void operator()(Values&... values) {
+    (pass(values), ...);
+  }
+
+  std::string written;
+
+ private:
+  template <class Value>
+  void pass(Value& value) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+      if (!to_read_) {
+        written.append(reinterpret_cast<const char*>(&value), sizeof(Value));
+        return;
+      }
+      if (to_read_->size() < sizeof(Value)) throw std::runtime_error("the list of cases is cut short");
+      std::memcpy(&value, to_read_->data(), sizeof(Value));
+      to_read_->remove_prefix(sizeof(Value));
+    } else {
+      size_t size = value.size();
+      pass(size);
+      value.resize(size);
+      for (auto& item : value) pass(item);
+    }
+  }
+  void pass(std::optional<Dims>& dims) {
+    bool present = dims.has_value();
+    pass(present);
+    if (present) pass(dims ? *dims : dims.emplace());
+  }
+  void pass(Named& named) { (*this)(named.name, named.value); }
+  void pass(CaseTensor& it) {
+    (*this)(it.type, it.shape, it.format, it.origin_shape, it.origin_format, it.values, it.range, it.tolerance,
+            it.outlier_share);
+  }
+  void pass(Case& it) {
+    (*this)(it.name, it.source, it.inputs, it.outputs, it.attributes, it.in_place, it.keywords, it.compiled_key,
+            it.guess, it.settled, it.cause);
+  }
+
+  std::optional<std::string_view> to_read_;
+};
+
+}  // namespace
+
+void Case::settle(Outcome outcome, std::string why) {
+  settled = outcome;
+  cause = std::move(why);
+}
+
+Number Case::bytes() const {
+  Number total = 0;
+  for (const CaseOperands* side : {&inputs, &outputs}) {
+    for (const std::vector<CaseTensor>& operand : *side) {
+      for (const CaseTensor& tensor : operand) {
+        Number size = tensor.type != nullptr ? tensor.type->npy.bytes : sizeof(float);
+        for (const int64_t axis : tensor.shape.value_or(Dims{})) size *= axis;
+        total += size;
+      }
+    }
+  }
+  return total;
+}
+
+bool Case::has_empty_tensor() const {
+  const auto is_empty = [](const CaseTensor& tensor) {
+    return tensor.shape && std::ranges::count(*tensor.shape, 0) > 0;
+  };
+  return std::ranges::any_of(inputs, [&](const auto& operand) { return std::ranges::any_of(operand, is_empty); });
+}
+
+void Case::add_arguments(const ops::OpDef& definition, OperatorRequest& request) const {
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    for (const CaseTensor& tensor : inputs[i]) {
+      request.inputs.push_back({definition.inputs.at(i).name, data_text(tensor) + layout_text(tensor)});
+    }
+  }
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    for (const CaseTensor& tensor : outputs[i]) {
+      request.outputs.push_back({definition.outputs.at(i).name, layout_text(tensor)});
+    }
+  }
+  request.attributes = attributes;
+  request.in_place = in_place;
+}
+
+bool holds_indices(const ops::OpParamDef& input) {
+  return !input.types.empty() && std::ranges::all_of(input.types, [](ge::DataType code) {
+    const ElementType* type = find_element_type(code);
+    return type != nullptr && is_whole(type->part) && type->npy.bytes >= sizeof(int32_t);
+  });
+}
+
+// An index is kept inside every axis. Inputs after the first are often divisors, scales and variances.
+void make_up_data(const ops::OpDef& definition, Case& call) {
+  int64_t shortest_axis = INT64_MAX;
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    for (const CaseTensor& tensor : call.inputs[i]) {
+      const Dims shape = tensor.shape.value_or(Dims{});
+      if (!shape.empty() && !holds_indices(definition.inputs[i])) {
+        shortest_axis = std::min(shortest_axis, std::ranges::min(shape));
+      }
+    }
+  }
+  const int64_t last_index = shortest_axis == INT64_MAX ? 1 : std::max<int64_t>(shortest_axis - 1, 0);
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    for (CaseTensor& tensor : call.inputs[i]) {
+      if (!tensor.values.empty() || tensor.type == nullptr) continue;
+      if (holds_indices(definition.inputs[i])) {
+        tensor.range = {0, static_cast<Number>(last_index)};
+        if (call.guess.empty()) call.guess = "the values of " + definition.inputs[i].name;
+      } else if (i > 0 && tensor.type->code != ge::DT_BOOL) {
+        tensor.range = is_whole(tensor.type->part) ? std::vector<Number>{1, 7} : std::vector<Number>{0.125, 1};
+      }
+    }
+  }
+}
+
+std::string encode_cases(const std::vector<Case>& cases) {
+  CaseCodec codec(std::nullopt);
+  std::vector<Case> copy = cases;
+  codec(copy);
+  return codec.written;
+}
+
+std::vector<Case> decode_cases(std::string_view bytes) {
+  std::vector<Case> cases;
+  CaseCodec{bytes}(cases);
+  return cases;
+}
+
+}  // namespace ascemu::op

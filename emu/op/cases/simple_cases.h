@@ -1,0 +1,14 @@
+#pragma once
+
+#include "emu/op/cases/case.h"
+
+namespace ascemu::op {
+
+// A case with no shapes for each combination of types and formats that the definition lists, named after its types.
+std::vector<Case> typed_cases(const ops::OpDef& definition);
+
+// At most `wanted` cases that `accepts` agrees to, one for each type of the first input.
+std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function<bool(const Case&)>& accepts,
+                               size_t wanted);
+
+}  // namespace ascemu::op
