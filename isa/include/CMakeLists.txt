@@ -91,6 +91,15 @@ forward_headers(host/op_host ${contexts} ${in_folder} register/device_op_impl_re
                 register/op_def register/op_def_registry register/op_impl_kernel_registry register/op_impl_registry
                 graph/operator)
 
+set(simt_api asc_bf16 asc_fp16 asc_fp8 asc_simt common_functions device_atomic_functions device_functions
+             device_sync_functions device_types device_warp_functions math_constants math_functions vector_functions)
+list(TRANSFORM simt_api PREPEND simt_api/)
+forward_headers(kernel/simt/c_api ${simt_api})
+forward_headers(kernel/simt/groups simt_api/cooperative_groups)
+set(simt_parts atomic bessel cast cmp common math print transcendental warp_level)
+list(TRANSFORM simt_parts REPLACE ".+" "simt_api/cpp/kernel_simt_\\0_intf")
+forward_headers(include/kernel_operator ${simt_parts} simt_api/cpp/kernel_simt_intf simt_api/cpp/kernel_simt_utils)
+
 # Operators name the helpers of their repositories from any folder on the way.
 function(forward_helper to)
   foreach(path ${ARGN})
@@ -129,11 +138,6 @@ function(refuse_headers what)
   generate_headers("#error \"ascemu does not model ${what}\"" ${ARGN})
 endfunction()
 
-refuse_headers("SIMT" simt_api/asc_simt simt_api/asc_bf16 simt_api/asc_fp16 simt_api/asc_fp8 simt_api/common_functions
-               simt_api/device_atomic_functions simt_api/device_functions simt_api/device_sync_functions
-               simt_api/device_warp_functions simt_api/math_functions simt_api/vector_functions
-               simt_api/cooperative_groups simt_api/device_types simt_api/math_constants
-               simt_api/cpp/kernel_simt_intf simt_api/cpp/kernel_simt_math_intf)
 refuse_headers("the tensor API" tensor_api/tensor)
 set(c_api atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sync sys_var vector_compute vector_datamove)
 list(TRANSFORM c_api REPLACE ".+" "c_api/\\0/\\0")

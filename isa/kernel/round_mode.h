@@ -13,6 +13,9 @@ enum class RoundMode : uint8_t {
   CAST_TRUNC,
   CAST_ODD,
   CAST_HYBRID,
+  // Only Simt::Cast takes these two, which are CAST_RINT and CAST_TRUNC.
+  CAST_EVEN,
+  CAST_ZERO,
   UNKNOWN = 0xff,
 };
 

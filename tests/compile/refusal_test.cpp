@@ -27,9 +27,8 @@ TEST(Refusals, NameTheChipsThatHaveTheCall) {
 
 TEST(Refusals, NameTheApisThatAreNotModelled) {
   expect_refusals("dav-2002", R"(#include "c_api/sync/sync.h"
-  #include "simt_api/asc_simt.h"
   #include "tensor_api/tensor.h")",
-                  {"does not model the asc_. C API", "\"ascemu does not model SIMT", "does not model the tensor API"});
+                  {"does not model the asc_. C API", "does not model the tensor API"});
 }
 
 TEST(Refusals, NameTheCallsThatAreNotModelled) {
@@ -37,7 +36,7 @@ TEST(Refusals, NameTheCallsThatAreNotModelled) {
     LoadDataUnzip(LocalTensor<int8_t>(), GlobalTensor<int8_t>());
     Simt::GetThreadIdx();
   })",
-                  {"compression format is not published", "'Simt' is unavailable: ascemu does not model SIMT"});
+                  {"compression format is not published", "'Simt' is unavailable: it exists only on dav-3510"});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/kernel/simt/api.h"
 #include "isa/kernel/target.h"
 
 // The register API. Kernels for a chip without it do not pay for compiling it.

@@ -75,7 +75,6 @@ inline void GetArchVersion(Version& /*version*/) {
   static_assert(ascemu::shim::kHostOnly<Version>, "ascemu does not model GetArchVersion; test __NPU_ARCH__");
 }
 
-struct ASCEMU_REFUSED("SIMT") Simt;
 ASCEMU_REFUSED("the SSBuffer of dav-3510") void* GetSsbufBaseAddr();
 
 template <uint32_t index>
