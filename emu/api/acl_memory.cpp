@@ -22,6 +22,12 @@ aclError out_of_memory(size_t bytes) {
   return failure(ACL_ERROR_RT_MEMORY_ALLOCATION, fmt::format("there is no room for {} more bytes", bytes));
 }
 
+aclError allocate_on_device(void** pointer, size_t bytes, bool tight) {
+  if (const aclError error = check_allocation(pointer, bytes)) return error;
+  *pointer = session::allocate(bytes, tight);
+  return *pointer != nullptr ? ACL_SUCCESS : out_of_memory(bytes);
+}
+
 aclError check_destination(const void* to, size_t capacity, size_t bytes) {
   if (to == nullptr) return failure(ACL_ERROR_INVALID_PARAM, "the destination is null");
   if (bytes > capacity || bytes > INT64_MAX) {
@@ -39,13 +45,11 @@ aclError apply_to_gm(HostEvent event, void* read_into = nullptr) {
 }  // namespace
 
 aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
-  if (const aclError error = check_allocation(pointer, bytes)) return error;
-  *pointer = session::allocate(bytes);
-  return *pointer != nullptr ? ACL_SUCCESS : out_of_memory(bytes);
+  return allocate_on_device(pointer, bytes, /*tight=*/false);
 }
 
-aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy policy) {
-  return aclrtMalloc(pointer, bytes, policy);
+aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
+  return allocate_on_device(pointer, bytes, /*tight=*/true);
 }
 
 aclError aclrtFree(void* pointer) {

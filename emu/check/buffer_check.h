@@ -9,7 +9,7 @@
 
 namespace ascemu::check {
 
-// The on-chip buffers of one core: accesses that leave their buffer, and the life of a queue's tensors.
+// The buffers of one core: accesses that leave their buffer or their tensor in GM, and the life of a queue's tensors.
 class BufferCheck {
  public:
   struct Call {
@@ -29,12 +29,16 @@ class BufferCheck {
 
   explicit BufferCheck(Tally& tally) : tally_(tally) {}
 
-  void begin_block();
+  void begin_block(const Core& core);
   void issued(const Step& step, const Core& core) {
     if (!step.touched.empty()) return check_accesses(step, core);
     if (const auto* queue_call = step.insn.as<QueueCall>()) return call(*queue_call, step, core);
-    if (const auto* buffer = step.insn.as<DefineBuffer>()) define(*buffer, step);
+    if (const auto* buffer = step.insn.as<DefineBuffer>()) return define(*buffer, step);
+    if (const auto* note = step.insn.as<KernelNote>(); note != nullptr && note->fact == KernelFact::FreedUb)
+      usable_ub_ += static_cast<uint32_t>(note->value);
   }
+  // For an instruction with a body, whose accesses are known only once it has run.
+  void check_function(const Step& step, const Core& core);
   void end_block(const Core& core);
 
   // The buffer that holds this byte, if any.
@@ -44,15 +48,24 @@ class BufferCheck {
 
  private:
   void check_accesses(const Step& step, const Core& core);
+  // Returns whether the access is to a buffer on the chip.
+  bool check_bounds(const Access& access, const Step& step, const Core& core);
   void define(const DefineBuffer& buffer, const Step& step);
   void call(const QueueCall& call, const Step& step, const Core& core);
   void check_freed(const Buffer& buffer, const Core& core);
   void report_no_buffer(const Access& access, const Step& step, const Core& core);
   void report_overrun(const Access& access, const Step& step, const Core& core);
+  void report_past_size(const Access& access, const Step& step, const Core& core);
+  void report_reserved(const Access& access, const Step& step, const Core& core);
+  void report_misuse(const QueueCall& call, const Buffer& buffer, const Step& step, const Core& core);
+  // The first buffer, other than the access's own, that it touches.
+  const Buffer* victim_of(const Access& access) const;
   void report_given_up(const Buffer& buffer, const Access& access, const Step& step, const Core& core);
   Buffer* starting_at(Space space, uint32_t begin);
 
   Tally& tally_;
+  // UB above this is the compiler's and the library's.
+  int64_t usable_ub_ = 0;
   EnumArray<Space, std::map<int64_t, Buffer>> buffers_;
   // Recent answers of `starting_at`, by a hash of the question.
   struct Lookup {

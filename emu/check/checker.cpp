@@ -3,6 +3,7 @@
 #include "emu/check/definedness.h"
 #include "emu/check/function_races.h"
 #include "emu/check/gm_races.h"
+#include "emu/check/launch_check.h"
 #include "emu/check/local_races.h"
 #include "emu/check/mutex_check.h"
 #include "emu/check/peer_races.h"
@@ -37,6 +38,7 @@ struct CoreChecks {
   StateCheck state{tally};
   MutexCheck mutexes{tally};
   UnitFlagCheck unit_flags{tally};
+  LaunchNotes notes;
   LocalRaces races{tally, flags, buffers};
   FunctionRaces function_races{tally};
   PeerRaces peer_races{tally, flags, races.history()};
@@ -59,9 +61,11 @@ class Checker final : public Observer {
       CoreChecks& checks = by_core_.try_emplace(core, chip_, options_).first->second;
       checks.gm.begin_launch();
       checks.flags.begin_launch();
+      checks.notes = {};
       by_slot_.push_back(&checks);
       views.push_back({core, &checks.gm, &checks.flags});
     }
+    first_gm_epoch_ = machine.gm_epoch();
     gm_races_.begin_launch(machine, std::move(views));
     shared_memory_ = machine.groups_share_memory();
     if (!shared_memory_) return;
@@ -77,7 +81,7 @@ class Checker final : public Observer {
     checks.clocks.begin_block(core);
     checks.gm.begin_block(core);
     checks.flags.begin_block();
-    checks.buffers.begin_block();
+    checks.buffers.begin_block(core);
     checks.state.begin_block();
     checks.mutexes.begin_block();
     checks.unit_flags.begin_block();
@@ -94,6 +98,7 @@ class Checker final : public Observer {
       checks.flags.issued(step, core);
       checks.mutexes.issued(step, core);
       checks.state.issued(step, core);
+      checks.notes.issued(step, core);
     }
     if (checks.usage) checks.usage->issued(step);
   }
@@ -137,6 +142,10 @@ class Checker final : public Observer {
       checks.tally.move_to(findings_);
       if (checks.usage) checks.usage->move_to(usages);
     }
+    std::vector<const LaunchNotes*> notes;
+    notes.reserve(by_slot_.size());
+    for (const CoreChecks* checks : by_slot_) notes.push_back(&checks->notes);
+    check_launch_notes(notes, machine, end == LaunchEnd::Completed && machine.gm_epoch() == first_gm_epoch_);
     if (end == LaunchEnd::Completed) SyncUsage::report(usages, findings_);
   }
 
@@ -204,7 +213,10 @@ class Checker final : public Observer {
       checks.definedness.follow_into_gm(step);
     } else {
       checks.races.check(step, core, checks.clocks);
-      if (step.function != nullptr) checks.function_races.check(step, core);
+      if (step.function != nullptr) {
+        checks.function_races.check(step, core);
+        checks.buffers.check_function(step, core);
+      }
       checks.definedness.follow(step);
     }
     for (const Access& access : step.touched) {
@@ -223,6 +235,7 @@ class Checker final : public Observer {
   std::map<const Core*, CoreChecks> by_core_;
   std::vector<CoreChecks*> by_slot_;
   bool shared_memory_ = false;
+  uint64_t first_gm_epoch_ = 0;
 };
 
 }  // namespace

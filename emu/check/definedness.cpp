@@ -103,7 +103,7 @@ void Definedness::follow(const Step& step) {
     } else if (access.use == Use::Skipped) {
       // The call does not say how far it meant to write, so whatever is poison in the rest of its buffer is put down to
       // it.
-      const Span meant{access.begin(), std::max<int64_t>(access.end(), access.at.buffer_end)};
+      const Span meant{access.begin(), std::max<int64_t>(access.end(), space != Space::GM ? access.at.buffer_end : 0)};
       const PoisonOrigin origin = origin_here(PoisonOrigin::Kind::Skipped, space);
       for_each_poison(space, meant, [&](Span bytes, const PoisonOrigin&) { add_taint({space, bytes, origin}); });
     }

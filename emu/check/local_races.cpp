@@ -37,6 +37,8 @@ void LocalRaces::remember(const Step& step) {
   for (const Access& access : step.touched) {
     if (can_race(access, mmad)) history_.add(access, step, mmad != nullptr && mmad->orders_next_accumulation());
   }
+  // Another pipe can wait for just this instruction, so it must not merge with the next.
+  if ((step.pipe == Pipe::M || step.pipe == Pipe::FIX) && UnitFlags::flips(step.insn)) note_sync(step);
 }
 
 // One missing flag leaves a whole chain of accesses unordered. Waiting for the last of them waits for them all.

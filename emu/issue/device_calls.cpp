@@ -35,12 +35,12 @@ uint64_t load_anywhere(const void* address, uint8_t bytes, bool bulk) {
 
 uint8_t piece_of(uint64_t bytes) { return static_cast<uint8_t>(std::min<uint64_t>(bytes, sizeof(uint64_t))); }
 
-void diagnose(FindingKind kind, Severity severity, const char* fix, const char* format, va_list arguments) {
+void diagnose(const Diagnostic& diagnostic, const char* fix, const char* format, va_list arguments) {
   char text[2048];
   const size_t length = std::min<size_t>(std::vsnprintf(text, sizeof text / 2, format, arguments), sizeof text / 2 - 1);
   const size_t fix_length = strnlen(fix, sizeof text / 2);
   std::copy_n(fix, fix_length, text + length + 1);
-  issue(Diagnostic{{}, kind, severity}, text, length + 1 + fix_length);
+  issue(diagnostic, text, length + 1 + fix_length);
 }
 
 }  // namespace
@@ -98,14 +98,21 @@ namespace shim {
 void warn(FindingKind kind, const char* fix, const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  diagnose(kind, Severity::Warning, fix, format, arguments);
+  diagnose({{}, kind, Severity::Warning}, fix, format, arguments);
+  va_end(arguments);
+}
+
+void report_error(FindingKind kind, const char* fix, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  diagnose({{}, kind, Severity::Error, /*goes_on=*/true}, fix, format, arguments);
   va_end(arguments);
 }
 
 [[noreturn]] void fail(FindingKind kind, const char* fix, const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  diagnose(kind, Severity::Error, fix, format, arguments);
+  diagnose({{}, kind, Severity::Error}, fix, format, arguments);
   va_end(arguments);
   std::abort();
 }

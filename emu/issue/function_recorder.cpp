@@ -10,6 +10,7 @@ void FunctionRecorder::clear() {
   end_ = records_.data();
   expect_nothing();
   steps_.clear();
+  buffers_.clear();
   known_.clear();
   variables_.clear();
 }
@@ -33,8 +34,14 @@ uint32_t FunctionRecorder::add_step(const Call& call, uint32_t site) {
     if (operand.id == kNoRegister || (pair && operand.upper == kNoRegister)) return kNoStep;
   }
   steps_.push_back(step);
-  known_.push_back({call, static_cast<uint32_t>(known_.size()), 0, &nothing_});
-  return known_.back().index;
+  Known& known = known_.emplace_back(Known{call, static_cast<uint32_t>(known_.size()), 0, &nothing_});
+  const RegOp op = step.code.op;
+  const bool has_pointer = (family_of(op) == RegFamily::Load || family_of(op) == RegFamily::Store) &&
+                           op != RegOp::LoadScalar && op != RegOp::StoreScalar;
+  const StepBuffer buffer = buffers_.emplace_back(has_pointer ? pointers_.buffer_of(call.origin) : StepBuffer{});
+  known.origin_begin = buffer.begin;
+  known.origin_span = buffer.end - buffer.begin - 1;
+  return known.index;
 }
 
 uint32_t FunctionRecorder::find_step(const Call& call, const void* frame) {
@@ -45,7 +52,7 @@ uint32_t FunctionRecorder::find_step(const Call& call, const void* frame) {
       slots_[slot] < known_.size() && slot_of(known_[slots_[slot]].call) == slot ? slots_[slot] : kNoStep;
   uint32_t index = newest;
   for (int tried = 0; index != kNoStep && tried < kLongestSearch; index = known_[index].older, ++tried) {
-    if (same(known_[index].call, call)) return index;
+    if (known_[index].serves(call)) return index;
   }
   index = add_step(call, sites_.site_of(frame));
   if (index == kNoStep) return kNoStep;
@@ -99,9 +106,12 @@ std::span<const std::byte> FunctionRecorder::payload() {
   static_assert(sizeof(RegStep) % sizeof(RegRecord) == 0 && std::has_unique_object_representations_v<RegStep>);
 
   const std::span<const std::byte> steps = std::as_bytes(std::span(steps_));
-  const size_t size = records().size() + steps.size() / sizeof(RegRecord);
+  const std::span<const std::byte> buffers = std::as_bytes(std::span(buffers_));
+  static_assert(sizeof(StepBuffer) == sizeof(RegRecord));
+  const size_t size = records().size() + (steps.size() + buffers.size()) / sizeof(RegRecord);
   make_room(size);
   std::memcpy(static_cast<void*>(end_), steps.data(), steps.size());
+  std::memcpy(static_cast<void*>(end_ + steps.size() / sizeof(RegRecord)), buffers.data(), buffers.size());
   return std::as_bytes(std::span(records_).first(size));
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "emu/issue/pointer_sources.h"
 #include "emu/issue/site_cache.h"
 #include "isa/model/insn/reg/function.h"
 
@@ -23,6 +24,8 @@ class FunctionRecorder {
     uintptr_t from = 0;
     uintptr_t from_caller = 0;
     EnumArray<RegRole, const void*> variables;
+    // Of the pointer of a load or store. It makes another step only if it lies in another buffer.
+    uint32_t origin = 0;
   };
 
   explicit FunctionRecorder(SiteCache& sites) : sites_(sites) {}
@@ -32,12 +35,13 @@ class FunctionRecorder {
   bool empty() const { return end_ == records_.data(); }
   std::span<const RegRecord> records() const { return {records_.data(), end_}; }
   std::span<const RegStep> steps() const { return steps_; }
+  PointerSources& pointers() { return pointers_; }
 
   // `frame` is that of the function that device code called.
   bool add(const Call& call, uint32_t low, const void* frame);
   // The same, but only for the call that came after the latest one last time. Inlined, it needs no stack.
   [[gnu::always_inline]] bool add_expected(const Call& call, uint32_t low) {
-    if (!same(expected_->call, call) || end_ == room_end_) return false;
+    if (!expected_->serves(call) || end_ == room_end_) return false;
     append(*expected_, low);
     return true;
   }
@@ -48,7 +52,7 @@ class FunctionRecorder {
   // kNoRegister past the limit.
   RegId register_of(const void* variable);
 
-  // The records and then the steps. Only `clear` may follow.
+  // The records, the steps and their buffers. Only `clear` may follow.
   std::span<const std::byte> payload();
 
  private:
@@ -63,6 +67,13 @@ class FunctionRecorder {
     // An older step in the same slot, and the step that this one was last redirected to.
     uint32_t older = kNoStep;
     uint32_t redirected = kNoStep;
+    // The range that the origin lies in.
+    uint32_t origin_begin = 0;
+    uint32_t origin_span = UINT32_MAX;
+
+    [[gnu::always_inline]] bool serves(const Call& other) const {
+      return same(call, other) && other.origin - origin_begin <= origin_span;
+    }
   };
 
   static uint32_t slot_of(const Call& call) {
@@ -92,6 +103,8 @@ class FunctionRecorder {
   Known nothing_;
   Known* expected_ = &nothing_;
   std::vector<RegStep> steps_;
+  std::vector<StepBuffer> buffers_;
+  PointerSources pointers_;
   std::deque<Known> known_;
   // The newest step in each. What is left from an earlier function matches no step of this one.
   std::array<uint32_t, 1024> slots_{};

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "emu/machine/bounds.h"
 #include "emu/machine/machine.h"
 #include "isa/model/insn/marker.h"
 #include "isa/model/insn/scalar.h"
@@ -136,7 +137,9 @@ Decoded* Iteration::recognise(const Insn& insn, SiteId site) {
     entry.gm_operand->offset = now.offset;
     decoded.touched.move(Space::GM, moved);
     const GlobalMemory& gm = core_->machine().gm();
-    const auto strays = [&gm](const Access& it) { return is_in_gm(it) && !gm.holds(it.begin(), it.span); };
+    const auto strays = [&gm](const Access& it) {
+      return is_in_gm(it) && (!stays_in_allocation(it, gm) || it.end() > stated_end(it.at));
+    };
     if (std::ranges::any_of(decoded.touched, strays)) return nullptr;
   }
   return insn.kind->equal(insn.data, decoded.insn.data) ? &decoded : nullptr;

@@ -56,6 +56,7 @@ void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, con
     runs_.reset();
     polls_.reset();
     locals_.clear();
+    ub_pointers().clear();
     core_->begin_block(block);
     body(kind);
     loops_.interrupt();

@@ -98,6 +98,7 @@ class Runner {
                        const void* frame);
   void copy_register(const void* to, const void* from, bool is_mask, bool from_is_spent, const void* frame);
   void peek_register(const void* variable, std::byte* to);
+  PointerSources& ub_pointers() { return recorder_.pointers(); }
   // From a signal handler.
   [[noreturn]] void crash(const Crash& crash);
 

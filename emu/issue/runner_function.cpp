@@ -6,6 +6,7 @@
 #include "emu/execute/regs/function_run.h"
 #include "emu/issue/runner.h"
 #include "isa/model/insn/diagnose.h"
+#include "isa/model/insn/origin.h"
 
 namespace ascemu {
 namespace {
@@ -35,7 +36,7 @@ void Runner::begin_function(const void* frame) {
 VectorFunction Runner::function_header() const {
   const Registers& registers = core_->registers();
   return {static_cast<uint32_t>(recorder_.records().size()), registers[Register::MaskLow],
-          registers[Register::MaskHigh], registers[Register::Ctrl]};
+          registers[Register::MaskHigh], registers[Register::Ctrl], static_cast<uint32_t>(recorder_.steps().size())};
 }
 
 void Runner::end_function() {
@@ -61,8 +62,12 @@ void Runner::refuse_record() const {
   const auto* own = static_cast<const SiteCache::FrameRecord*>(frame);
   // Code that was built without frame pointers leaves anything in their place.
   const bool has_caller = own->caller > own && own->caller < sites_.outermost();
-  return {std::bit_cast<uint64_t>(code), scalar >> 32, own->return_address,
-          has_caller ? own->caller->return_address : 0, variables};
+  return {std::bit_cast<uint64_t>(code),
+          scalar >> 32,
+          own->return_address,
+          has_caller ? own->caller->return_address : 0,
+          variables,
+          block_.pointer_origin};
 }
 
 [[gnu::always_inline]] inline bool Runner::record_expected(RegCode code, uint64_t scalar,
@@ -139,6 +144,10 @@ void Runner::peek_register(const void* variable, std::byte* to) {
 [[gnu::noinline]] void record_register_copy(const void* to, const void* from, bool is_mask, bool from_is_spent) {
   Runner::running().copy_register(to, from, is_mask, from_is_spent, __builtin_frame_address(0));
 }
+
+void note_ub_pointer(const Ref& tensor, uint32_t bytes) { Runner::running().ub_pointers().add(tensor, bytes); }
+
+void forget_ub_pointers() { Runner::running().ub_pointers().clear(); }
 
 void peek_register(const void* variable, void* to) {
   Runner::running().peek_register(variable, static_cast<std::byte*>(to));

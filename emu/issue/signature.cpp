@@ -1,6 +1,7 @@
 #include "emu/issue/signature.h"
 
 #include "emu/base/hash.h"
+#include "isa/model/gm_origin.h"
 
 namespace ascemu {
 namespace {
@@ -32,7 +33,7 @@ uint64_t signature_of(const Decoded& decoded) {
   for (const Access& access : decoded.touched) {
     if (access.at.space != Space::GM) {
       hash = mix_on_chip(hash, access);
-    } else if (access.poison || !access.happens()) {
+    } else if (access.poison || !access.happens() || access.end() > stated_end(access.at)) {
       return kNeverRepeats;
     }
   }

@@ -46,7 +46,7 @@ Finding refused_queue_call(QueueOp op) {
     const size_t split = std::min(text.find('\0'), text.size());
     decoded.findings.push_back({diagnostic->kind, diagnostic->severity, literal(text.substr(0, split)),
                                 literal(text.substr(std::min(split + 1, text.size())))});
-    decoded.fatal = diagnostic->severity == Severity::Error;
+    decoded.fatal = diagnostic->severity == Severity::Error && !diagnostic->goes_on;
   } else if (const auto* call = decoded.insn.as<QueueCall>(); call != nullptr && call->refused) {
     decoded.findings.push_back(refused_queue_call(call->op));
     decoded.fatal = true;
@@ -128,7 +128,7 @@ bool Core::check_bounds(const Access* first, const Access* last, std::vector<Fin
   for (const Access* access = first; access != last; ++access) {
     const Space space = access->at.space;
     const bool inside = space == Space::GM
-                            ? machine_->gm().holds(access->begin(), access->span)
+                            ? stays_in_allocation(*access, machine_->gm())
                             : access->begin() >= 0 && access->span <= memory_.reach(space) - access->begin();
     if (inside || !access->happens()) continue;
     if (space == Space::AIC_L1 && memory_.reach(space) == 0) {
@@ -136,10 +136,9 @@ bool Core::check_bounds(const Access* first, const Access* last, std::vector<Fin
                   "mark the kernel __mix__(1, 2)");
     }
     if (space != Space::GM && memory_.reach(space) == 0) reject_for_core(name_of(space), id_.kind);
-    if (std::optional<Overrun> overrun = find_overrun(*access, *machine_)) {
-      findings.push_back(std::move(overrun->finding));
-      if (overrun->fatal) return true;
-    }
+    Overrun overrun = explain_overrun(*access, *machine_, id_.kind);
+    findings.push_back(std::move(overrun.finding));
+    if (overrun.fatal) return true;
   }
   return false;
 }

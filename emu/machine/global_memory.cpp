@@ -13,15 +13,18 @@ namespace {
 constexpr uintptr_t kPreferredWindow = uintptr_t{0x1200} << 32;
 constexpr auto kWindowBytes = static_cast<int64_t>(kGmWindowBytes);
 
-// With room for SIMD code that reads whole vectors.
-int64_t mapped_bytes(int64_t bytes) { return bytes + GlobalMemory::kReadableExcess + kRepeatBytes; }
-
-// With an empty granule after it.
-int64_t claimed_bytes(int64_t bytes) {
-  return round_up(mapped_bytes(bytes), GlobalMemory::kGranule) + GlobalMemory::kGranule;
+// Whole granules, with some slack, and room for SIMD code that reads whole vectors.
+int64_t mapped_bytes(int64_t bytes) {
+  constexpr int64_t kLeastSlack = 512;
+  return round_up(bytes + kLeastSlack + kRepeatBytes, GlobalMemory::kGranule);
 }
 
+// With an empty granule after it.
+int64_t claimed_bytes(int64_t bytes) { return mapped_bytes(bytes) + GlobalMemory::kGranule; }
+
 }  // namespace
+
+int64_t GlobalMemory::Allocation::slack_end() const { return offset + mapped_bytes(bytes) - kRepeatBytes; }
 
 GlobalMemory::GlobalMemory(int64_t capacity)
     : window_(kGmWindowBytes, kPreferredWindow), capacity_(capacity), live_(kWindowBytes / kGranule) {}
@@ -41,12 +44,14 @@ std::optional<int64_t> GlobalMemory::place(int64_t bytes) const {
   return std::nullopt;
 }
 
-bool GlobalMemory::allocate(int64_t offset, int64_t bytes, SiteId site) {
+bool GlobalMemory::allocate(int64_t offset, int64_t bytes, SiteId site, bool tight) {
   if (!vacant(offset, bytes) || !window_.open(offset, mapped_bytes(bytes))) return false;
+  // A small allocation must not take a huge page for its slack.
+  madvise(base() + offset, mapped_bytes(bytes), MADV_NOHUGEPAGE);
   if (bytes >= kGranule) madvise(base() + offset, bytes, MADV_HUGEPAGE);
   next_ = offset + claimed_bytes(bytes);
   allocations_.erase(allocations_.lower_bound(offset), allocations_.lower_bound(next_));
-  const Allocation& allocation = allocations_[offset] = {offset, bytes, site, std::nullopt};
+  const Allocation& allocation = allocations_[offset] = {offset, bytes, site, std::nullopt, tight};
   mark(allocation, &allocation);
   in_use_ += bytes;
   return true;

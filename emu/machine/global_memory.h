@@ -6,6 +6,7 @@
 
 #include "emu/base/ids.h"
 #include "emu/base/mapping.h"
+#include "isa/model/gm_origin.h"
 
 namespace ascemu {
 
@@ -14,21 +15,22 @@ namespace ascemu {
 // published kernels rely on that, and the checker still reports it.
 class GlobalMemory {
  public:
-  static constexpr int64_t kGranule = int64_t{1} << 21;
+  static constexpr int64_t kGranule = kGmGranuleBytes;
 
   struct Allocation {
     int64_t offset = 0;
     int64_t bytes = 0;
     SiteId site = 0;
     std::optional<SiteId> freed_at;
+    // Its allocator only rounds up to whole blocks, on every chip.
+    bool tight = false;
 
     int64_t end() const { return offset + bytes; }
-    // The card's allocator rounds up to 32 bytes and adds 32 more.
+    // With the most padding that any allocator adds.
     int64_t padded_end() const { return offset + round_up(bytes, kBlockBytes) + kBlockBytes; }
+    // Up to here an overrun can be carried out, on bytes that serve nothing else: the rest of its last granule.
+    int64_t slack_end() const;
   };
-
-  // This much after an allocation can be read, and holds zeros past the padding.
-  static constexpr int64_t kReadableExcess = 512;
 
   explicit GlobalMemory(int64_t capacity);
 
@@ -40,7 +42,7 @@ class GlobalMemory {
   // Where the next allocation of this size goes; nothing if GM is exhausted.
   std::optional<int64_t> place(int64_t bytes) const;
   // These return false, and change nothing, if the range is taken or if no allocation starts there.
-  bool allocate(int64_t offset, int64_t bytes, SiteId site);
+  bool allocate(int64_t offset, int64_t bytes, SiteId site, bool tight = false);
   bool free(int64_t offset, SiteId site);
   // Goes back to an earlier or later `allocations()`. Those that are live in both keep their bytes.
   void restore(const std::map<int64_t, Allocation>& allocations);

@@ -40,7 +40,7 @@ void Machine::restore(const Outline& outline) {
 bool Machine::apply(const HostEvent& event) {
   using Kind = HostEvent::Kind;
   if (event.kind == Kind::Allocate) {
-    if (!gm_.allocate(event.offset, event.bytes, event.site)) return false;
+    if (!gm_.allocate(event.offset, event.bytes, event.site, event.source == HostEvent::kTight)) return false;
   } else if (event.kind == Kind::Free) {
     if (!gm_.free(event.offset, event.site)) return false;
   } else {

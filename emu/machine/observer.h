@@ -35,11 +35,13 @@ struct Step {
 // Something that the host program does to GM between launches.
 struct HostEvent {
   enum class Kind : uint8_t { Allocate, Free, Write, Fill, Read, Move };
+  // See GlobalMemory::Allocation.
+  static constexpr int64_t kTight = 1;
 
   Kind kind = Kind::Allocate;
   int64_t offset = 0;
   int64_t bytes = 0;
-  // Move: the GM offset copied from. Fill: the byte value.
+  // Move: the GM offset copied from. Fill: the byte value. Allocate: kTight or 0.
   int64_t source = 0;
   SiteId site = 0;
   // Write: the bytes.

@@ -34,7 +34,7 @@ void Buffer::download() {
 }
 
 void* allocate_blocks(std::string_view name, int64_t bytes) {
-  void* address = bytes >= 0 ? session::allocate(round_up(std::max<uint64_t>(bytes, 1), kBlockBytes)) : nullptr;
+  void* address = bytes >= 0 ? session::allocate(std::max<int64_t>(bytes, 1)) : nullptr;
   if (address == nullptr) refuse("GM has no room for the {} bytes of {}", static_cast<uint64_t>(bytes), name);
   return address;
 }

@@ -21,7 +21,7 @@ struct Buffer {
   void download();
 };
 
-// The framework's allocator gives every tensor whole blocks.
+// The rest of the last block is the allocator's padding, so an access to it is reported.
 void* allocate_blocks(std::string_view name, int64_t bytes);
 void* upload_bytes(std::string_view name, std::string_view bytes);
 // What ListTensorDesc reads.

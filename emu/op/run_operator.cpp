@@ -37,6 +37,8 @@ void load_project(const OperatorRequest& request, const Project& project) {
 compile::Words type_macros(const OperatorCall& call) {
   compile::Words flags;
   for (const Operand& operand : call.operands()) {
+    // Kernels choose their code by whether these are defined.
+    if (operand.count == 0 && operand.definition->presence == ops::OPTIONAL) continue;
     std::string name = operand.definition->name;
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
     flags.push_back(fmt::format("-DDTYPE_{}={}", name, operand.type->spelling));

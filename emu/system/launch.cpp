@@ -17,6 +17,7 @@
 #include "emu/system/session.h"
 #include "isa/kernel/launch.h"
 #include "isa/model/insn/issue.h"
+#include "isa/model/insn/sync.h"
 
 namespace ascemu {
 namespace {
@@ -60,11 +61,18 @@ bool computes_on(const DeviceCode* code, Pipe pipe) {
          });
 }
 
-// Copies choose their path at run time, so only arithmetic shows which cores a kernel is meant for.
+bool meets_other_cores(const DeviceCode* code) {
+  return code != nullptr && std::any_of(code->kinds.begin(), code->kinds.end(), [](const InsnKind* kind) {
+           return kind == &KindOf<CrossSet>::value || kind == &KindOf<CrossWait>::value;
+         });
+}
+
+// Copies choose their path at run time, so only arithmetic and cross-core flags show which cores a kernel is meant for.
 KernelMetaType deduced_type(const Kernel& kernel) {
   if (!computes_on(kernel.on_cube, Pipe::M)) return KERNEL_TYPE_MIX_AIV_1_0;
   // A vector core names Mmad when it drives a Matmul object.
-  const bool mixed = computes_on(kernel.on_vector, Pipe::V) || computes_on(kernel.on_vector, Pipe::M);
+  const bool mixed = computes_on(kernel.on_vector, Pipe::V) || computes_on(kernel.on_vector, Pipe::M) ||
+                     meets_other_cores(kernel.on_vector);
   return mixed ? KERNEL_TYPE_MIX_AIC_1_2 : KERNEL_TYPE_MIX_AIC_1_0;
 }
 

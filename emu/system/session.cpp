@@ -158,12 +158,14 @@ void observe(Observer& observer) {
   session.machine.observe(observer);
 }
 
-void* allocate(size_t bytes) {
+void* allocate(size_t bytes, bool tight) {
   Session& session = current();
   const std::lock_guard lock(session.mutex);
   const auto size = static_cast<int64_t>(bytes);
   const std::optional<int64_t> offset = session.machine.gm().place(size);
-  if (!offset || !session.machine.apply({HostEvent::Kind::Allocate, *offset, size, 0, host_site()})) return nullptr;
+  if (!offset ||
+      !session.machine.apply({HostEvent::Kind::Allocate, *offset, size, tight ? HostEvent::kTight : 0, host_site()}))
+    return nullptr;
   return session.machine.gm().base() + *offset;
 }
 

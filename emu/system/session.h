@@ -24,8 +24,8 @@ const Frame& place_of(SiteId site);
 // The observer must last until the process ends.
 void observe(Observer& observer);
 
-// Null if GM is exhausted.
-void* allocate(size_t bytes);
+// Null if GM is exhausted. For `tight`, see GlobalMemory::Allocation.
+void* allocate(size_t bytes, bool tight = false);
 // The offset of a pointer that lies in GM's address range, allocated or not.
 std::optional<int64_t> gm_offset(const void* pointer);
 // Frees, or copies to or from GM. A Read copies into `read_into`. If the range is not inside a live allocation, reports

@@ -37,7 +37,9 @@ void OutputCollector::after(const Step& step, const Core& core) {
     access.for_each_run([&](int64_t begin, int64_t end) {
       const GlobalMemory::Allocation& allocation = *machine.gm().live_at(begin);
       Written& written = written_in(allocation);
-      std::fill_n(written.bytes.begin() + (begin - allocation.offset), end - begin, true);
+      if (begin >= allocation.padded_end()) return;
+      std::fill_n(written.bytes.begin() + (begin - allocation.offset), std::min(end, allocation.padded_end()) - begin,
+                  true);
       if (std::exchange(written.launch, machine.launches_begun()) != machine.launches_begun()) {
         written.arguments = machine.launch().arguments;
       }

@@ -55,7 +55,19 @@ extern "C" void ascemu_kernel_type(bool keyed, uint64_t tiling_key, int type) no
 inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*type*/) noexcept {}
 #endif
 
-#define __global__ ASCEMU_MARK("ascemu.kernel")
+// The bytes at the top of UB that the two --cce-disable-*-reserved-ubuf flags give to the kernel on dav-3510.
+#ifdef __ASC_DISABLE_VF_STACK_RESERVED__
+#define ASCEMU_FREED_VF_STACK 6144
+#else
+#define ASCEMU_FREED_VF_STACK 0
+#endif
+#ifdef __ASC_DISABLE_RESERVED_UBUF__
+#define ASCEMU_FREED_LIBRARY_UB 2048
+#else
+#define ASCEMU_FREED_LIBRARY_UB 0
+#endif
+
+#define __global__ ASCEMU_MARK("ascemu.kernel", ASCEMU_FREED_VF_STACK + ASCEMU_FREED_LIBRARY_UB)
 #define __aicore__ ASCEMU_MARK("ascemu.device")
 #define __host__ ASCEMU_MARK("ascemu.host")
 #define __host_aicore__ __host__ __aicore__

@@ -4,17 +4,36 @@
 #include "isa/kernel/keywords.h"
 #include "isa/kernel/state.h"
 #include "isa/kernel/target.h"
+#include "isa/model/gm_origin.h"
 #include "isa/model/insn/diagnose.h"
 #include "isa/model/insn/issue.h"
 #include "isa/model/insn/marker.h"
+#include "isa/model/insn/origin.h"
 #include "isa/model/insn/sync.h"
 
 // The steps that API functions of every family lower to.
 
 namespace ascemu::shim {
 
-inline Ref gm_ref(const volatile void* pointer) {
-  return raw_ref(Space::GM, static_cast<int64_t>(reinterpret_cast<uintptr_t>(pointer) - ascemu_gm_base));
+inline int64_t gm_offset_of(uintptr_t address) { return static_cast<int64_t>(address - ascemu_gm_base); }
+
+// See gm_origin.h.
+[[gnu::always_inline]] inline uint32_t origin_granule(const volatile void* pointer) {
+  const auto offset = static_cast<uint64_t>(gm_offset_of(ascemu_origin_of(pointer)));
+  return offset < kGmWindowBytes ? offset / kGmGranuleBytes : 0;
+}
+
+[[gnu::always_inline]] inline Ref gm_ref(const volatile void* pointer) {
+  Ref at = raw_ref(Space::GM, gm_offset_of(reinterpret_cast<uintptr_t>(pointer)));
+  at.buffer_begin = origin_granule(pointer);
+  return at;
+}
+
+// For a call that does nothing here, because it is for the other kind of core.
+inline void leave_to_other_core() {
+  if (!kOnDevice || kTarget.unified()) return;
+  const BlockState& block = this_block();
+  if ((kOnCube ? block.vector_ratio : block.cube_ratio) == 0) issue(KernelNote{{}, KernelFact::NeedsOtherCore});
 }
 
 inline Ref local_ref(Space space, const volatile void* pointer) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/kernel/global_bounds.h"
 #include "isa/kernel/keywords.h"
 #include "isa/kernel/local_address.h"
 #include "isa/kernel/lower.h"
@@ -198,10 +199,13 @@ class LocalTensor {
       static __BLOCK_LOCAL__ T unused;
       if (on_other_core()) return unused;
     }
-    return ascemu::shim::element_reference(reinterpret_cast<T*>(GetPhyAddr(index)));
+    return ascemu::shim::element_reference(reinterpret_cast<T*>((*this)[index].ref().offset));
   }
 
-  uint64_t GetPhyAddr() const { return ref().offset; }
+  uint64_t GetPhyAddr() const {
+    if constexpr (ascemu::shim::kIs3510 && ascemu::shim::kOnVector) ascemu::note_ub_pointer(ref(), address_.dataLen);
+    return ref().offset;
+  }
   uint64_t GetPhyAddr(uint32_t offset) const { return (*this)[offset].GetPhyAddr(); }
   int32_t GetPosition() const { return address_.logicPos; }
   uint32_t GetSize() const { return ascemu::shim::elements_in<T>(address_.dataLen); }
@@ -245,14 +249,18 @@ class GlobalTensor {
  public:
   using PrimType = T;
 
-  void SetGlobalBuffer(T* buffer, uint64_t elements = 0) {
+  [[gnu::always_inline]] void SetGlobalBuffer(T* buffer, uint64_t elements = 0) {
     address_ = buffer;
     elements_ = elements;
+    const int64_t bytes =
+        elements <= UINT32_MAX ? ascemu::shim::bytes_for<T>(elements + ascemu::shim::kHalfByte<T>) : 0;
+    bounds_ = ascemu::shim::GlobalBounds(buffer, bytes);
   }
 
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor tail = *this;
     tail.address_ = GetPhyAddr(offset);
+    tail.bounds_.address += reinterpret_cast<uintptr_t>(tail.address_) - reinterpret_cast<uintptr_t>(address_);
     if (elements_ != 0) tail.elements_ -= offset;
     return tail;
   }
@@ -260,16 +268,15 @@ class GlobalTensor {
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> other;
-    other.SetGlobalBuffer(reinterpret_cast<U*>(address_),
-                          ascemu::shim::elements_in<U>(ascemu::shim::bytes_for<T>(elements_)));
+    other.address_ = reinterpret_cast<U*>(address_);
+    other.elements_ = ascemu::shim::elements_in<U>(ascemu::shim::bytes_for<T>(elements_));
+    other.bounds_ = bounds_;
     return other;
   }
 
   T GetValue(uint64_t index) const { return ascemu::shim::load_element<T>(ref(), index); }
   // Auto sync does not cover this call.
-  void SetValue(uint64_t index, T value) const {
-    ascemu::shim::store_element(ascemu::shim::gm_ref(address_), index, value);
-  }
+  void SetValue(uint64_t index, T value) const { ascemu::shim::store_element(bounds_.ref_to(address_), index, value); }
   T& operator()(uint64_t index) const { return ascemu::shim::element_reference(GetPhyAddr(index)); }
 
   const T* GetPhyAddr() const { return address_; }
@@ -285,7 +292,7 @@ class GlobalTensor {
 
   // The tensor as an instruction operand.
   ascemu::Ref ref() const {
-    ascemu::Ref at = ascemu::shim::gm_ref(address_);
+    ascemu::Ref at = bounds_.ref_to(address_);
     at.bypass_l2 = bypass_l2_;
     at.auto_sync = ascemu::shim::kAutoSync;
     return at;
@@ -295,7 +302,11 @@ class GlobalTensor {
   T* address_ = nullptr;
 
  private:
+  template <class>
+  friend class GlobalTensor;
+
   uint64_t elements_ = 0;
+  ascemu::shim::GlobalBounds bounds_;
   uint32_t shape_ = 0;
   bool bypass_l2_ = false;
 };

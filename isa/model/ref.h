@@ -11,7 +11,7 @@ struct Ref {
   bool auto_sync = false;
   // The kernel asked for this GM tensor not to be kept in L2. Only timing depends on it.
   bool bypass_l2 = false;
-  // The on-chip buffer that the tensor lies in. Empty for raw pointers and for GM.
+  // The on-chip buffer that the tensor lies in; empty for raw pointers. For GM, see gm_origin.h.
   uint32_t buffer_begin = 0;
   uint32_t buffer_end = 0;
   // Bytes from the start of the space.

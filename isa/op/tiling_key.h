@@ -1,12 +1,28 @@
 #pragma once
 
 #include "isa/kernel/launch.h"
+#include "isa/kernel/lower.h"
 
 // `ascemu op` and `ascemu launch` compile for one key. Any other program chooses it at run time.
 #ifdef TILING_KEY_VAR
-#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+// From which of its two instances exist, the compiler plugin learns whether any branch handles the key.
+template <bool kMatches>
+[[gnu::used]] inline constexpr bool ascemu_key_test = kMatches;
+[[gnu::used]] inline constexpr uint64_t ascemu_compiled_key = TILING_KEY_VAR;
+// It has the same value in an #if, which reads it as (0 < matches) > 0.
+#define TILING_KEY_IS(key) (ascemu_key_test<(TILING_KEY_VAR == (key))> + 0 != 0)
 #else
-#define TILING_KEY_IS(key) (::ascemu::shim::running_tiling_key() == static_cast<uint64_t>(key))
+namespace ascemu::shim {
+
+inline bool is_running_key(uint64_t key) {
+  const uint64_t running = running_tiling_key();
+  if (kOnDevice) issue(KernelNote{{}, key == running ? KernelFact::KeyMatched : KernelFact::KeyMissed, running});
+  return key == running;
+}
+
+}  // namespace ascemu::shim
+
+#define TILING_KEY_IS(key) (::ascemu::shim::is_running_key(static_cast<uint64_t>(key)))
 #endif
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 

@@ -295,8 +295,8 @@ TEST_F(ClearedLoop, LeavesAutoSyncKnowingWhatItsFlagsDidNotCover) {
   EXPECT_THAT(rig.findings(), IsEmpty());
 }
 
-TEST_F(ClearedLoop, StopsWhereItLeavesItsAllocation) {
-  EXPECT_EQ(rig.run(CoreKind::AIV, [&] { load_tiles(input + 32, kTiles + 2); }), LaunchEnd::Fault);
+TEST_F(ClearedLoop, IsReportedWhereItLeavesItsAllocation) {
+  EXPECT_EQ(rig.run(CoreKind::AIV, [&] { load_tiles(input + 32, kTiles + 2); }), LaunchEnd::Completed);
   EXPECT_THAT(rig.findings(), testing::Each(testing::Field(&Finding::kind, FindingKind::OutOfBounds)));
   EXPECT_EQ(rig.findings().at(0).parties[0].step.index, (kTiles - 1) * 6 + 1);
 }

@@ -94,7 +94,7 @@ const Fault kFaults[] = {
     {"empty_call_past_ub", "out-of-bounds", "error", "even if no element is accessed"},
     {"misaligned_operand", "misaligned", "error", "offset 4, which is not a multiple of 32"},
     {"short_copy", "misaligned", "warning", "16 bytes asked, 0 copied"},
-    {"past_end_of_gm", "out-of-bounds", "error", "argument 'y', 12 bytes past"},
+    {"past_end_of_gm", "out-of-bounds", "warning", "argument 'y', 12 bytes past"},
     {"counter_mode_left_on", "state-leak", "warning", "counter mode"},
     {"atomic_left_on", "state-leak", "warning", "the next launch inherits it"},
     {"repeat_wraps", "uninitialized", "warning", "never computed"},

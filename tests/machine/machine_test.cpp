@@ -219,38 +219,45 @@ TEST(Bounds, AnAccessPastUbStopsTheLaunch) {
   EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::OutOfBounds, "64 bytes past the end of UB")));
 }
 
-TEST(Bounds, InTheAllocatorsPaddingALoadWarnsAndAStoreIsAnError) {
-  Rig rig;
-  const Ref five_floats = Rig::gm_ref(rig.allocate(20));
-  rig.launch({.arguments = {{"x", five_floats.offset}}}, [&](CoreKind) {
-    issue(Probe{MTE2, ub(0), five_floats});
-    issue(Probe{MTE3, five_floats, ub(0)});
-  });
-  EXPECT_THAT(rig.findings(), ElementsAre(IsWarning(FindingKind::OutOfBounds, "argument 'x', 12 bytes past"),
-                                          IsError(FindingKind::OutOfBounds, "argument 'x', 12 bytes past")));
-}
-
-TEST(Bounds, ALoadSomewhatPastThePaddingIsAnErrorAfterWhichTheLaunchGoesOn) {
-  for (const int64_t offset : {480, 512}) {
-    Rig rig({.check = true});
+TEST(Bounds, TheAllocatorsPaddingMayOnlyRoundUpAStore) {
+  for (const int64_t offset : {0, 20}) {
+    Rig rig;
     const Ref five_floats = Rig::gm_ref(rig.allocate(20));
-    const LaunchEnd end = rig.run(CoreKind::AIV, [&] { issue(Probe{MTE2, ub(0), five_floats + offset}); });
-    EXPECT_EQ(end, offset == 480 ? LaunchEnd::Completed : LaunchEnd::Fault);
-    EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::OutOfBounds, "past its 20 bytes")));
+    rig.launch({.arguments = {{"x", five_floats.offset}}}, [&](CoreKind) {
+      issue(Probe{MTE2, ub(0), five_floats + offset});
+      issue(Probe{MTE3, five_floats + offset, ub(0)});
+    });
+    const char* words = offset == 0 ? "argument 'x', 12 bytes past" : "argument 'x', 32 bytes past";
+    EXPECT_THAT(rig.findings(), ElementsAre(IsWarning(FindingKind::OutOfBounds, words),
+                                            offset == 0 ? IsWarning(FindingKind::OutOfBounds, words)
+                                                        : IsError(FindingKind::OutOfBounds, words)));
   }
 }
 
-TEST(Bounds, AStrideMayHopBetweenAllocationsUntilOneIsFreed) {
+TEST(Bounds, AnOverrunIsAnErrorAfterWhichTheLaunchGoesOnUnlessItLeavesThePage) {
+  for (const int64_t offset : {int64_t{64}, int64_t{1} << 20, int64_t{1} << 21}) {
+    for (const bool stores : {false, true}) {
+      Rig rig({.check = true});
+      const Ref past = Rig::gm_ref(rig.allocate(20)) + offset;
+      const LaunchEnd end =
+          rig.run(CoreKind::AIV, [&] { issue(stores ? Probe{MTE3, past, ub(0)} : Probe{MTE2, ub(0), past}); });
+      EXPECT_EQ(end, offset < 1 << 21 ? LaunchEnd::Completed : LaunchEnd::Fault);
+      EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::OutOfBounds, "past its 20 bytes")));
+    }
+  }
+}
+
+TEST(Bounds, AStrideThatHopsBetweenAllocationsIsAWarningUntilOneIsFreed) {
   Rig rig;
   const Ref first = Rig::gm_ref(rig.allocate(32));
   const Ref second = Rig::gm_ref(rig.allocate(32));
   const auto hop = static_cast<uint32_t>(second.offset - first.offset);
   const auto load_both = [&] { issue(Probe{MTE2, ub(0), first, 32, 0, 2, 32, hop}); };
   rig.run(CoreKind::AIV, load_both);
-  EXPECT_THAT(rig.findings(), IsEmpty());
+  EXPECT_THAT(rig.findings(), ElementsAre(IsWarning(FindingKind::OutOfBounds, "lands in another allocation")));
   rig.machine().apply({HostEvent::Kind::Free, first.offset});
   rig.run(CoreKind::AIV, load_both);
-  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::OutOfBounds, "has been freed")));
+  EXPECT_THAT(rig.findings(), testing::Contains(IsError(FindingKind::OutOfBounds, "has been freed")));
 }
 
 [[gnu::noinline]] int recurse(int depth) {

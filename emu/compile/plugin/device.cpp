@@ -118,6 +118,7 @@ void describe_kernel(Unit& unit, llvm::Function& kernel, const Marks& marks, Cor
   Reach reach = marks.type ? Reach{.types = {{0, 0, *marks.type}}} : reach_of(kernel);
   if (!may_run_on(reach.types, kind) && !generation_numbered(unit.npu_arch)->unified()) return;
   take_workspace(kernel);
+  note_build_facts(kernel, marks);
   if (!may_run_on(reach.types, kind == CoreKind::AIC ? CoreKind::AIV : CoreKind::AIC)) {
     unit.summary.insert(kernel.getName().str());
   }

@@ -21,9 +21,10 @@ MarkedFunctions take_marks(llvm::Module& module) {
     marks.device |= text == "device";
     marks.host |= text == "host";
     marks.vector_function |= text == "vector_function";
-    if (text == "type") {
-      const auto* arguments = llvm::cast<llvm::GlobalVariable>(note->getOperand(kArguments));
-      marks.type = arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
+    if (const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(note->getOperand(kArguments))) {
+      const uint64_t first = arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
+      if (text == "type") marks.type = first;
+      if (text == "kernel") marks.freed_ub_bytes = first;
     }
   }
   notes->eraseFromParent();

@@ -15,6 +15,8 @@ struct Marks {
   bool vector_function = false;
   // A KernelMetaType.
   std::optional<uint64_t> type;
+  // Of the reserved top of UB.
+  uint64_t freed_ub_bytes = 0;
 };
 
 using MarkedFunctions = llvm::MapVector<llvm::Function*, Marks>;

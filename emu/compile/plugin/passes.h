@@ -19,4 +19,10 @@ void adapt_to_cores(llvm::Module& module);
 // Sends the accesses that may be to emulated memory through the ascemu_raw_* hooks.
 void route_raw_accesses(llvm::Module& module);
 
+// Has the kernel begin by telling the emulator what only the compiler knows about it.
+void note_build_facts(llvm::Function& kernel, const Marks& marks);
+// Once accesses are routed: answers each ascemu_origin_of, keeps integer divisions from trapping, and reports local
+// variables that no card's stack could hold.
+void add_guards(llvm::Module& module);
+
 }  // namespace ascemu::plugin

@@ -50,6 +50,7 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
     llvm::cantFail(builder.parsePassPipeline(passes, "function(sroa),cgscc(inline,function(sroa)),globaldce"));
   }
   passes.addPass(FunctionAsPass(route_raw_accesses));
+  passes.addPass(FunctionAsPass(add_guards));
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ bool steered_by_data(const RegStep& step) {
 }
 
 bool same_header(const VectorFunction& a, const VectorFunction& b) {
-  return a.records == b.records && a.mask_low == b.mask_low && a.mask_high == b.mask_high && a.ctrl == b.ctrl;
+  return a.records == b.records && a.buffers == b.buffers && a.mask_low == b.mask_low && a.mask_high == b.mask_high &&
+         a.ctrl == b.ctrl;
 }
 
 }  // namespace

@@ -67,14 +67,15 @@ ASCEMU_DEFINE_KIND(VectorFunction);
 std::optional<RegProgram> RegProgram::of(const Insn& insn) {
   const size_t records = insn.as<VectorFunction>()->records;
   const size_t record_bytes = records * sizeof(RegRecord);
+  const size_t buffers = insn.as<VectorFunction>()->buffers;
+  const size_t other_bytes = record_bytes + buffers * sizeof(StepBuffer);
   const std::span<const std::byte> payload = insn.payload;
-  if (records > kMostRegRecords || record_bytes > payload.size() ||
-      (payload.size() - record_bytes) % sizeof(RegStep) != 0) {
-    return std::nullopt;
-  }
+  if (records > kMostRegRecords || other_bytes > payload.size()) return std::nullopt;
+  const size_t step_bytes = payload.size() - other_bytes;
+  if (step_bytes % sizeof(RegStep) != 0) return std::nullopt;
   return RegProgram{{reinterpret_cast<const RegRecord*>(payload.data()), records},
-                    {reinterpret_cast<const RegStep*>(payload.data() + record_bytes),
-                     (payload.size() - record_bytes) / sizeof(RegStep)}};
+                    {reinterpret_cast<const RegStep*>(payload.data() + record_bytes), step_bytes / sizeof(RegStep)},
+                    {reinterpret_cast<const StepBuffer*>(payload.data() + record_bytes + step_bytes), buffers}};
 }
 
 void FunctionRun::start(const VectorFunction& function, const LocalMemory& memory) {
@@ -168,7 +169,7 @@ bool FunctionRun::run(const Insn& insn, const LocalMemory& memory, Footprint& to
     engine_.notes.push_back(std::move(*overrun));
     return false;
   }
-  needs_.add_accesses(engine_, touched);
+  needs_.add_accesses(engine_, program->buffers, touched);
   if (engine_.reads_address_register) touched.add(Use::Read, "AR", spr::kAddress, sizeof engine_.address_register);
   if (engine_.writes_address_register) touched.add(Use::Write, "AR", spr::kAddress, sizeof engine_.address_register);
   return true;

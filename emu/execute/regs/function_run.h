@@ -15,6 +15,7 @@ class LocalMemory;
 struct RegProgram {
   std::span<const RegRecord> records;
   std::span<const RegStep> steps;
+  std::span<const StepBuffer> buffers;
 
   // Of an issued function. Empty if the payload does not fit it.
   static std::optional<RegProgram> of(const Insn& insn);

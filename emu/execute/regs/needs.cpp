@@ -153,7 +153,7 @@ void Needs::sort_runs(std::vector<Run>& runs, int64_t memory_bytes) {
   sorter_.erase(runs.front().begin, runs.back().end);
 }
 
-void Needs::add_accesses(const Engine& engine, Footprint& footprint) {
+void Needs::add_accesses(const Engine& engine, std::span<const StepBuffer> buffers, Footprint& footprint) {
   by_step_.resize(std::max(by_step_.size(), engine.steps.size()));
   for (const Touch& touch : touches_) {
     RunsOfStep& of_step = by_step_[touch.step];
@@ -171,6 +171,8 @@ void Needs::add_accesses(const Engine& engine, Footprint& footprint) {
     std::vector<Run>& runs = by_step_[index].runs;
     if (!std::exchange(by_step_[index].ascending, true)) sort_runs(runs, engine.memory.size());
     const ReadyStep& step = engine.steps[index];
+    const StepBuffer buffer = index < buffers.size() ? buffers[index] : StepBuffer{};
+    const Ref ub{.space = Space::UB, .buffer_begin = buffer.begin, .buffer_end = buffer.end};
     for (size_t first = 0; first < runs.size();) {
       const int32_t bytes = runs[first].end - runs[first].begin;
       Dim rows{1, first + 1 < runs.size() ? runs[first + 1].begin - runs[first].begin : 0};
@@ -179,7 +181,7 @@ void Needs::add_accesses(const Engine& engine, Footprint& footprint) {
       };
       while (first + rows.count < runs.size() && fits(runs[first + rows.count])) ++rows.count;
       footprint.add(is_store(step) ? Use::Write : Use::Read, is_store(step) ? "dstAddr" : "srcAddr",
-                    raw_ref(Space::UB, runs[first].begin), bytes, {rows});
+                    ub + runs[first].begin, bytes, {rows});
       footprint.set_site(step.site);
       first += rows.count;
     }

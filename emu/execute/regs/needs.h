@@ -22,7 +22,7 @@ class Needs {
   // The first touch outside UB.
   std::optional<Note> overrun(const Engine& engine) const;
   // The touches of each step, as few accesses.
-  void add_accesses(const Engine& engine, Footprint& footprint);
+  void add_accesses(const Engine& engine, std::span<const StepBuffer> buffers, Footprint& footprint);
 
  private:
   struct Run {

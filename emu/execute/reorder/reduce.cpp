@@ -44,7 +44,8 @@ class Reduction {
   // Inactive lanes get a value that changes no result.
   void load(uint32_t first, uint32_t repeats) {
     const uint32_t width = lanes_.width();
-    const float neutral = insn_.op == ReduceOp::Sum ? -0.0F : insn_.op == ReduceOp::Max ? -INFINITY : INFINITY;
+    const float zero = insn_.fills_empty ? 0.0F : -0.0F;
+    const float neutral = insn_.op == ReduceOp::Sum ? zero : insn_.op == ReduceOp::Max ? -INFINITY : INFINITY;
     if (lanes_.dense(src_)) {
       const int64_t count = std::min<int64_t>(repeats * width, lanes_.end() - int64_t{first} * width);
       widen(insn_.type, unit_.at(src_.ref(first)), values_, count);

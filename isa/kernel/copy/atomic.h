@@ -13,6 +13,15 @@ inline AtomicMode atomic_mode(const Ref& dst) {
   return {op, static_cast<DType>(get_register(Register::AtomicType))};
 }
 
+// For a store of this type while the mode is on. Kernels move any data as bytes, or as a type that has no atomics.
+[[gnu::noinline]] inline void check_atomic_type(DType stored) {
+  const auto type = static_cast<DType>(get_register(Register::AtomicType));
+  if (stored == type || stored == DType::I8 || !kCopyTables[kTarget.arch].atomic_types.contains(stored)) return;
+  report_error(
+      FindingKind::BadOperand, "set the atomic mode with the type of the data, or turn it off before this store",
+      "the tensor holds %s, but the atomic mode combines its bytes as %s", spelling_of(stored), spelling_of(type));
+}
+
 inline void set_atomic_op(AtomicOp op) { set_register(Register::AtomicOp, index_of(op)); }
 
 // Choosing a type is what turns the mode on, and the operation is then a sum unless another was chosen.

@@ -28,6 +28,14 @@ namespace ascemu::shim {
   route_bursts({dst, src, 1, bytes, bytes, bytes});
 }
 
+// The destination of a store, which may be atomic.
+template <class T>
+[[gnu::always_inline]] inline Ref stored_to(const AscendC::GlobalTensor<T>& dst, const Ref& src) {
+  const bool atomic = get_register(Register::AtomicOp) != index_of(AtomicOp::None);
+  if (atomic && kTarget.cores[kCoreKind].spaces.contains(src.space)) check_atomic_type(kDType<T>);
+  return dst.ref();
+}
+
 inline void check_whole_elements(uint32_t bytes, uint32_t element_bytes) {
   if (!kOnVector || bytes % element_bytes == 0) return;
   warn(FindingKind::Misaligned, "blockLen counts bytes: multiply the number of elements by their size",
@@ -64,7 +72,7 @@ inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint
 
 template <class T>
 inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  ascemu::shim::copy_count(dst.ref(), src.ref(), ascemu::shim::bytes_for<T>(count));
+  ascemu::shim::copy_count(ascemu::shim::stored_to(dst, src.ref()), src.ref(), ascemu::shim::bytes_for<T>(count));
 }
 
 template <class T>
@@ -79,7 +87,8 @@ inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, cons
 
 template <class T>
 inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
-  ascemu::shim::copy_bursts(ascemu::shim::block_bursts(dst.ref(), src.ref(), params));
+  using namespace ascemu::shim;
+  copy_bursts(block_bursts(stored_to(dst, src.ref()), src.ref(), params));
 }
 
 template <class T, class U>
@@ -165,7 +174,8 @@ ASCEMU_NOT_2002 inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalT
   check_whole_elements(params.blockLen, sizeof(T));
   static_assert(kMode == PaddingMode::Normal || kIs3510 || !kOnDevice,
                 "PaddingMode::Compact exists only on dav-3510 (950PR)");
-  if (kOnVector) copy_bursts(unpadded_bursts(dst.ref(), src.ref(), params, kMode == PaddingMode::Compact));
+  if (!kOnVector) return leave_to_other_core();
+  copy_bursts(unpadded_bursts(stored_to(dst, src.ref()), src.ref(), params, kMode == PaddingMode::Compact));
 }
 
 template <class T, PaddingMode kMode = PaddingMode::Normal>

@@ -11,8 +11,10 @@
 namespace ascemu::shim {
 
 // A copy belongs to the core that owns its on-chip end, and does nothing on the other kind.
-constexpr bool copy_runs_here(const Ref& dst, const Ref& src) {
-  return kTarget.cores[kCoreKind].spaces.contains(src.space == Space::GM ? dst.space : src.space);
+[[gnu::always_inline]] inline bool copy_runs_here(const Ref& dst, const Ref& src) {
+  if (kTarget.cores[kCoreKind].spaces.contains(src.space == Space::GM ? dst.space : src.space)) return true;
+  leave_to_other_core();
+  return false;
 }
 
 // The same bytes, as another core of the group names them.

@@ -90,15 +90,16 @@ struct FixpipeExtras {
 
 inline void copy_sums(const TypedRef& dst, const TypedRef& src, const AscendC::DataCopyCO12DstParams& params,
                       const Ref& quant_tensor = configured_quant_tensor(), const FixpipeExtras& extras = {}) {
-  if (!kOnCube) return;
+  if (!kOnCube) return leave_to_other_core();
+  const Ref sums = taken_for(Space::L0C, src.at);
   if (params.clipReluPre != 0 || params.eltWiseOp != 0) unsupported("clipReluPre and eltWiseOp, which this chip lacks");
   if (params.reluPre >= kEnumSize<Activation>) unsupported("ReLU with a factor for each channel");
-  FixpipeCopy copy{copy_target(dst.at, src.at, extras.sub_block && extras.split == 0), src.at, {}, dst.type, src.type};
+  FixpipeCopy copy{copy_target(dst.at, sums, extras.sub_block && extras.split == 0), sums, {}, dst.type, src.type};
   copy.layout = params.channelSplit && dst.type == DType::F32 ? ResultLayout::SplitNz : ResultLayout::Nz;
   copy.dst_stride = params.dstStride;
   if (params.nz2ndEn || extras.columns) {
     if (params.channelSplit)
-      fail(FindingKind::BadOperand, "turn one off", "channel split and NZ to ND exclude each other");
+      report_error(FindingKind::BadOperand, "turn one off", "channel split and NZ to ND exclude each other");
     const auto nd = from_bits<NdRegister>(get_register(Register::NdPara));
     copy.layout = extras.columns ? ResultLayout::Dn : ResultLayout::Nd;
     copy.matrices = nd.matrices;
@@ -129,6 +130,7 @@ inline void copy_sums(const TypedRef& dst, const TypedRef& src, const AscendC::D
   copy.hybrid = params.quantPre == QF322HIF8_PRE_HYBRID || params.quantPre == VQF322HIF8_PRE_HYBRID;
   copy.keeps_nan = dst.type == DType::F8E4M3 && (get_register(Register::Ctrl) & kCtrlKeepFp8Nan) != 0;
   copy.atomic = atomic_mode(dst.at);
+  if (copy.atomic.on()) check_atomic_type(dst.type);
   copy.unit_flag = unit_flag_of(params.unitFlag);
   issue_on_cube(copy);
 }

@@ -2,13 +2,24 @@
 
 #include "isa/kernel/lower.h"
 #include "isa/model/insn/cube/fractals.h"
+#include "isa/model/no_buffer.h"
 
 namespace ascemu::shim {
 
 // Calls for the cube compile to nothing on an AIV.
 template <class Instruction>
 inline void issue_on_cube([[maybe_unused]] const Instruction& insn) {
-  if constexpr (kOnCube) issue(insn);
+  if constexpr (kOnCube) {
+    issue(insn);
+  } else {
+    leave_to_other_core();
+  }
+}
+
+// A tensor that was never given memory is a bare address, in whichever memory the instruction takes it for.
+constexpr Ref taken_for(Space space, Ref operand) {
+  if (operand.space == Space::UB && operand.buffer_begin == kNoBuffer) operand.space = space;
+  return operand;
 }
 
 constexpr UnitFlag unit_flag_of(uint8_t code) {

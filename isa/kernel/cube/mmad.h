@@ -46,7 +46,14 @@ inline void multiply(const Ref& c, const Ref& a, const Ref& b, const Ref& bias, 
   const bool as_hifloat8 =
       types.left == DType::F8E4M3 && !types.mixed && !types.scaled && (control & kCtrlFp8AsHiFloat8) != 0;
   const DType type = as_hifloat8 ? DType::HiF8 : types.left;
-  MatMul mmad{c, a, b, {}, type, params.m, params.n, params.k};
+  MatMul mmad{taken_for(Space::L0C, c),
+              taken_for(Space::L0A, a),
+              taken_for(Space::L0B, b),
+              {},
+              type,
+              params.m,
+              params.n,
+              params.k};
   mmad.mixed = types.mixed;
   mmad.scaled = types.scaled;
   mmad.half_sums = types.half_sums;

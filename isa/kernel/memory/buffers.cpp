@@ -4,6 +4,8 @@
 #include <cinttypes>
 
 #include "isa/model/insn/diagnose.h"
+#include "isa/model/insn/origin.h"
+#include "isa/model/insn/rules.h"
 
 namespace ascemu::shim {
 namespace {
@@ -21,11 +23,15 @@ int32_t cube_flag_count(CoreKind core) {
 
 bool has_space(CoreKind core, Space space) { return space != Space::GM && core_table(core).spaces.contains(space); }
 
-void require_fit(CoreKind core, Space space, uint64_t end, uint64_t limit) {
+// Reserving too much does no harm on a card, until the excess is touched.
+void check_fit(CoreKind core, Space space, uint64_t end, uint64_t limit, bool may_exceed = true) {
   if (end <= limit || !has_space(core, space)) return;
-  fail(FindingKind::OutOfBounds, "use smaller tiles or fewer buffers",
-       "the buffers need %" PRIu64 " bytes of %s, which is %" PRIu64 " more than the %" PRIu64 " it has", end,
-       name_of(space), end - limit, limit);
+  const std::string message =
+      format_text("the buffers need %" PRIu64 " bytes of %s, which is %" PRIu64 " more than the %" PRIu64 " it has",
+                  end, name_of(space), end - limit, limit);
+  constexpr const char* kFix = "use smaller tiles or fewer buffers";
+  if (!may_exceed || end >= kLocalPointerLimit) fail(FindingKind::OutOfBounds, kFix, "%s", message.c_str());
+  warn(FindingKind::OutOfBounds, kFix, "%s", message.c_str());
 }
 
 }  // namespace
@@ -33,6 +39,10 @@ void require_fit(CoreKind core, Space space, uint64_t end, uint64_t limit) {
 void Buffer::mark(QueueOp op, DType type, bool refused) const {
   // An empty buffer begins where the next one does, so a marker could not tell them apart.
   if (present && (bytes > 0 || refused)) issue(QueueCall{{}, op, space, begin, type, refused});
+}
+
+void Buffer::mark_misused(QueueOp op, DType type) const {
+  if (present && bytes > 0) issue(QueueCall{{}, op, space, begin, type, false, true});
 }
 
 void Buffer::await_free() {
@@ -71,7 +81,11 @@ void give_back_mutex_id(uint32_t id) {
 
 void define_buffer(CoreKind core, const DefineBuffer& buffer) {
   const uint64_t end = uint64_t{buffer.begin} + (buffer.end - buffer.begin);
-  require_fit(core, buffer.space, end, this_block().chip->generation.bytes[buffer.space]);
+  BlockState& block = this_block();
+  const Generation& generation = block.chip->generation;
+  check_fit(core, buffer.space, end, generation.bytes[buffer.space]);
+  block.buffer_in_ub_scratch |= buffer.space == Space::UB && buffer.owner != BufferOwner::Stack &&
+                                buffer.begin <= generation.ub_scratch_offset && end > generation.ub_scratch_offset;
   if (has_space(core, buffer.space) && buffer.end > buffer.begin) issue(buffer);
 }
 
@@ -168,6 +182,8 @@ bool PipeState::close() {
 void PipeState::forget_allocations() {
   buffers_.clear();
   events_.release_all();
+  forget_ub_pointers();
+  this_block().buffer_in_ub_scratch = false;
   for (const Space space : kAll<Space>) arenas_[space] = {0, 0, this_block().chip->generation.bytes[space]};
 }
 
@@ -177,7 +193,9 @@ void PipeState::reserve_cube_flags() {
 
 uint32_t PipeState::carve(Space space, uint64_t bytes) {
   Arena& arena = arenas_[space];
-  require_fit(core_, space, arena.next + bytes, arena.end);
+  // An excess over the whole memory is reported with the buffer that has it.
+  if (arena.end != this_block().chip->generation.bytes[space] || arena.next + bytes >= kLocalPointerLimit)
+    check_fit(core_, space, arena.next + bytes, arena.end);
   const uint32_t begin = arena.next;
   arena.next += bytes;
   return begin;
@@ -187,14 +205,16 @@ uint32_t PipeState::carve_from_top(uint64_t bytes, bool shared) {
   const BlockState& block = this_block();
   const uint64_t total = bytes * (shared ? 1 : block.sub_blocks);
   Arena& arena = arenas_[Space::L1];
-  require_fit(core_, Space::L1, arena.next + total, arena.end);
+  check_fit(core_, Space::L1, arena.next + total, arena.end, /*may_exceed=*/false);
   arena.end -= total;
   return arena.end + (shared ? 0 : block.sub_block * bytes);
 }
 
 Arena PipeState::lend_rest(Space space) const {
   Arena rest = arenas_[space];
-  rest.begin = rest.next;
+  const Generation& generation = this_block().chip->generation;
+  if (space == Space::UB && generation.has_vector_registers) rest.end = generation.usable_ub_bytes();
+  rest.begin = rest.next = std::min(rest.next, rest.end);
   rest.end = std::max(rest.next, rest.end - std::min(rest.end, kMessageBytes));
   define_buffer(core_, {{}, space, rest.begin, rest.end, BufferOwner::Stack});
   return rest;

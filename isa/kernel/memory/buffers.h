@@ -35,6 +35,7 @@ struct Buffer {
   int8_t mutex = -1;
 
   void mark(QueueOp op, DType type, bool refused = false) const;
+  void mark_misused(QueueOp op, DType type) const;
   void await_free();
   // An empty section of its mutex. A blocking one waits for the earlier sections; either signals when the pipe is done.
   void pass_mutex(Pipe pipe, bool blocking) const;
@@ -44,7 +45,7 @@ struct Buffer {
 ASCEMU_ENTRY uint8_t take_mutex_id();
 ASCEMU_ENTRY void give_back_mutex_id(uint32_t id);
 
-// Tells the checker that a range is now a buffer. Fails if it does not fit in its memory.
+// Tells the checker that a range is now a buffer. Warns if it does not fit in its memory.
 ASCEMU_ENTRY void define_buffer(CoreKind core, const DefineBuffer& buffer);
 
 // The part of one memory that is still to be handed out.

@@ -93,12 +93,12 @@ Buffer* QueueState::allocate(DType type) {
 }
 
 void QueueState::enqueue(Buffer* buffer, DType type, Route route) {
-  const bool full = kind_.depth > 0 && enqueued_ == kind_.depth;
-  if (buffer == nullptr || full) return void(refuse(QueueOp::EnQue, type));
+  const bool full = kind_.depth > 0 && enqueued_ >= kind_.depth;
+  if (buffer == nullptr) return void(refuse(QueueOp::EnQue, type));
   if (buffer->state == BufferState::Enqueued) return void(refuse(QueueOp::EnQue, type, buffer));
 
   buffer->state = BufferState::Enqueued;
-  buffer->mark(QueueOp::EnQue, type);
+  full ? buffer->mark_misused(QueueOp::EnQue, type) : buffer->mark(QueueOp::EnQue, type);
   if (kind_.depth > 0) {
     (enqueued_++ == 0 ? oldest_ : newest_->next_in_queue) = buffer;
     newest_ = buffer;
@@ -136,13 +136,22 @@ void QueueState::dequeue_in_place(Buffer* buffer, DType type) {
 }
 
 void QueueState::release(Buffer* buffer, DType type) {
-  if (buffer == nullptr || buffer->state == BufferState::Free) return void(refuse(QueueOp::FreeTensor, type, buffer));
+  if (buffer == nullptr) {
+    require_buffers();
+    if (!present()) return;
+    return report_error(FindingKind::QueueMisuse, "free only what AllocTensor or DeQue returned",
+                        "FreeTensor of a tensor that no queue has handed out");
+  }
+  if (buffer->state == BufferState::Free) {
+    buffer->mark_misused(QueueOp::FreeTensor, type);
+    if (buffer->mutex >= 0) buffer->pass_mutex(kind_.route.to, false);
+    return;
+  }
   // The buffer's own queue would wait for a flag that this one never raises.
-  const bool foreign_flag = buffer->owner == BufferOwner::Queue && !(buffer->route == kind_.route);
-  if (foreign_flag && !kind_.loops) return void(refuse(QueueOp::FreeTensor, type));
+  const bool foreign = buffer->owner == BufferOwner::Queue && !(buffer->route == kind_.route) && !kind_.loops;
 
   buffer->state = BufferState::Free;
-  buffer->mark(QueueOp::FreeTensor, type);
+  foreign ? buffer->mark_misused(QueueOp::FreeTensor, type) : buffer->mark(QueueOp::FreeTensor, type);
   if (!buffer->present || !(kind_.signals_free || buffer->keeps_ids)) return;
   buffer->free_pending = true;
   buffer->free_route = kind_.route.back();

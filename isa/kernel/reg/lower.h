@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/kernel/reg/types.h"
+#include "isa/model/insn/origin.h"
 
 // From the API's template arguments to a RegCode.
 
@@ -66,6 +67,7 @@ ASCEMU_REG uint64_t lane_bits(const Scalar& value) {
 
 // The scalar of a load or store. An address that is nowhere near UB must stay so.
 ASCEMU_REG uint64_t reg_address(const volatile void* pointer, int64_t bytes = 0, uint32_t high = 0) {
+  this_block().pointer_origin = ascemu_origin_of(pointer);
   const int64_t address = reinterpret_cast<intptr_t>(pointer) + bytes;
   const int32_t low = address == static_cast<int32_t>(address) ? static_cast<int32_t>(address) : INT32_MAX;
   return uint64_t{high} << 32 | static_cast<uint32_t>(low);

@@ -26,7 +26,9 @@ inline VReduce reduction(ReduceOp op, ReduceGroup group, DType type, const Ref& 
                          const LaneMask& mask, const ReduceStrides& strides,
                          ReduceOutput output = ReduceOutput::Value) {
   const Strided from{src, static_cast<uint16_t>(strides.src_block), static_cast<uint16_t>(strides.src_repeat)};
-  return {op, group, output, type, dst, static_cast<uint16_t>(strides.dst_repeat), from, mask, saturating()};
+  VReduce insn{op, group, output, type, dst, static_cast<uint16_t>(strides.dst_repeat), from, mask, saturating()};
+  insn.fills_empty = kIs3510 && group != ReduceGroup::Repeat && mask.mode == MaskMode::Bits;
+  return insn;
 }
 
 template <AscendC::ReduceType kType, ReduceGroup kGroup, bool isSetMask, class T, class U>

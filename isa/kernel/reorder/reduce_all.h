@@ -68,7 +68,9 @@ inline void reduce_as_tree(ReduceOp op, const WholeReduction& call) {
   publish_scalar_result();
 }
 
-inline void find_extreme(ReduceOp op, const WholeReduction& call, bool with_index) {
+inline void find_extreme(ReduceOp op, WholeReduction call, bool with_index) {
+  // There the partial results stay in registers, so any tensor may be given for `work`.
+  if (kIs3510) call.work = raw_ref(Space::WORK, 0);
   if (kIs3510 && !with_index) return reduce_as_tree(op, call);
   if (kOnVector && kIs3510 && bits_of(call.type) == 64) unsupported("calIndex with 64-bit elements");
   if (!call.first_pass(op, ReduceOutput::ValueIndex)) return;

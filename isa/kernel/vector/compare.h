@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/kernel/vector/lower_lanes.h"
+#include "isa/model/insn/vector/clobber.h"
 #include "isa/model/insn/vector/compare.h"
 #include "isa/model/insn/vector/spr.h"
 
@@ -57,9 +58,23 @@ inline void select_by_register(AscendC::SELMODE mode, DType type, int32_t repeat
   issue_vector(LaneSelect{type, bits, SelectOther::Tensor, mask, held, dst, src0, second});
 }
 
+// Before dav-3510 the vendor's library passes that input through the first block of its scratch area in UB.
+[[gnu::noinline]] inline void overwrite_ub_scratch() {
+  warn(FindingKind::OutOfBounds, "leave the last 8 KiB of UB free, or keep nothing there across a Select",
+       "Select overwrites UB bytes %u..%u, which are reserved for the library and lie in one of the kernel's buffers",
+       kTarget.ub_scratch_offset, kTarget.ub_scratch_offset + kBlockBytes);
+  vector_barrier();
+  issue(Clobber{raw_ref(Space::UB, kTarget.ub_scratch_offset), kBlockBytes});
+}
+
+inline void use_ub_scratch() {
+  if (kOnVector && !kIs3510 && this_block().buffer_in_ub_scratch) overwrite_ub_scratch();
+}
+
 // The vendor's library loads the register before either of these, and kernels rely on the barrier that follows.
 inline void select_scalar(DType type, const LaneMask& mask, const Ref& bits, const Strided& dst, const Strided& src0,
                           uint64_t scalar) {
+  use_ub_scratch();
   vector_barrier();
   issue_vector(LaneSelect{type, SelectBits::Consecutive, SelectOther::Scalar, mask, bits, dst, src0, {}, scalar});
 }
@@ -71,10 +86,11 @@ inline void select_tensors(AscendC::SELMODE mode, DType type, const LaneMask& ma
     return issue_vector(LaneSelect{type, SelectBits::Consecutive, SelectOther::Stored, mask, bits, dst, src0, src1});
   }
   if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE && !kNoVector) {
-    fail(FindingKind::BadOperand, "pass a scalar as src1, or use VSEL_TENSOR_TENSOR_MODE",
-         "Select was given VSEL_TENSOR_SCALAR_MODE, but src1 is a tensor");
+    report_error(FindingKind::BadOperand, "pass a scalar as src1, or use VSEL_TENSOR_TENSOR_MODE",
+                 "Select was given VSEL_TENSOR_SCALAR_MODE, but src1 is a tensor");
   }
   const SelectBits selection = mode == SELMODE::VSEL_CMPMASK_SPR ? SelectBits::Repeated : SelectBits::Consecutive;
+  if (mode != SELMODE::VSEL_CMPMASK_SPR) use_ub_scratch();
   vector_barrier();
   issue_vector(LaneSelect{type, selection, SelectOther::Tensor, mask, bits, dst, src0, src1});
 }

@@ -135,7 +135,11 @@ inline bool saturating(DType result = DType::F16) {
 // Vector calls do nothing on an AIC.
 template <class Instruction>
 __attribute__((always_inline)) inline void issue_vector(const Instruction& insn) {
-  if constexpr (!kNoVector) issue(insn);
+  if constexpr (kNoVector) {
+    leave_to_other_core();
+  } else {
+    issue(insn);
+  }
 }
 
 }  // namespace ascemu::shim

@@ -39,11 +39,11 @@ Operand operand_as(const Value& value) {
 #define ASCEMU_UNWRAP(...) __VA_ARGS__
 
 // The body of a high-level function, which does nothing on an AIC.
-#define ASCEMU_LIBRARY_BODY(...)           \
-  {                                        \
-    using namespace ::ascemu::library;     \
-    if (::ascemu::shim::kNoVector) return; \
-    __VA_ARGS__;                           \
+#define ASCEMU_LIBRARY_BODY(...)                                                 \
+  {                                                                              \
+    using namespace ::ascemu::library;                                           \
+    if (::ascemu::shim::kNoVector) return ::ascemu::shim::leave_to_other_core(); \
+    __VA_ARGS__;                                                                 \
   }
 
 // Defines a function twice: with a temporary buffer between the parameters `before` and `after`, and without one.

@@ -17,6 +17,8 @@ inline constexpr uint32_t kMutexIds = 32;
 // The rest belong to the vendor's library.
 inline constexpr uint32_t kFreeMutexIds = 28;
 inline constexpr uint32_t kCrossCoreCounterLimit = 15;
+// Of a core's scalar unit.
+inline constexpr uint32_t kCardStackBytes = 32_KiB;
 inline constexpr uint32_t kMaxBlocks = 65535;
 
 struct CoreTable {
@@ -41,6 +43,8 @@ struct Generation {
   uint32_t mixed_reserved_bytes;
   // The start of an operator's GM workspace, which belongs to the vendor's library.
   uint32_t system_workspace_bytes;
+  // What aclrtMalloc adds to an allocation, once it has rounded it up to whole blocks.
+  uint32_t malloc_extra_bytes;
   uint32_t vector_cores_per_cube;
   // Pipes on which an instruction completes before the next one starts.
   EnumSet<Pipe> in_order_pipes;
@@ -88,6 +92,7 @@ inline constexpr Generation kDav2201 = [] {
   table.ub_scratch_bytes = 8_KiB;
   table.mixed_reserved_bytes = 256;
   table.system_workspace_bytes = 16384_KiB;
+  table.malloc_extra_bytes = 32;
   table.vector_cores_per_cube = 2;
   table.in_order_pipes = {Pipe::S};
 
@@ -127,6 +132,7 @@ inline constexpr Generation kDav3510 = [] {
   table.set_memory(Space::IDX, 0, 1);
   table.ub_scratch_offset = 248_KiB;
   table.mixed_reserved_bytes = 0;
+  table.malloc_extra_bytes = 0;
   table.in_order_pipes = {Pipe::S, Pipe::V};
   table.linked_cores = table.has_mutexes = table.has_vector_registers = true;
 

@@ -51,6 +51,10 @@ struct BlockState {
   void* l1_relay = nullptr;
   ElementRun runs[kElementRuns];
   uint32_t taken_mutexes = 0;
+  // For the next register load or store: the address that its pointer came from.
+  uint32_t pointer_origin = 0;
+  // A buffer lies where the vendor's library has its scratch area.
+  bool buffer_in_ub_scratch = false;
 };
 
 // A block never sees another's, so loops need to ask only once.

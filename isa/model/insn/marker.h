@@ -53,9 +53,11 @@ struct QueueCall : Marker {
   Space space = Space::UB;
   uint32_t begin = 0;
   DType type = DType::U8;
-  // The call cannot go on (no free buffer, an empty or full queue, a foreign tensor) and the launch stops. `begin` is
-  // then the queue's first buffer.
+  // The call cannot go on (no free buffer, an empty queue) and the launch stops. `begin` is then the queue's first
+  // buffer.
   bool refused = false;
+  // It breaks the rules of a queue (a full queue, a second or a foreign FreeTensor), and goes on as a card does.
+  bool misused = false;
 
   const char* mnemonic() const { return name_of(op); }
 
@@ -66,6 +68,7 @@ struct QueueCall : Marker {
     visit("begin", self.begin);
     visit("type", self.type);
     visit("refused", self.refused);
+    visit("misused", self.misused);
   }
 };
 
@@ -100,16 +103,37 @@ struct UnexpectedState : Marker {
   }
 };
 
-// A finding that only the shim can see. The payload is the message, a NUL, and the fix. An error stops the launch.
+// A finding that only the shim can see. The payload is the message, a NUL, and the fix.
 struct Diagnostic : Marker {
   static constexpr const char* kName = "diagnostic";
   FindingKind kind = FindingKind::Unsupported;
   Severity severity = Severity::Error;
+  // Otherwise an error stops the launch.
+  bool goes_on = false;
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
     visit("kind", self.kind);
     visit("severity", self.severity);
+    visit("goes_on", self.goes_on);
+  }
+};
+
+// KeyMissed, KeyMatched: the outcome of TILING_KEY_IS for the launch's key, which is `value`.
+// NeedsOtherCore: a call did nothing because it is for the other kind of core, and the launch has none of those.
+// FreedUb: the kernel was compiled to use `value` bytes of the top of UB, which is otherwise reserved.
+ASCEMU_ENUM(KernelFact, KeyMissed, KeyMatched, NeedsOtherCore, FreedUb)
+
+// A fact about how the kernel was built, for checks of the launch as a whole.
+struct KernelNote : Marker {
+  static constexpr const char* kName = "kernel_note";
+  KernelFact fact = KernelFact::KeyMissed;
+  uint64_t value = 0;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit("fact", self.fact);
+    visit("value", self.value);
   }
 };
 

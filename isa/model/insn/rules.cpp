@@ -38,6 +38,10 @@ void Rules::warn(FindingKind kind, std::string message, std::string fix) {
   warnings_.push_back({kind, Severity::Warning, std::move(message), std::move(fix)});
 }
 
+void Rules::report_error(FindingKind kind, std::string message, std::string fix) {
+  warnings_.push_back({kind, Severity::Error, std::move(message), std::move(fix)});
+}
+
 void Rules::reject_operand(const char* name, const Ref& ref, EnumSet<Space> spaces, uint32_t alignment) const {
   const char* space = name_of(ref.space);
   if (!spaces.contains(ref.space)) {
@@ -55,7 +59,7 @@ void Rules::reject_operand(const char* name, const Ref& ref, EnumSet<Space> spac
   }
   std::string message = format_text("%s is at %s offset %" PRId64 ", which is not a multiple of %u bytes", name, space,
                                     ref.offset, alignment);
-  if (ref.buffer_end != 0 && ref.buffer_begin != kNoBuffer) {
+  if (ref.space != Space::GM && ref.buffer_end != 0 && ref.buffer_begin != kNoBuffer) {
     message += format_text(" (%" PRId64 " bytes into a buffer placed at offset %u)", ref.offset - ref.buffer_begin,
                            ref.buffer_begin);
   }

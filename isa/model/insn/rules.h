@@ -19,7 +19,7 @@ struct Violation {
 std::string format_text(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
 // What an instruction's `check` reports to. Messages name the operand, and leave out the instruction and its place.
-// An error is thrown as a Violation and stops the launch, as a fault on the card would; after a warning it goes on.
+// `fail` throws a Violation, which stops the launch as a fault on the card would. After the others it goes on.
 class Rules {
  public:
   Rules(const Generation& generation, CoreKind core) : generation_(generation), core_(core) {}
@@ -48,6 +48,7 @@ class Rules {
 
   [[noreturn]] static void fail(FindingKind kind, std::string message, std::string fix = {});
   void warn(FindingKind kind, std::string message, std::string fix = {});
+  void report_error(FindingKind kind, std::string message, std::string fix = {});
 
   std::vector<Violation>& warnings() { return warnings_; }
 

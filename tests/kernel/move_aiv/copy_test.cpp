@@ -311,14 +311,15 @@ TEST_F(CopyTest, UbReachesL1ThroughGmAndTheCubeCore) {
   EXPECT_TRUE(holds(l1, expected));
 }
 
-TEST_F(CopyTest, ABlockOnFiveFloatsWarnsAsALoadAndFailsAsAStore) {
+TEST_F(CopyTest, ABlockOnFiveFloatsIsToldItsExactLength) {
   const auto five = global<float>(rig.gm(std::vector<float>(5)));
   rig.run(CoreKind::AIV, [&] {
     DataCopy(local<float>(kDst), five, 8);
     DataCopy(five, local<float>(kSrc), 8);
   });
   EXPECT_THAT(rig.findings(), testing::UnorderedElementsAre(IsWarning(FindingKind::OutOfBounds, "12 bytes past"),
-                                                            IsError(FindingKind::OutOfBounds, "12 bytes past")));
+                                                            IsWarning(FindingKind::OutOfBounds, "12 bytes past")));
+  EXPECT_THAT(rig.findings().at(0).fix, testing::HasSubstr("exact 20 bytes, with DataCopyPad"));
 }
 
 }  // namespace

@@ -354,14 +354,14 @@ TEST_F(VectorFunctions, ALoadRacesWithACopyOnlyInTheLanesThatReachAResult) {
 
 TEST_F(VectorFunctions, ALoadMayRunPastTheEndOfUbUntilALaneThereIsNeeded) {
   for (uint32_t lanes : {8, 9}) {
-    EXPECT_THAT(rig.findings(), IsEmpty());
+    EXPECT_THAT(rig.findings(), testing::Each(IsWarning(FindingKind::OutOfBounds, "a kernel has only 253952 bytes")));
     function([&](R::MaskReg&) {
       FloatRegister a;
       R::LoadAlign(a, in_ub(256_KiB - 32));
       R::StoreAlign(y, a, R::UpdateMask<float>(lanes));
     });
   }
-  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::OutOfBounds, "read bytes 262112..262148")));
+  EXPECT_THAT(rig.findings(), testing::Contains(IsError(FindingKind::OutOfBounds, "read bytes 262112..262148")));
 }
 
 TEST_F(VectorFunctions, UninitialisedLanesAreFollowedThroughRegisters) {

@@ -101,7 +101,7 @@ TEST(ElementRuns, StopAtBytesThatAnotherPipeIsUsingAndAtTheEndOfTheBuffer) {
       EXPECT_EQ(sum, through_tensor ? 8 : 0);
       for (uint32_t i = 0; through_tensor && i < 257; ++i) a.SetValue(i, 0);
     });
-    EXPECT_THAT(rig.findings(), testing::Contains(through_tensor ? IsError(FindingKind::OutOfBounds, "4 bytes past")
+    EXPECT_THAT(rig.findings(), testing::Contains(through_tensor ? IsWarning(FindingKind::OutOfBounds, "4 bytes past")
                                                                  : IsError(FindingKind::Race)));
   }
 }

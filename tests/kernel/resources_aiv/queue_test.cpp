@@ -178,6 +178,19 @@ const QueueMistake kQueueMistakes[] = {
      [](TPipe&, InQueue& queue) {
        for (int i = 0; i < 3; ++i) queue.AllocTensor<float>();
      }},
+    {"a tensor of no queue", FindingKind::QueueMisuse,
+     [](TPipe&, InQueue& queue) { queue.EnQue(LocalTensor<float>(TPosition::VECIN, 0, 8)); }},
+    {"no InitBuffer", FindingKind::QueueMisuse, [](TPipe&, InQueue&) { TBuf<>().Get<float>(); }},
+    {"a 65th buffer", FindingKind::QueueMisuse, [](TPipe& pipe, InQueue& queue) { pipe.InitBuffer(queue, 63, 32); }},
+    {"a ninth event id", FindingKind::FlagMisuse,
+     [](TPipe& pipe, InQueue&) {
+       for (int i = 0; i < 9; ++i) pipe.AllocEventID<HardEvent::V_MTE2>();
+     }},
+    {"a size that wraps", FindingKind::OutOfBounds,
+     [](TPipe& pipe, InQueue& queue) { pipe.InitBuffer(queue, 2, 1U << 31); }},
+};
+
+const QueueMistake kSurvivedMistakes[] = {
     {"a full queue", FindingKind::QueueMisuse,
      [](TPipe&, InQueue& queue) {
        for (int i = 0; i < 2; ++i) queue.EnQue(queue.AllocTensor<float>());
@@ -187,32 +200,22 @@ const QueueMistake kQueueMistakes[] = {
        const auto tensor = queue.AllocTensor<float>();
        for (int i = 0; i < 2; ++i) queue.FreeTensor(tensor);
      }},
-    {"a tensor of no queue", FindingKind::QueueMisuse,
-     [](TPipe&, InQueue& queue) { queue.EnQue(LocalTensor<float>(TPosition::VECIN, 0, 8)); }},
     {"a free into a queue of other pipes", FindingKind::QueueMisuse,
      [](TPipe& pipe, InQueue& queue) {
        TQue<TPosition::VECOUT, 1> other;
        pipe.InitBuffer(other, 1, 32);
        other.FreeTensor(queue.AllocTensor<float>());
      }},
-    {"no InitBuffer", FindingKind::QueueMisuse, [](TPipe&, InQueue&) { TBuf<>().Get<float>(); }},
-    {"a 65th buffer", FindingKind::QueueMisuse, [](TPipe& pipe, InQueue& queue) { pipe.InitBuffer(queue, 63, 32); }},
-    {"a ninth event id", FindingKind::FlagMisuse,
-     [](TPipe& pipe, InQueue&) {
-       for (int i = 0; i < 9; ++i) pipe.AllocEventID<HardEvent::V_MTE2>();
-     }},
     {"more than UB", FindingKind::OutOfBounds,
      [](TPipe& pipe, InQueue& queue) { pipe.InitBuffer(queue, 2, 96 * 1024); }},
-    {"a size that wraps", FindingKind::OutOfBounds,
-     [](TPipe& pipe, InQueue& queue) { pipe.InitBuffer(queue, 2, 1U << 31); }},
     {"more than UB, allocated statically", FindingKind::OutOfBounds,
      [](TPipe&, InQueue&) { LocalMemAllocator<>().Alloc<float>(48 * 1024 + 1); }},
 };
 
-TEST(Queue, ACallThatCannotGoOnStopsTheLaunchWithAFinding) {
-  for (const QueueMistake& mistake : kQueueMistakes) {
+void expect_each_found(std::span<const QueueMistake> mistakes, bool goes_on) {
+  for (const QueueMistake& mistake : mistakes) {
     SCOPED_TRACE(mistake.name);
-    Rig rig;
+    Rig rig({.check = goes_on});
     bool returned = false;
     const LaunchEnd end = rig.run(CoreKind::AIV, [&] {
       TPipe pipe;
@@ -221,11 +224,15 @@ TEST(Queue, ACallThatCannotGoOnStopsTheLaunchWithAFinding) {
       mistake.commit(pipe, queue);
       returned = true;
     });
-    EXPECT_EQ(end, LaunchEnd::Fault);
-    EXPECT_FALSE(returned);
+    EXPECT_EQ(end, goes_on ? LaunchEnd::Completed : LaunchEnd::Fault);
+    EXPECT_EQ(returned, goes_on);
     EXPECT_THAT(rig.findings(), Contains(Field(&Finding::kind, mistake.kind)));
   }
 }
+
+TEST(Queue, ACallThatCannotGoOnStopsTheLaunchWithAFinding) { expect_each_found(kQueueMistakes, false); }
+
+TEST(Queue, AMistakeThatACardSurvivesIsFoundAndTheLaunchGoesOn) { expect_each_found(kSurvivedMistakes, true); }
 
 }  // namespace
 }  // namespace ascemu::test

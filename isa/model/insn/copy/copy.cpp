@@ -66,6 +66,11 @@ void Bursts::check(Rules& rules) const {
   rules.operand("dst", dst, {dst.space});
   rules.operand("src", src, {src.space});
   rules.range("blockCount", count, 0, kMaxBursts);
+  if (const auto length = static_cast<int32_t>(bytes); length < 0) {
+    Rules::fail(FindingKind::OutOfBounds,
+                format_text("the length of the copy is negative or has wrapped round (0x%x bytes)", bytes),
+                "check how the tail is computed; a block whose share starts past the end has nothing to copy");
+  }
   rules.range("the length of a burst in bytes", bytes, 0, kMaxBurstBytes);
   if (count == 1) return;
   check_burst_pitch(rules, "the pitch of dst", dst, dst_pitch, bytes);

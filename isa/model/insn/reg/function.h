@@ -76,7 +76,13 @@ struct RegRecord {
 
 inline constexpr uint32_t kMostRegRecords = uint32_t{1} << 22;
 
-// The payload is the records, then the steps.
+// The buffer that the pointer of a load or store came from. Empty if that is not known.
+struct StepBuffer {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+};
+
+// The payload is the records, then the steps, then the StepBuffer of each of the first `buffers` steps.
 struct VectorFunction {
   static constexpr const char* kName = "vector_function";
   uint32_t records = 0;
@@ -84,6 +90,7 @@ struct VectorFunction {
   uint64_t mask_low = 0;
   uint64_t mask_high = 0;
   uint64_t ctrl = 0;
+  uint32_t buffers = 0;
 
   static Pipe pipe() { return Pipe::V; }
 
@@ -93,6 +100,7 @@ struct VectorFunction {
     visit("mask_low", self.mask_low);
     visit("mask_high", self.mask_high);
     visit("ctrl", self.ctrl);
+    visit("buffers", self.buffers);
   }
 };
 

@@ -26,6 +26,7 @@ uint32_t VReduce::result_bytes() const {
 
 LaneSet VReduce::groups_with(LaneSet active) const {
   const uint32_t lanes = group_lanes();
+  if (fills_empty) return LaneSet::first(groups());
   if (active.is_prefix()) return LaneSet::first(ceil_div(active.end(), lanes));
   uint64_t bits = 0;
   for (uint32_t i = 0; i < groups(); ++i) bits |= active.slice(i * lanes, lanes).empty() ? 0 : uint64_t{1} << i;

@@ -11,9 +11,9 @@ ASCEMU_ENUM(ReduceOp, Sum, Max, Min)
 // What is written for each group. The first four are in the order of the hardware's numbers.
 ASCEMU_ENUM(ReduceOutput, ValueIndex, IndexValue, Value, Index, Nothing)
 
-// Folds each group of lanes as a binary tree over adjacent pairs. A group with no active lane is not written.
-// Whole repeats also leave a result over all repeats in a register: an extreme and its position in spr::kMaxMin, or,
-// if nothing else is written, the totals added in sequence in spr::kAccumulator.
+// Folds each group of lanes as a binary tree over adjacent pairs. A group with no active lane is not written,
+// unless `fills_empty`. Whole repeats also leave a result over all repeats in a register: an extreme and its position
+// in spr::kMaxMin, or, if nothing else is written, the totals added in sequence in spr::kAccumulator.
 struct VReduce {
   static constexpr const char* kName = "vreduce";
   ReduceOp op = ReduceOp::Sum;
@@ -28,6 +28,8 @@ struct VReduce {
   bool saturate = false;
   // Stands for a library loop, so the repeat count may pass the limit of one instruction.
   bool looped = false;
+  // A group with no active lane gets 0, or the infinity that no extreme can lose to.
+  bool fills_empty = false;
 
   uint32_t group_lanes() const;
   uint32_t groups() const { return lanes_per_repeat(type) / group_lanes(); }
@@ -57,6 +59,7 @@ struct VReduce {
     visit("mask", self.mask);
     visit("saturate", self.saturate);
     visit("looped", self.looped);
+    visit("fills_empty", self.fills_empty);
   }
 };
 

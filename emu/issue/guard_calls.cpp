@@ -1,0 +1,34 @@
+// The calls that emu/compile/plugin/guards.cpp puts into device code.
+
+#include <cinttypes>
+
+#include "isa/model/insn/diagnose.h"
+#include "isa/model/insn/marker.h"
+#include "isa/model/insn/origin.h"
+
+using ascemu::FindingKind;
+
+uintptr_t ascemu_origin_of(const volatile void* pointer) noexcept { return reinterpret_cast<uintptr_t>(pointer); }
+
+extern "C" {
+
+void ascemu_note_kernel(uint64_t fact, uint64_t value) {
+  ascemu::issue(ascemu::KernelNote{{}, static_cast<ascemu::KernelFact>(fact), value});
+}
+
+void ascemu_divides_by_zero() {
+  ascemu::shim::warn(FindingKind::BadOperand, "test the divisor first",
+                     "an integer is divided by zero; the result is unspecified, and has all bits set here");
+}
+
+void ascemu_uses_division_by_zero() {
+  ascemu::shim::report_error(FindingKind::BadOperand, "test the divisor first",
+                             "the result of an integer division by zero is used here");
+}
+
+void ascemu_overflows_stack(uint64_t bytes) {
+  ascemu::shim::report_error(FindingKind::OutOfBounds, "move the array into UB or GM",
+                             "a local variable takes %" PRIu64 " bytes, and a card's whole stack has %u", bytes,
+                             ascemu::kCardStackBytes);
+}
+}
