@@ -4,6 +4,7 @@
 
 #include "emu/system/session.h"
 #include "isa/host/platform_info.h"
+#include "isa/host/platform_intrinsics.h"
 
 namespace platform_ascendc {
 
@@ -82,6 +83,8 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::st
   using ascemu::Space;
   using std::to_string;
   constexpr ascemu::EnumArray<ascemu::Arch, const char*> kFamilies{{"Ascend910B", "Ascend950", "Ascend310P"}};
+  // In bytes a cycle, for tilings that weigh copies against arithmetic.
+  constexpr ascemu::EnumArray<ascemu::Arch, const char*> kGmRates{{"32", "31", "17"}}, kL2Rates{{"110", "100", "114"}};
   const ascemu::Chip& part = platform_ascendc::PlatformAscendC(this).chip();
   const ascemu::Generation& table = part.generation;
   const std::map<std::string, std::string> settings = {
@@ -100,9 +103,16 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::st
       {"AICoreSpec.l0_a_size", to_string(table.bytes[Space::L0A])},
       {"AICoreSpec.l0_b_size", to_string(table.bytes[Space::L0B])},
       {"AICoreSpec.l0_c_size", to_string(table.bytes[Space::L0C])},
+      {"AICoreMemoryRates.ddr_rate", kGmRates[table.arch]},
+      {"AICoreMemoryRates.l2_rate", kL2Rates[table.arch]},
       {"AICoreSpec.bt_size", to_string(table.bytes[Space::BT])},
   };
+  if (section == "AICoreintrinsicDtypeMap") {
+    if (const char* types = ascemu::host::types_of_intrinsic(key, table.arch)) return !(value = types).empty();
+  }
   const std::string name = section + "." + key;
+  // The vendor's files lack it too: it is a misspelling that some tilings try first.
+  if (name == "version.Soc_version") return false;
   if (!settings.contains(name)) {
     ascemu::session::fail(ascemu::FindingKind::Unsupported, "ascemu does not model the platform setting " + name, "");
   }

@@ -1,10 +1,15 @@
 #include "emu/compile/cache.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <mutex>
 #include <sstream>
 
 #include "emu/base/files.h"
@@ -49,10 +54,24 @@ Words unpacked(const std::string& bytes) {
   return words;
 }
 
+// The files of one build share most of their headers. Any write moves a file's change time, which cannot be set.
+std::string digest_of_file(const std::string& file) {
+  static std::mutex mutex;
+  static std::map<std::string, std::string> known;
+  struct stat status = {};
+  const bool is_settled = stat(file.c_str(), &status) == 0 && status.st_ctim.tv_sec + 2 < std::time(nullptr);
+  if (!is_settled) return digest({file, read_file(file)});
+  const std::lock_guard lock(mutex);
+  std::string& found =
+      known[fmt::format("{} {} {} {}", file, status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec)];
+  if (found.empty()) found = digest({file, read_file(file)});
+  return found;
+}
+
 // Covers the entry itself too, so a damaged one is a miss.
 std::string seal_of(const CompiledFile& file) {
   Words parts = {file.object, file.warnings};
-  for (const std::string& dependency : file.dependencies) parts.push_back(digest({dependency, read_file(dependency)}));
+  for (const std::string& dependency : file.dependencies) parts.push_back(digest_of_file(dependency));
   return digest(parts);
 }
 
@@ -64,7 +83,7 @@ void mark_used(const fs::path& entry) {
 void evict_least_recently_used(const fs::path& folder) {
   std::vector<std::pair<fs::file_time_type, fs::path>> entries;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.is_regular_file()) entries.emplace_back(entry.last_write_time(), entry.path());
+    if (entry.is_regular_file() && entry.file_size() != 0) entries.emplace_back(entry.last_write_time(), entry.path());
   }
   std::sort(entries.rbegin(), entries.rend());
   uintmax_t bytes = 0;
@@ -116,7 +135,7 @@ void keep_compiled(const std::string& key, const CompiledFile& file, fs::file_ti
   });
 }
 
-std::optional<fs::path> find_executable(const std::string& key) {
+std::optional<fs::path> find_file(const std::string& key) {
   return if_cache_works([&]() -> std::optional<fs::path> {
     fs::path entry = cache_folder() / key;
     if (fs::file_size(entry) == 0) return std::nullopt;
@@ -125,14 +144,28 @@ std::optional<fs::path> find_executable(const std::string& key) {
   });
 }
 
-void keep_executable(const std::string& key, const fs::path& executable) {
+void keep_file(const std::string& key, const fs::path& file) {
   if_cache_works([&] {
     add_entry(key, [&](const fs::path& staged, const fs::path& entry) {
-      fs::copy_file(executable, staged);
+      fs::copy_file(file, staged);
       // Unlike a rename, this never replaces a program that is running and still has to read its own lines.
       fs::create_hard_link(staged, entry);
     });
   });
+}
+
+// Each key has one byte of one empty file. The system drops the lock when its holder dies.
+EntryLock::EntryLock(const std::string& key) {
+  if_cache_works([&] {
+    fs::create_directories(cache_folder());
+    file_ = open((cache_folder() / "locks").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    struct flock byte = {.l_type = F_WRLCK, .l_start = std::stoll(key.substr(0, 15), nullptr, 16), .l_len = 1};
+    if (file_ >= 0) fcntl(file_, F_OFD_SETLKW, &byte);
+  });
+}
+
+EntryLock::~EntryLock() {
+  if (file_ >= 0) close(file_);
 }
 
 }  // namespace ascemu::compile

@@ -26,7 +26,23 @@ std::optional<CompiledFile> find_compiled(const std::string& key);
 // Keeps nothing if a dependency has changed since the compilation `started`.
 void keep_compiled(const std::string& key, const CompiledFile& file, std::filesystem::file_time_type started);
 
-std::optional<std::filesystem::path> find_executable(const std::string& key);
-void keep_executable(const std::string& key, const std::filesystem::path& executable);
+// For what is used where it lies: a program, or a precompiled header.
+std::optional<std::filesystem::path> find_file(const std::string& key);
+void keep_file(const std::string& key, const std::filesystem::path& file);
+
+// While one process or thread makes an entry, the others that need it wait here instead of making it too.
+class EntryLock {
+ public:
+  explicit EntryLock(const std::string& key);
+  ~EntryLock();
+  EntryLock(const EntryLock&) = delete;
+  EntryLock& operator=(const EntryLock&) = delete;
+
+  // False if the cache cannot be written.
+  bool is_held() const { return file_ >= 0; }
+
+ private:
+  int file_ = -1;
+};
 
 }  // namespace ascemu::compile

@@ -135,10 +135,10 @@ fs::path build_to_run(const Invocation& invocation, const TemporaryFolder& scrat
   const std::string key = digest({digest(link_command(invocation, inputs.identity)), stamp_of(toolchain().library)});
   // The key cannot tell when the user's own objects or libraries change.
   const bool cacheable = std::ranges::all_of(invocation.inputs, &Input::is_source);
-  if (const auto cached = cacheable ? find_executable(key) : std::nullopt) return *cached;
+  if (const auto cached = cacheable ? find_file(key) : std::nullopt) return *cached;
   fs::path executable = scratch / "program";
   warnings << link(invocation, inputs.words, executable);
-  if (cacheable) keep_executable(key, executable);
+  if (cacheable) keep_file(key, executable);
   return executable;
 }
 

@@ -12,6 +12,7 @@
 #include "emu/compile/depfile.h"
 #include "emu/compile/editor_database.h"
 #include "emu/compile/plugin/summary.h"
+#include "emu/compile/precompiled.h"
 #include "emu/compile/source_set.h"
 #include "emu/compile/toolchain.h"
 
@@ -46,9 +47,17 @@ class FileBuild {
         files_.mentions_any({"__global__", "__aicore__", "[aicore]", "<<<", "ICPU_RUN_KF"})) {
       source_.language = Language::Asc;
     }
+    // The operators of a repository share host code, which is thus compiled once for all of them and for every chip.
+    const bool is_shared = source.language == Language::HostCxx;
+    flags_ = is_shared ? files_.flags_that_matter() : invocation.flags;
     Words parts = common_flags();
-    append(parts, {toolchain().stamp, std::filesystem::current_path(), source.word, files_.fingerprint(),
-                   invocation.target().name, invocation.separate ? "separate" : "whole", invocation.overlay});
+    std::erase(parts, "-fcolor-diagnostics");
+    append(parts, {source.word, files_.fingerprint(), stamp_of(toolchain().clang)});
+    if (!is_shared) {
+      append(parts, {toolchain().stamp, std::filesystem::current_path(), invocation.target().name,
+                     invocation.separate ? "separate" : "whole", invocation.overlay,
+                     isatty(STDERR_FILENO) != 0 ? "colour" : "plain"});
+    }
     for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
       const char* value = std::getenv(variable);
       parts.emplace_back(value != nullptr ? value : "");
@@ -66,8 +75,9 @@ class FileBuild {
       try {
         return run_passes(scratch);
       } catch (const BuildError&) {
-        // A header that a macro names may hold a launch.
-        if (!files_.add_headers(dependencies(scratch))) throw;
+        // A header that a macro names may hold a launch, and the source may clash with headers that are read early.
+        if (!files_.add_headers(dependencies(scratch)) && std::exchange(precompiled_files_, {}).empty()) throw;
+        may_precompile_ = false;
       }
     }
   }
@@ -115,7 +125,7 @@ class FileBuild {
     }
     // The vendor's compilers are older, and allow these.
     if (!is_c) append(words, {"-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion"});
-    append(words, invocation_.flags);
+    append(words, flags_);
     // A finding's lines and function names come from these.
     if (!wants_full_debug_information()) append(words, {"-gline-tables-only", "-fdebug-info-for-profiling"});
     append(words, {"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fPIC", "-fno-semantic-interposition",
@@ -164,12 +174,30 @@ class FileBuild {
     return {&kHostPass, cube ? &kCubePass : &kVectorPass};
   }
 
-  void run_together(const std::vector<const Pass*>& passes, const Words& flags, const TemporaryFolder& scratch) const {
+  // What nearly every file of this kind begins by including; or null.
+  const char* common_header() const {
+    if (source_.language == Language::HostCxx) {
+      return files_.includes("nlohmann/json.hpp") ? "isa/host/op_host_json.h" : "isa/host/op_host.h";
+    }
+    const bool uses_api = files_.includes("kernel_operator.h") || !invocation_.keeps_launches;
+    return is_asc() && uses_api ? "isa/include/kernel_operator.h" : nullptr;
+  }
+
+  void use_precompiled_header(Words& command) {
+    const char* header = common_header();
+    if (header == nullptr || !may_precompile_) return;
+    const PrecompiledHeader precompiled = precompile(toolchain().headers / header, command, files_.macros_set());
+    append(command, precompiled.flags);
+    precompiled_files_.insert(precompiled.dependencies.begin(), precompiled.dependencies.end());
+  }
+
+  void run_together(const std::vector<const Pass*>& passes, const Words& flags, const TemporaryFolder& scratch) {
     std::list<Child> children;
     for (const Pass* pass : passes) {
       const std::string stem = scratch / pass->name;
       Words command = flags;
       if (is_asc()) append(command, pass_flags(*pass, stem));
+      use_precompiled_header(command);
       append(command, {"-MD", "-MT", "object", "-MF", stem + ".d", "-c", source_.word, "-o", stem + ".o"});
       children.emplace_back(Command{.words = command, .errors = stem + ".errors"});
     }
@@ -181,7 +209,7 @@ class FileBuild {
     }
   }
 
-  CompiledFile run_passes(const TemporaryFolder& scratch) const {
+  CompiledFile run_passes(const TemporaryFolder& scratch) {
     const auto result_of = [&scratch](const Pass* pass, const char* ending) {
       return (scratch / pass->name) += ending;
     };
@@ -226,13 +254,17 @@ class FileBuild {
       if (!std::filesystem::exists(depfile)) continue;
       for (const std::string& dependency : parse_depfile(read_file(depfile))) add_once(all, dependency);
     }
+    for (const std::string& dependency : precompiled_files_) add_once(all, dependency);
     return all;
   }
 
   const Invocation& invocation_;
   Input source_;
   SourceSet files_;
+  Words flags_;
   std::string key_;
+  bool may_precompile_ = true;
+  std::set<std::string> precompiled_files_;
 };
 
 }  // namespace
@@ -240,6 +272,8 @@ class FileBuild {
 CompiledFile compile_file(const Invocation& invocation, const Input& source) {
   const auto started = std::filesystem::file_time_type::clock::now();
   FileBuild build(invocation, source);
+  if (std::optional<CompiledFile> cached = find_compiled(build.key())) return std::move(*cached);
+  const EntryLock lock(build.key());
   if (std::optional<CompiledFile> cached = find_compiled(build.key())) return std::move(*cached);
   CompiledFile file = build.compile();
   keep_compiled(build.key(), file, started);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "emu/base/files.h"
 #include "emu/compile/cache.h"
@@ -16,7 +17,26 @@ bool is_shim_header(const std::filesystem::path& canonical_file) {
   return canonical_file.native().starts_with(shim);
 }
 
+using Vocabulary = std::unordered_set<std::string_view>;
+
+// Our headers and the system's read some macros, and ## may paste a name together from any words.
+bool may_name(const Vocabulary& words, std::string_view macro) {
+  if (macro.starts_with('_') || macro.starts_with("ASCE") || macro == "NDEBUG") return true;
+  std::vector<size_t> ends = {0};
+  for (size_t end = 1; end <= macro.size(); ++end) {
+    const auto leads_here = [&](size_t begin) { return words.contains(macro.substr(begin, end - begin)); };
+    if (std::ranges::any_of(ends, leads_here)) ends.push_back(end);
+  }
+  return ends.back() == macro.size();
+}
+
 }  // namespace
+
+bool is_folder_flag(std::string_view flag) {
+  return flag == "-I" || flag == "-iquote" || flag == "-isystem" || flag == "-idirafter";
+}
+
+std::string macro_name(const std::string& definition) { return definition.substr(0, definition.find_first_of("=(")); }
 
 SourceSet::SourceSet(const Invocation& invocation, const std::filesystem::path& source) : invocation_(invocation) {
   add(source);
@@ -30,14 +50,51 @@ void SourceSet::add(const std::filesystem::path& file) {
   for (const Include& include : text.includes()) add_included(include, file.parent_path());
 }
 
-// Takes every candidate, not just the first, which spares us the preprocessor's rules of precedence.
+// Takes the candidate of every folder, not just the first, which spares us the preprocessor's rules of precedence.
 void SourceSet::add_included(const Include& include, const std::filesystem::path& beside) {
   const auto look_in = [&](const std::filesystem::path& folder) {
     std::error_code unreadable;
-    if (std::filesystem::is_regular_file(folder / include.name, unreadable)) add(folder / include.name);
+    const bool is_there = std::filesystem::is_regular_file(folder / include.name, unreadable);
+    if (is_there) add(folder / include.name);
+    return is_there;
   };
-  if (include.quoted) look_in(beside);
-  std::for_each(invocation_.header_folders.begin(), invocation_.header_folders.end(), look_in);
+  const bool is_beside = include.quoted && look_in(beside);
+  if (is_beside || !included_names_.insert(include.name).second) return;
+  for (const std::filesystem::path& folder : invocation_.header_folders) {
+    if (look_in(folder)) used_folders_.insert(folder);
+  }
+}
+
+bool SourceSet::includes(std::string_view header) const { return included_names_.contains(header); }
+
+std::set<std::string> SourceSet::macros_set() const {
+  std::set<std::string> names;
+  for (const auto& [path, text] : files_) names.merge(text.macros_set());
+  return names;
+}
+
+Words SourceSet::flags_that_matter() const {
+  const Words& flags = invocation_.flags;
+  if (std::ranges::any_of(files_, [](auto& file) { return file.second.has_computed_include(); })) return flags;
+  Vocabulary words;
+  for (const auto& [path, text] : files_) {
+    for (const std::string_view word : words_in(text.code())) words.insert(word);
+  }
+  for (const std::string_view flag : flags) {
+    for (const std::string_view word : words_in(flag.substr(std::min(flag.find('='), flag.size())))) words.insert(word);
+  }
+  Words kept;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    const bool is_idle = i + 1 < flags.size() &&
+                         (is_folder_flag(flags[i]) ? !used_folders_.contains(flags[i + 1])
+                                                   : flags[i] == "-D" && !may_name(words, macro_name(flags[i + 1])));
+    if (is_idle) {
+      ++i;
+    } else {
+      kept.push_back(flags[i]);
+    }
+  }
+  return kept;
 }
 
 size_t SourceSet::rewritten_files() const {

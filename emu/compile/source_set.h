@@ -8,6 +8,11 @@
 
 namespace ascemu::compile {
 
+// -I and its kin.
+bool is_folder_flag(std::string_view flag);
+// Of what follows -D.
+std::string macro_name(const std::string& definition);
+
 // A source file and the user's headers that it may include, found without running the preprocessor.
 class SourceSet {
  public:
@@ -17,6 +22,12 @@ class SourceSet {
   bool add_headers(const Words& headers);
 
   bool mentions_any(std::initializer_list<std::string_view> codes) const;
+  bool includes(std::string_view header) const;
+  // The names after #define and #undef.
+  std::set<std::string> macros_set() const;
+  // The invocation's flags, without the folders that hold no header of these files and the macros that they cannot
+  // name. The same file then has the same flags in every build that uses it.
+  Words flags_that_matter() const;
   // Changes with the contents of these files, and when another file would now be found in the place of one.
   std::string fingerprint() const;
   // Writes the files that need it as standard C++, and returns the flags that make Clang read those instead.
@@ -30,6 +41,8 @@ class SourceSet {
   const Invocation& invocation_;
   // By canonical path.
   std::map<std::filesystem::path, SourceText> files_;
+  std::set<std::filesystem::path> used_folders_;
+  std::set<std::string, std::less<>> included_names_;
 };
 
 }  // namespace ascemu::compile

@@ -192,9 +192,55 @@ std::optional<KernelText> kernel_at(std::string_view code, size_t keyword) {
   return kernel;
 }
 
+// What follows the # of each directive.
+std::vector<std::string_view> directives_in(std::string_view code) {
+  std::vector<std::string_view> found;
+  for (size_t at = 0; (at = code.find('#', at)) != kNowhere;) {
+    const size_t end = std::min(code.find('\n', at), code.size());
+    found.push_back(code.substr(at + 1, end - at - 1));
+    at = end;
+  }
+  return found;
+}
+
 }  // namespace
 
+std::vector<std::string_view> words_in(std::string_view code) {
+  std::vector<std::string_view> words;
+  for (auto end = code.begin(); end != code.end();) {
+    const auto begin = std::find_if(end, code.end(), is_word_character);
+    end = std::find_if_not(begin, code.end(), is_word_character);
+    if (begin != end) words.emplace_back(begin, end);
+  }
+  return words;
+}
+
 SourceText::SourceText(std::string text) : text_(std::move(text)), code_(code_of(text_)) {}
+
+std::set<std::string> SourceText::macros_set() const {
+  std::set<std::string> names;
+  for (const std::string_view directive : directives_in(code_)) {
+    const auto words = words_in(directive);
+    if (words.size() > 1 && (words[0] == "define" || words[0] == "undef")) names.emplace(words[1]);
+  }
+  return names;
+}
+
+std::set<std::string> SourceText::macros_tested() const {
+  std::set<std::string> names;
+  for (const std::string_view directive : directives_in(code_)) {
+    const auto words = words_in(directive);
+    if (words.empty() || !(words[0].starts_with("if") || words[0].starts_with("elif"))) continue;
+    for (const std::string_view word : words) names.emplace(word);
+  }
+  return names;
+}
+
+bool SourceText::has_computed_include() const {
+  return std::ranges::any_of(directives_in(code_), [](std::string_view directive) {
+    return end_of_tokens(directive, 0, {"include"}) != kNowhere && directive.find_first_of("\"<") == kNowhere;
+  });
+}
 
 std::vector<Include> SourceText::includes() const {
   std::vector<Include> found;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ struct KernelText {
   bool is_global = true;
 };
 
+// The names and numbers in some code, in order.
+std::vector<std::string_view> words_in(std::string_view code);
+
 // A source file before preprocessing. Comments and literals never count as code.
 class SourceText {
  public:
@@ -28,8 +32,16 @@ class SourceText {
 
   const std::string& text() const { return text_; }
   bool mentions(std::string_view code) const { return code_.find(code) != std::string::npos; }
+  // The text, with spaces for its comments, its line splices and the insides of its literals.
+  const std::string& code() const { return code_; }
+  // The names after #define and #undef.
+  std::set<std::string> macros_set() const;
+  // The names in the conditions of #if and its kin.
+  std::set<std::string> macros_tested() const;
   // Every header that it names literally, whatever the conditions around it.
   std::vector<Include> includes() const;
+  // Whether a macro names one instead.
+  bool has_computed_include() const;
   // These too, whatever the conditions around them.
   std::vector<KernelText> kernels() const;
   std::vector<std::string> first_arguments_of(std::string_view macro) const;
@@ -40,7 +52,6 @@ class SourceText {
 
  private:
   std::string text_;
-  // The text, with spaces for its comments, its line splices and the insides of its literals.
   std::string code_;
 };
 

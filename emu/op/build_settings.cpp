@@ -1,46 +1,24 @@
 #include "emu/op/build_settings.h"
 
 #include <algorithm>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "emu/base/files.h"
-#include "emu/op/project.h"
+#include "emu/compile/source_text.h"
+#include "emu/op/chip_names.h"
+#include "emu/op/words.h"
 
 namespace ascemu::op {
 namespace {
 
-// The words after each keyword. Those before the first keyword are under "".
-using CmakeCall = std::map<std::string, compile::Words>;
-
-// Each is its command and then its arguments.
-std::vector<compile::Words> statements_in(const std::filesystem::path& file) {
-  std::vector<compile::Words> statements;
-  if (!std::filesystem::is_regular_file(file)) return statements;
-  std::string code;
-  for (const std::string& line : split(read_file(file), "\n")) code += line.substr(0, line.find('#')) + ' ';
-  for (const std::string& statement : split(code, ")")) statements.push_back(split(statement, " \t\r(\";"));
-  return statements;
-}
-
-std::vector<CmakeCall> kernel_calls_in(const std::filesystem::path& file) {
-  constexpr std::string_view kKeywords[] = {"AUTO_SYNC",  "COMPUTE_UNIT", "COMPUTE_UNITS", "IMPL_MODE",
-                                            "KERNEL_SRC", "OP_NAME",      "OPTIONS",       "SIMPLIFIED_KEY"};
-  std::vector<CmakeCall> calls;
-  for (const compile::Words& words : statements_in(file)) {
-    if (words.empty() || !(words[0].ends_with("add_kernel_sources") || words[0].ends_with("add_ops_compile_options")))
-      continue;
-    CmakeCall& call = calls.emplace_back();
-    std::string keyword;
-    for (const std::string& word : std::span(words).subspan(1)) {
-      if (std::ranges::count(kKeywords, word) != 0) {
-        keyword = word == "COMPUTE_UNIT" ? "COMPUTE_UNITS" : word;
-      } else {
-        call[keyword].push_back(word);
-      }
-    }
+// The repositories' own scripts read such a file.
+std::string without_trailing_commas(std::string json) {
+  const std::string code = compile::SourceText(json).code();
+  for (size_t at = 0; (at = code.find(',', at)) != code.npos; ++at) {
+    const size_t next = code.find_first_not_of(" \t\r\n", at + 1);
+    if (next != code.npos && (code[next] == ']' || code[next] == '}')) json[at] = ' ';
   }
-  return calls;
+  return json;
 }
 
 // A setting is one value for every chip, or an object of values by chip. Null if there is none.
@@ -55,49 +33,45 @@ nlohmann::json setting_for(const nlohmann::json& row, const char* name, const Ge
 
 }  // namespace
 
-std::string tiling_folder_for(const std::filesystem::path& file, const Generation& generation) {
-  std::map<std::string, compile::Words> lists;
-  for (const compile::Words& words : statements_in(file)) {
-    if (words.size() > 1 && words[0].ends_with("set")) lists[words[1]].assign(words.begin() + 2, words.end());
-  }
-  const compile::Words& chips = lists["SUPPORT_COMPUTE_UNIT"];
-  const compile::Words& folders = lists["SUPPORT_TILING_DIR"];
-  for (size_t i = 0; chips.size() == folders.size() && i < chips.size(); ++i) {
-    if (names_generation(chips[i], generation)) return folders[i];
-  }
-  return "";
-}
-
 void BuildSettings::take_option(const std::string& option, const std::filesystem::path& file) {
   if (option == "--cce-auto-sync=off") without_auto_sync = file;
-  if (option.starts_with("-D") && option.find('$') == option.npos) definitions.push_back(option);
+  if (option.find('$') != option.npos) return;
+  if (option.starts_with("-I/")) {
+    definitions.push_back(option);
+  } else if (const compile::Words words = split(option, " \t"); words.size() > 1) {
+    for (const std::string& word : words) take_option(word, file);
+  } else if (option.starts_with("-D")) {
+    definitions.push_back(option);
+  }
 }
 
-void BuildSettings::read_cmake(const std::filesystem::path& file, const std::string& op_type,
-                               const Generation& generation) {
-  for (CmakeCall& call : kernel_calls_in(file)) {
-    // We do not evaluate variables, so one may name anything.
-    const auto allows = [&call](const char* keyword, const auto& is_ours) {
-      return call[keyword].empty() ||
-             std::ranges::any_of(call[keyword], [&](auto& word) { return word.starts_with('$') || is_ours(word); });
-    };
-    const auto is_our_type = [&](const std::string& word) { return word == "ALL" || folded(word) == folded(op_type); };
-    const auto is_our_chip = [&](const std::string& word) { return names_generation(word, generation); };
-    if (!allows("", is_our_type) || !allows("OP_NAME", is_our_type) || !allows("COMPUTE_UNITS", is_our_chip)) continue;
-    for (const std::string& word : call["KERNEL_SRC"]) source = word;
-    for (const std::string& word : call["AUTO_SYNC"]) {
-      if (folded(word) == "false") without_auto_sync = file;
-    }
-    for (const std::string& option : call["OPTIONS"]) take_option(option, file);
+void BuildSettings::read_call(const CmakeCall& call, const std::filesystem::path& file, const std::string& op_type,
+                              const Generation& generation) {
+  if (call.command != "add_kernel_sources" && call.command != "add_ops_compile_options") return;
+  // A variable that nothing has set may name anything.
+  const auto allows = [&call](const char* keyword, const auto& is_ours) {
+    const compile::Words words = call.after(keyword);
+    return words.empty() ||
+           std::ranges::any_of(words, [&](auto& word) { return word.starts_with('$') || is_ours(word); });
+  };
+  const auto is_our_type = [&](const std::string& word) { return word == "ALL" || folded(word) == folded(op_type); };
+  const auto is_our_chip = [&](const std::string& word) { return names_generation(word, generation); };
+  if (!allows("", is_our_type) || !allows("OP_NAME", is_our_type)) return;
+  if (!allows("COMPUTE_UNITS", is_our_chip) || !allows("COMPUTE_UNIT", is_our_chip)) return;
+  for (const std::string& word : call.after("KERNEL_SRC")) source = word;
+  for (const std::string& word : call.after("AUTO_SYNC")) {
+    if (folded(word) == "false") without_auto_sync = file;
   }
+  for (const std::string& option : call.after("OPTIONS")) take_option(option, file);
 }
 
 void BuildSettings::read_table(const std::filesystem::path& file, const std::string& op_type,
                                const Generation& generation) {
   const auto is_our_chip = [&](const std::string& chip) { return names_generation(chip, generation); };
   try {
-    for (const nlohmann::json& row : nlohmann::json::parse(read_file(file))) {
-      if (row.value("name", "") != op_type) continue;
+    for (const nlohmann::json& row :
+         nlohmann::json::parse(without_trailing_commas(read_file(file)), nullptr, true, /*ignore_comments=*/true)) {
+      if (!row.contains("name") || row["name"] != op_type) continue;
       if (std::ranges::none_of(row.value("compute_units", compile::Words()), is_our_chip)) continue;
       if (setting_for(row, "auto_sync", generation) == false) without_auto_sync = file;
       for (const nlohmann::json& option : setting_for(row, "compile_options", generation)) {

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "emu/op/request.h"
+#include "emu/op/cmake_reader.h"
 
 namespace ascemu::op {
-
-// The folder of host code that a project's CMake file gives a generation, which may be named for another; or empty.
-std::string tiling_folder_for(const std::filesystem::path& file, const Generation& generation);
 
 // What a project's build files say about compiling its kernel for one generation.
 struct BuildSettings {
@@ -13,10 +10,12 @@ struct BuildSettings {
   std::filesystem::path without_auto_sync;
   // Relative to op_kernel; empty if none is named.
   std::filesystem::path source;
+  // -D and -I.
   compile::Words definitions;
 
   // Reads add_kernel_sources and add_ops_compile_options.
-  void read_cmake(const std::filesystem::path& file, const std::string& op_type, const Generation& generation);
+  void read_call(const CmakeCall& call, const std::filesystem::path& file, const std::string& op_type,
+                 const Generation& generation);
   // Reads a repository's ascendc_config.json.
   void read_table(const std::filesystem::path& file, const std::string& op_type, const Generation& generation);
 

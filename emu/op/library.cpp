@@ -7,66 +7,78 @@
 
 #include "emu/compile/driver.h"
 #include "emu/compile/toolchain.h"
+#include "emu/op/companions.h"
 #include "emu/system/launch.h"
 
 namespace ascemu::op {
 namespace {
 
-// Code that nothing uses may call what the user has not added. A kernel named like a C function stays itself.
-void* build_and_load(const Request& request, const compile::Words& own_flags, std::vector<compile::Input> sources,
-                     bool auto_sync, const char* name) {
-  compile::Invocation invocation = request.flags;
-  const compile::Invocation own = compile::parse_invocation(own_flags);
-  invocation.flags.insert(invocation.flags.begin(), own.flags.begin(), own.flags.end());
-  compile::append(invocation.forced_headers, own.forced_headers);
-  std::ranges::copy(own.header_folders, std::back_inserter(invocation.header_folders));
-  std::ranges::copy(invocation.inputs, std::back_inserter(sources));
-  invocation.inputs = std::move(sources);
+// The user's flags come last, and so override.
+compile::Invocation with_flags_before(compile::Invocation users, const compile::Words& own) {
+  const compile::Invocation first = compile::parse_invocation(own);
+  users.flags.insert(users.flags.begin(), first.flags.begin(), first.flags.end());
+  compile::append(users.forced_headers, first.forced_headers);
+  std::ranges::copy(first.header_folders, std::back_inserter(users.header_folders));
+  return users;
+}
+
+void build_kernel(const Request& request, const KernelBuild& build, bool generates_structs,
+                  const std::filesystem::path& library) {
+  compile::Words own = build.flags;
+  compile::append(own, {"-Wno-macro-redefined", "-DASCEMU_KERNEL_NAME=" + build.kernel});
+  if (build.tiling_key) own.push_back(fmt::format("-DASCEMU_TILING_KEY={}UL", *build.tiling_key));
+  if (!build.tiling_struct.empty()) own.push_back("-DASCEMU_SHOWN_TILING=" + build.tiling_struct);
+  if (generates_structs) own.push_back("-DASCEMU_TILING_STRUCTS=" + build.generated_structs);
+  // The user's own -include must come between these two.
+  compile::append(own, {"-include", "isa/op/prelude.h"});
+  compile::Invocation invocation = with_flags_before(request.flags, own);
+  compile::append(invocation.flags, {"-include", build.file});
+  invocation.forced_headers.push_back(build.file);
+  // The headers test these. They are the same for every kernel, so that one precompiled header serves all.
+  invocation.flags.emplace_back("-DASCEMU_KERNEL=ASCEMU_KERNEL_NAME");
+  if (build.tiling_key) invocation.flags.emplace_back("-DTILING_KEY_VAR=ASCEMU_TILING_KEY");
+  invocation.overlay = build.overlay;
+  invocation.keeps_launches = false;
+  invocation.auto_sync &= build.auto_sync;
+  invocation.inputs.insert(invocation.inputs.begin(),
+                           {compile::toolchain().headers / "isa/op/entry_source.h", compile::Language::Asc});
+  // Code that nothing uses may call what the user has not added. A kernel named like a C function stays itself.
   invocation.inputs.push_back({"-Wl,--gc-sections,-z,defs,-Bsymbolic"});
-  invocation.auto_sync &= auto_sync;
   invocation.product = compile::Product::SharedLibrary;
-  invocation.output = request.scratch / name;
+  invocation.output = library;
   compile::build(invocation, std::cerr);
-  void* library = dlopen(invocation.output.c_str(), RTLD_NOW);
-  if (library == nullptr) throw std::runtime_error(dlerror());
-  return library;
+}
+
+// Only the preprocessor knows whether the kernel declares the tiling structs itself, so a guess may have to be turned.
+void* load_kernel(const Request& request, const KernelBuild& build) {
+  const std::filesystem::path library = request.scratch / "kernel.so";
+  const bool has_structs = !build.generated_structs.empty();
+  try {
+    build_kernel(request, build, has_structs && !build.has_own_structs, library);
+  } catch (const compile::BuildError& error) {
+    const std::string_view text = error.what();
+    const bool may_help = build.has_own_structs || text.find("redefinition of") != text.npos;
+    if (!has_structs || !may_help) throw with_missing_companion(error);
+    try {
+      build_kernel(request, build, build.has_own_structs, library);
+    } catch (const compile::BuildError& second) {
+      const bool is_redefined = std::string_view(second.what()).find("redefinition of") != text.npos;
+      throw with_missing_companion(is_redefined ? error : second);
+    }
+  }
+  return load_library(library);
 }
 
 }  // namespace
 
-void load_host_code(const Request& request, const std::vector<std::filesystem::path>& sources,
-                    const compile::Words& flags) {
-  // Host code is written for g++, which forgives more than Clang, and it runs once.
-  compile::Words own = {"-DASCEMU_OP_HOST",
-                        "-O0",
-                        "-w",
-                        "-Wno-c++11-narrowing",
-                        "-Wno-non-pod-varargs",
-                        "-Wno-reserved-user-defined-literal",
-                        "-fno-strict-return",
-                        "-fvisibility=hidden",
-                        "-ffunction-sections"};
-  compile::append(own, flags);
-  std::vector<compile::Input> inputs;
-  inputs.reserve(sources.size());
-  for (const std::filesystem::path& source : sources) inputs.push_back({source, compile::Language::HostCxx});
-  build_and_load(request, own, std::move(inputs), true, "host.so");
+void* load_library(const std::filesystem::path& library) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW);
+  if (handle == nullptr) throw std::runtime_error(dlerror());
+  return handle;
 }
 
 LoadedKernel::LoadedKernel(const Request& request, const KernelBuild& build) {
-  compile::Words own = build.flags;
-  compile::append(own, {"-Wno-macro-redefined", "-DASCEMU_KERNEL=" + build.kernel});
-  if (build.tiling_key) own.push_back(fmt::format("-DTILING_KEY_VAR={}UL", *build.tiling_key));
-  if (!build.tiling_struct.empty()) own.push_back("-DASCEMU_SHOWN_TILING=" + build.tiling_struct);
-  // The user's own -include must come between these two.
-  compile::append(own, {"-include", "isa/op/prelude.h"});
-  Request with_file = request;
-  with_file.flags.overlay = build.overlay;
-  with_file.flags.keeps_launches = false;
-  compile::append(with_file.flags.flags, {"-include", build.file});
-  with_file.flags.forced_headers.push_back(build.file);
-  const compile::Input entry{compile::toolchain().headers / "isa/op/entry_source.h", compile::Language::Asc};
-  void* library = build_and_load(with_file, own, {entry}, build.auto_sync, "kernel.so");
+  void* library = load_kernel(request, build);
   reinterpret_cast<void (*)(shim::KernelEntry*)>(dlsym(library, "ascemu_kernel_entry"))(&entry_);
   shim::launch_settings().tiling_key = {build.tiling_key.has_value(), build.tiling_key.value_or(0)};
 

@@ -7,9 +7,7 @@
 
 namespace ascemu::op {
 
-// Its constructors register what it defines.
-void load_host_code(const Request& request, const std::vector<std::filesystem::path>& sources,
-                    const compile::Words& flags);
+void* load_library(const std::filesystem::path& library);
 
 struct KernelBuild {
   std::filesystem::path file;
@@ -21,6 +19,9 @@ struct KernelBuild {
   // The struct whose fields we need to know, if any.
   std::string tiling_struct;
   std::string overlay;
+  // Declarations of the host's tiling structs, and whether the kernel seems to have its own of those names instead.
+  std::string generated_structs;
+  bool has_own_structs = false;
 };
 
 class LoadedKernel {

@@ -5,52 +5,37 @@
 
 #include "emu/base/files.h"
 #include "emu/compile/source_text.h"
+#include "emu/compile/toolchain.h"
+#include "emu/op/host_sources.h"
 
 namespace ascemu::op {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_source(const fs::path& file) {
-  const compile::Language language = compile::language_of(file);
-  return language == compile::Language::Cxx || language == compile::Language::Asc;
-}
-
 bool file_mentions(const fs::path& file, std::string_view code) {
   return compile::SourceText(read_file(file)).mentions(code);
 }
 
-bool is_chip_name(const std::string& word) {
-  const auto numbered = [&](std::string_view prefix) {
-    return word.starts_with(prefix) && std::isdigit(static_cast<unsigned char>(word[prefix.size()])) != 0;
-  };
-  return numbered("arch") || numbered("ascend");
+fs::path existing_folder(const fs::path& folder) {
+  if (!fs::is_directory(folder)) refuse("{} is not a folder", folder.string());
+  return fs::canonical(folder);
 }
 
-// The chips that a path names, in a folder or at the end of the file's name.
-std::vector<std::string> chips_named_by(const fs::path& relative) {
-  std::vector<std::string> words = split(relative.parent_path().native(), "/");
-  const std::string stem = relative.stem();
-  words.push_back(stem.substr(stem.rfind('_') + 1));
-  std::erase_if(words, [](const std::string& word) { return !is_chip_name(word); });
-  return words;
+void add_sources_in(const fs::path& folder, std::vector<fs::path>& sources) {
+  std::ranges::copy_if(code_files_in(folder), std::back_inserter(sources), is_source);
+}
+
+// The folder of host code that a CMake file gives a generation, which may be named for another; or empty.
+std::string tiling_folder_for(const CmakeReader& cmake, const Generation& generation) {
+  const compile::Words chips = cmake.variable("SUPPORT_COMPUTE_UNIT"), folders = cmake.variable("SUPPORT_TILING_DIR");
+  for (size_t i = 0; chips.size() == folders.size() && i < chips.size(); ++i) {
+    if (names_generation(chips[i], generation)) return folders[i];
+  }
+  return "";
 }
 
 }  // namespace
-
-std::string folded(std::string name) {
-  std::erase(name, '_');
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return name;
-}
-
-bool names_generation(const std::string& name, const Generation& generation) {
-  // The 910B's folder was called arch32 at first.
-  if (name == "arch32") return names_generation("arch22", generation);
-  if (name.starts_with("arch")) return name == fmt::format("arch{}", generation.npu_arch / 100);
-  const Chip* chip = find_chip(name.c_str());
-  return chip != nullptr && chip->generation.arch == generation.arch;
-}
 
 std::string tiling_struct_named_in(const fs::path& file) {
   const compile::SourceText text(read_file(file));
@@ -62,19 +47,32 @@ std::string tiling_struct_named_in(const fs::path& file) {
   return "";
 }
 
-Project::Project(const fs::path& folder, const Generation& generation) : folder_(folder), generation_(generation) {
-  if (!fs::is_directory(folder)) refuse("{} is not a folder", folder.string());
-  repository_ = Repository::around(folder);
-  tiling_folder_ = tiling_folder_for(folder / "CMakeLists.txt", generation);
-  const bool flat = !fs::is_directory(folder / "op_host");
-  host_folder_ = flat ? folder : folder / "op_host";
-  kernel_folder_ = flat ? folder : folder / "op_kernel";
-  kernel_files_ = files_in(kernel_folder_);
+Project::Project(const fs::path& folder, const Generation& generation)
+    : folder_(existing_folder(folder)),
+      generation_(generation),
+      repository_(Repository::around(folder_, generation)),
+      companions_(folder_) {
+  CmakeReader cmake = repository_ ? repository_->cmake() : CmakeReader(folder_, generation);
+  cmake_calls_ = read_operator_cmake(cmake, folder_);
+  tiling_folder_ = tiling_folder_for(cmake, generation);
+  const bool flat = !fs::is_directory(folder_ / "op_host");
+  host_folder_ = flat ? folder_ : folder_ / "op_host";
+  kernel_folder_ = flat ? folder_ : folder_ / "op_kernel";
+  kernel_files_ = code_files_in(kernel_folder_);
   std::erase_if(kernel_files_, [this](const fs::path& file) { return is_for_another_chip(file); });
-  for (const fs::path& file : files_in(host_folder_)) {
-    if (!is_source(file) || file.filename().string().starts_with("aclnn_")) continue;
-    if (flat && !file_mentions(file, "OP_ADD") && !file_mentions(file, "IMPL_OP")) continue;
-    (is_for_another_chip(file) ? other_chips_sources_ : host_sources_).push_back(file);
+  for (const fs::path& file : code_files_in(host_folder_)) {
+    if (!is_source(file) || is_for_another_chip(file)) continue;
+    const compile::SourceText text(read_file(file));
+    const bool has_registration = text.mentions("OP_ADD") || text.mentions("IMPL_OP") || text.mentions("REGISTER_");
+    if (flat && !text.mentions("OP_ADD") && !text.mentions("IMPL_OP")) continue;
+    compile::append(op_types_, text.first_arguments_of("OP_ADD"));
+    // This kind runs an operator of a graph through aclnn.
+    if (file.stem().native().find("fallback") != std::string::npos && !text.mentions("Tiling(")) continue;
+    if (text.mentions("OP_ADD") || is_in_build(file)) {
+      host_sources_.push_back(file);
+    } else if (has_registration) {
+      doubtful_sources_.push_back(file);
+    }
   }
   if (host_sources_.empty()) {
     refuse("{} is not an operator project: no C++ file in it or in its op_host folder defines one", folder.string());
@@ -83,9 +81,52 @@ Project::Project(const fs::path& folder, const Generation& generation) : folder_
   add_key_declaration();
 }
 
+// The repositories' add_modules_sources takes files by their names. Other builds take all, but old prototypes linger.
+bool Project::is_in_build(const fs::path& file) const {
+  const std::string name = file.lexically_relative(host_folder_);
+  bool takes_by_name = false;
+  for (const auto& [cmake_file, call] : cmake_calls_) {
+    const auto is_this = [&](const std::string& word) { return fs::path(word).filename() == file.filename(); };
+    if (std::ranges::any_of(call.arguments, is_this)) return true;
+    takes_by_name |= call.command.find("modules_sources") != std::string::npos;
+  }
+  const auto has = [&name](const char* part) { return name.find(part) != name.npos; };
+  return takes_by_name ? has("_def") || has("_infershape") || has("_tiling")
+                       : !file.stem().native().ends_with("_proto");
+}
+
+std::vector<fs::path> Project::nearby_sources(const std::set<std::string>& headers_read) const {
+  std::vector<fs::path> folders = {host_folder_};
+  const auto add = [&folders](const fs::path& folder) {
+    if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+  };
+  constexpr std::string_view kHostFolder = "/op_host/";
+  for (const std::string& header : headers_read) {
+    const std::string path = fs::path(header).lexically_normal();
+    if (path.starts_with(compile::toolchain().headers.native())) continue;
+    if (const size_t at = path.rfind(kHostFolder); at != path.npos) add(path.substr(0, at + kHostFolder.size() - 1));
+  }
+  if (repository_) {
+    for (const fs::path& folder : repository_->dependencies()) add(folder / "op_host");
+    std::ranges::for_each(repository_->shared_source_folders(), add);
+  }
+  std::ranges::for_each(companions_.source_folders(), add);
+  std::vector<fs::path> sources;
+  for (const fs::path& folder : folders) add_sources_in(folder, sources);
+  std::ranges::stable_partition(sources, [this](const fs::path& file) { return !is_for_another_chip(file); });
+  return sources;
+}
+
+std::vector<fs::path> Project::distant_sources() const {
+  std::vector<fs::path> sources;
+  if (!repository_) return sources;
+  for (const fs::path& folder : repository_->operators()) add_sources_in(folder / "op_host", sources);
+  return sources;
+}
+
 // Host code that sets its key as a plain number need not include the declaration of the kernel's template parameters.
 void Project::add_key_declaration() {
-  for (const fs::path& file : files_in(host_folder_)) {
+  for (const fs::path& file : code_files_in(host_folder_)) {
     if (is_for_another_chip(file)) continue;
     if (file_mentions(file, "GET_TPL_TILING_KEY") || file_mentions(file, "ASCENDC_TPL_SEL_PARAM")) return;
   }
@@ -105,28 +146,33 @@ bool Project::is_for_this_chip(const fs::path& file) const {
   return !chips_named_by(file.lexically_relative(folder_)).empty();
 }
 
-std::vector<fs::path> Project::files_in(const fs::path& folder) {
-  constexpr std::string_view kOtherWork[] = {"op_api", "tests", "examples", "build", "build_out", "framework"};
-  std::vector<fs::path> files;
-  if (!fs::is_directory(folder)) return files;
-  for (fs::recursive_directory_iterator entry(folder); entry != end(entry); ++entry) {
-    const fs::path& path = entry->path();
-    const std::string name = path.filename();
-    if (name.starts_with('.') || std::ranges::count(kOtherWork, name) != 0) {
-      entry.disable_recursion_pending();
-    } else if (entry->is_regular_file() &&
-               (is_source(path) || path.extension() == ".h" || path.extension() == ".hpp")) {
-      files.push_back(path);
-    }
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 compile::Words Project::include_flags() const {
   compile::Words flags = {"-iquote", host_folder_, "-iquote", kernel_folder_, "-iquote", folder_};
   if (repository_) compile::append(flags, repository_->include_flags());
+  for (const auto& [file, call] : cmake_calls_) {
+    for (const fs::path& folder : host_header_folders(call)) compile::append(flags, {"-idirafter", folder});
+  }
+  for (const fs::path& folder : companions_.header_folders()) compile::append(flags, {"-idirafter", folder});
   return flags;
+}
+
+compile::Words Project::host_flags() const {
+  compile::Words flags = include_flags();
+  if (repository_) compile::append(flags, repository_->host_definitions());
+  for (const auto& [file, call] : cmake_calls_) compile::append(flags, host_definitions_in(call));
+  return flags;
+}
+
+bool Project::kernel_defines_struct(const std::string& name) const {
+  return std::ranges::any_of(kernel_files_, [&name](const fs::path& file) {
+    const std::string text = read_file(file);
+    if (text.find(name) == text.npos) return false;
+    const compile::SourceText source(text);
+    const std::vector<std::string_view> words = compile::words_in(source.code());
+    return std::ranges::adjacent_find(words, [&name](std::string_view first, std::string_view second) {
+             return second == name && (first == "struct" || first == "class");
+           }) != words.end();
+  });
 }
 
 Project::Entry Project::find_entry(const Entry& wanted) const {
@@ -162,9 +208,7 @@ BuildSettings Project::build_settings(const std::string& op_type) const {
   if (repository_ && fs::is_regular_file(repository_->settings_table())) {
     settings.read_table(repository_->settings_table(), op_type, generation_);
   }
-  for (const fs::path& folder : std::set{folder_, host_folder_, kernel_folder_}) {
-    settings.read_cmake(folder / "CMakeLists.txt", op_type, generation_);
-  }
+  for (const auto& [file, call] : cmake_calls_) settings.read_call(call, file, op_type, generation_);
   const auto tests_mode = [](const fs::path& file) { return file_mentions(file, "defined(HIGH_PERFORMANCE)"); };
   if (std::ranges::any_of(kernel_files_, tests_mode)) settings.definitions.emplace_back("-DASCEMU_HAS_IMPL_MODES");
   return settings;

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <set>
+
 #include "emu/op/build_settings.h"
+#include "emu/op/chip_names.h"
+#include "emu/op/companions.h"
 #include "emu/op/repository.h"
 
 namespace ascemu::op {
@@ -15,8 +19,19 @@ class Project {
 
   // A chip's own come last, so that what they register counts.
   const std::vector<std::filesystem::path>& host_sources() const { return host_sources_; }
-  const std::vector<std::filesystem::path>& other_chips_sources() const { return other_chips_sources_; }
+  // They register something, but the project's build may leave them out, so they need not compile.
+  const std::vector<std::filesystem::path>& doubtful_sources() const { return doubtful_sources_; }
+  // Where to look for what those lack, the likeliest first; and then the rest of the repository.
+  std::vector<std::filesystem::path> nearby_sources(const std::set<std::string>& headers_read) const;
+  std::vector<std::filesystem::path> distant_sources() const;
+  bool is_for_another_chip(const std::filesystem::path& file) const;
+  // As the text of its OP_ADD calls has them.
+  const compile::Words& op_types() const { return op_types_; }
+
   compile::Words include_flags() const;
+  // Those, and the definitions that its build gives host code.
+  compile::Words host_flags() const;
+  bool kernel_defines_struct(const std::string& name) const;
   const std::optional<Repository>& repository() const { return repository_; }
   BuildSettings build_settings(const std::string& op_type) const;
 
@@ -29,25 +44,22 @@ class Project {
   Entry find_entry(const Entry& wanted) const;
 
  private:
-  bool is_for_another_chip(const std::filesystem::path& file) const;
   bool is_for_this_chip(const std::filesystem::path& file) const;
-  static std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
+  bool is_in_build(const std::filesystem::path& file) const;
   void add_key_declaration();
 
   std::filesystem::path folder_;
   const Generation& generation_;
   std::optional<Repository> repository_;
+  Companions companions_;
+  std::vector<std::pair<std::filesystem::path, CmakeCall>> cmake_calls_;
+  compile::Words op_types_;
   std::string tiling_folder_;
   std::filesystem::path host_folder_;
   std::filesystem::path kernel_folder_;
   std::vector<std::filesystem::path> host_sources_;
-  std::vector<std::filesystem::path> other_chips_sources_;
+  std::vector<std::filesystem::path> doubtful_sources_;
   std::vector<std::filesystem::path> kernel_files_;
 };
-
-// "AddV2" and "add_v2" are the same name.
-std::string folded(std::string name);
-// Whether a name such as "ascend910b" or "arch22" stands for this generation.
-bool names_generation(const std::string& name, const Generation& generation);
 
 }  // namespace ascemu::op

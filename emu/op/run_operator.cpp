@@ -3,6 +3,7 @@
 #include "emu/compile/passes.h"
 #include "emu/compile/toolchain.h"
 #include "emu/op/definition.h"
+#include "emu/op/host_build.h"
 #include "emu/op/library.h"
 #include "emu/op/loaded_operator.h"
 #include "emu/op/results.h"
@@ -18,22 +19,6 @@ namespace {
 // A kernel reports each shape that it computes as a rank and up to eight sizes.
 constexpr int64_t kReportedShapeWords = 9;
 
-// Other chips' host code often needs libraries that this chip's does not, so it is added only if something calls it.
-void load_project(const OperatorRequest& request, const Project& project) {
-  std::vector<std::filesystem::path> sources = request.host_sources;
-  std::ranges::copy(project.host_sources(), std::back_inserter(sources));
-  for (bool is_all = project.other_chips_sources().empty();; is_all = true) {
-    try {
-      return load_host_code(request, sources, project.include_flags());
-    } catch (const compile::BuildError& error) {
-      const std::string text = error.what();
-      if (text.find("undefined symbol") == text.npos) throw;
-      if (is_all) throw compile::BuildError(text + "ascemu: add the file that defines it with --host-source\n");
-    }
-    sources.insert(sources.begin(), project.other_chips_sources().begin(), project.other_chips_sources().end());
-  }
-}
-
 compile::Words type_macros(const OperatorCall& call) {
   compile::Words flags;
   for (const Operand& operand : call.operands()) {
@@ -48,14 +33,15 @@ compile::Words type_macros(const OperatorCall& call) {
   return flags;
 }
 
-std::string tiling_struct_macro(const std::string& op_type) {
+void add_tiling_structs(const Project& project, const std::string& op_type, KernelBuild& build) {
   const auto& structs = host::registered().tiling_structs;
-  std::string text = declarations_of(structs);
+  const auto short_name = [](const std::string& name) { return name.substr(name.rfind(':') + 1); };
+  build.generated_structs = declarations_of(structs);
   if (const auto own = structs.find(op_type); own != structs.end()) {
-    const std::string name = own->second.name;
-    text += fmt::format("using ascemu_default_tiling = {};", name.substr(name.rfind(':') + 1));
+    build.generated_structs += fmt::format("using ascemu_default_tiling = {};", short_name(own->second.name));
   }
-  return "-DASCEMU_TILING_STRUCTS=" + text;
+  build.has_own_structs = std::ranges::any_of(
+      structs, [&](const auto& entry) { return project.kernel_defines_struct(short_name(entry.second.name)); });
 }
 
 const host::TemplateArguments& template_arguments_of(const std::string& op_type, const Project::Entry& entry) {
@@ -90,7 +76,7 @@ KernelBuild plan_kernel(const Project& project, const ops::OpDef& definition, co
   if (project.repository()) project.repository()->add_neighbours(build);
   compile::append(build.flags, settings.definitions);
   std::ranges::copy(type_macros(call), std::back_inserter(build.flags));
-  if (!host::registered().tiling_structs.empty()) build.flags.push_back(tiling_struct_macro(definition.op_type));
+  add_tiling_structs(project, definition.op_type, build);
   if (entry.is_template) {
     instantiate(decode_tiling_key(template_arguments_of(definition.op_type, entry), call.node().tiling_key), build);
   }
@@ -208,7 +194,7 @@ bool has_only_empty_outputs(OperatorCall& call) {
 
 LoadedOperator::LoadedOperator(const OperatorRequest& request)
     : request_(request), project_(request.folder, request.flags.target()), definition_([&] {
-        load_project(request, project_);
+        load_host_code(request, project_, request.host_sources);
         return definition_for_chip(request);
       }()) {}
 

@@ -16,6 +16,7 @@ using graphStatus = uint32_t;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xffffffff;
 inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+inline constexpr graphStatus GRAPH_PARAM_OUT_OF_RANGE = 50331644;
 inline constexpr graphStatus GRAPH_NULL_PTR = 1343225857;
 using Status = uint32_t;
 inline constexpr Status SUCCESS = GRAPH_SUCCESS;
@@ -23,6 +24,8 @@ inline constexpr Status FAILED = GRAPH_FAILED;
 
 inline constexpr int64_t UNKNOWN_DIM = -1;
 inline constexpr int64_t UNKNOWN_DIM_NUM = -2;
+inline const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM};
+inline const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
 
 #define ASCEMU_GE_DATA_TYPE(name, code, bits) name = (code),
 #define ASCEMU_GE_FORMAT(name) name,
@@ -90,3 +93,8 @@ bool MulOverflow(A a, B b, Result& result) {
 }
 
 }  // namespace ge
+
+template <>
+struct std::hash<ge::AscendString> {
+  size_t operator()(const ge::AscendString& text) const { return hash<string_view>()(text.GetString()); }
+};

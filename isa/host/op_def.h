@@ -2,15 +2,12 @@
 
 #include <deque>
 
+#include "isa/host/graph_operator.h"
 #include "isa/host/op_impl.h"
 #include "isa/model/enum.h"
 
 // An operator's definition: its inputs, outputs and attributes, and the chips that it is for. Calls that only return
 // their object serve the compilation of graphs or of the aclnn interface.
-
-namespace ge {
-class Operator;
-}
 
 namespace ops {
 
@@ -149,7 +146,8 @@ class OpAICoreDef {
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config);
   OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launch);
 
-  using GraphHook = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+  using GraphHook = optiling::OP_CHECK_FUNC;
+  GraphHook GetCheckSupport() const { return nullptr; }
   OpAICoreDef& SetCheckSupport(GraphHook /*hook*/) { return *this; }
   OpAICoreDef& SetOpSelectFormat(GraphHook /*hook*/) { return *this; }
   OpAICoreDef& SetOpSupportInfo(GraphHook /*hook*/) { return *this; }

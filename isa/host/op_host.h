@@ -2,14 +2,27 @@
 
 // The framework's headers for host code all lead here. That code counts on what they include from the standard library.
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
 #include <cinttypes>
+#include <climits>
 #include <cmath>
 #include <cstring>
 #include <functional>
+#include <iomanip>
+#include <iostream>
+#include <list>
 #include <map>
+#include <memory>
+#include <numeric>
 #include <set>
 #include <sstream>
+#include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 // A kernel may share a header with host code, but DT_FLOAT and its kin are macros there.
 #ifndef ASCEMU_KERNEL
@@ -19,6 +32,8 @@
 // Host code counts on these too.
 #define FMK_FUNC_HOST_VISIBILITY
 #define FMK_FUNC_DEV_VISIBILITY
+namespace AscendC {}
+namespace optiling {}
 using std::map;
 using std::string;
 using std::vector;

@@ -51,6 +51,10 @@ class OpImplRegisterV2 {
   // These serve the compilation of graphs.
   Self InferShapeRange(OpImpl::InferShapeRangeKernelFunc /*function*/) const { return *this; }
   Self OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) const { return *this; }
+  template <class... Default>
+  Self PrivateAttr(const char* /*name*/, const Default&... /*value*/) const {
+    return *this;
+  }
   Self InferOutDataTypeSameWithFirstInput() const { return *this; }
   template <class Function>
   Self GenSimplifiedKey(Function /*function*/) const {

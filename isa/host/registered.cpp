@@ -1,6 +1,7 @@
 #include "isa/host/registered.h"
 
 #include <cstdio>
+#include <mutex>
 
 #include "isa/host/tiling_data.h"
 
@@ -38,7 +39,43 @@ void save_tiling(const char* name, const void* tiling, size_t bytes, size_t alig
   }
 }
 
+namespace {
+
+struct BoundTiling {
+  size_t bytes;
+  void* buffer;
+};
+
+// By address and name, as a struct shares its address with its first member. Static structs outlast any destructor.
+std::map<std::pair<const void*, std::string_view>, BoundTiling>& bound_tilings() {
+  static auto& bound = *new std::map<std::pair<const void*, std::string_view>, BoundTiling>;
+  return bound;
+}
+
+std::mutex bound_tilings_mutex;
+
+}  // namespace
+
+void bind_tiling(const char* name, const void* tiling, size_t bytes, void* buffer) {
+  const std::lock_guard lock(bound_tilings_mutex);
+  bound_tilings()[{tiling, name}] = {bytes, buffer};
+}
+
+void flush_tiling(const void* tiling, const char* name, bool ends) {
+  const std::lock_guard lock(bound_tilings_mutex);
+  const auto bound = bound_tilings().find({tiling, name});
+  if (bound == bound_tilings().end()) return;
+  const auto [bytes, buffer] = bound->second;
+  save_tiling(name, tiling, bytes, 1, buffer, bytes);
+  if (ends) bound_tilings().erase(bound);
+}
+
 }  // namespace ascemu::host
+
+optiling::TilingDef& optiling::TilingDef::kept() const {
+  thread_local std::map<std::pair<const void*, std::string_view>, TilingDef> views;
+  return views[{tiling, name}] = *this;
+}
 
 namespace gert {
 

@@ -111,6 +111,11 @@ class CompileTimeTensorDesc {
 
 enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 
+struct TensorPlacementUtils {
+  static bool IsOnDevice(TensorPlacement place) { return place == kOnDeviceHbm || place == kOnDeviceP2p; }
+  static bool IsOnHost(TensorPlacement place) { return place == kOnHost || place == kFollowing; }
+};
+
 class Tensor : public CompileTimeTensorDesc {
  public:
   Tensor() = default;
@@ -124,9 +129,11 @@ class Tensor : public CompileTimeTensorDesc {
   size_t GetSize() const { return ge::GetSizeInBytes(GetShapeSize(), GetDataType()); }
   TensorPlacement GetPlacement() const { return kOnHost; }
 
-  const void* GetAddr() const {
+  // It answers for its TensorData too.
+  const Tensor& GetTensorData() const { return *this; }
+  void* GetAddr() const {
     was_read_ = true;
-    return data_;
+    return const_cast<void*>(data_);
   }
   template <class T>
   const T* GetData() const {

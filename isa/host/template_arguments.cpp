@@ -26,8 +26,9 @@ TemplateParameter::TemplateParameter(const char* name, TemplateKind kind, uint32
   if (kind == TemplateKind::Uint) values = expand_uint_list(values);
 }
 
-TemplateArguments::TemplateArguments(const char* op_type, std::initializer_list<TemplateParameter> parameters)
-    : parameters(parameters) {
+TemplateArguments::TemplateArguments(const char* op_type, const char* const& selections,
+                                     std::initializer_list<TemplateParameter> parameters)
+    : parameters(parameters), selections(selections) {
   registered().template_arguments[op_type] = this;
 }
 
@@ -59,11 +60,6 @@ uint64_t TemplateArguments::encode(TemplateValues values) const {
     shift += parameter.bits;
   }
   return key;
-}
-
-bool TemplateArguments::select(const char* text) {
-  selections = text;
-  return true;
 }
 
 }  // namespace ascemu::host

@@ -34,18 +34,18 @@ struct TemplateParameter {
 };
 
 struct TemplateArguments {
-  TemplateArguments(const char* op_type, std::initializer_list<TemplateParameter> parameters);
+  TemplateArguments(const char* op_type, const char* const& selections,
+                    std::initializer_list<TemplateParameter> parameters);
   TemplateArguments(const TemplateArguments&) = delete;
   ~TemplateArguments();
 
   // Says what is wrong and gives ~0, if the values are not those declared.
   uint64_t encode(TemplateValues values) const;
-  bool select(const char* text);
 
   std::vector<TemplateParameter> parameters;
   // The combinations that are compiled for a card, as the preprocessor left them. Like the vendor's tools we read them
   // as text, since they may name types that only the kernel declares: "@{name, 1, 2}, {:type, 0}, @...".
-  const char* selections = "";
+  const char* const& selections;
 };
 
 }  // namespace ascemu::host

@@ -11,19 +11,50 @@ namespace ascemu::host {
 // Reports a buffer that would lose more than the struct's tail padding, and leaves it untouched.
 void save_tiling(const char* name, const void* tiling, size_t bytes, size_t alignment, void* buffer, size_t capacity);
 
+// After SetDataPtr, a struct stands for the buffer. It is copied there when it is asked its size, and when it ends.
+void bind_tiling(const char* name, const void* tiling, size_t bytes, void* buffer);
+void flush_tiling(const void* tiling, const char* name, bool ends);
+
 }  // namespace ascemu::host
 
-// Host code imports it before declaring anything in it.
-namespace optiling {}
+namespace optiling {
+
+// The vendor's structs derive from this. Ours convert to it, since a base would move their fields.
+struct TilingDef {
+  size_t GetDataSize() const { return bytes; }
+  void SaveToBuffer(void* buffer, size_t capacity) const {
+    ::ascemu::host::save_tiling(name, tiling, bytes, alignment, buffer, capacity);
+  }
+  // It lasts as long as the thread.
+  TilingDef& kept() const;
+
+  const char* name;
+  const void* tiling;
+  size_t bytes;
+  size_t alignment;
+};
+
+}  // namespace optiling
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
-#define BEGIN_TILING_DATA_DEF(Name)                                                             \
-  class Name {                                                                                  \
-   public:                                                                                      \
-    Name() { std::memset(static_cast<void*>(this), 0, sizeof(Name)); }                          \
-    size_t GetDataSize() const { return __is_empty(Name) ? 0 : sizeof(Name); }                  \
-    void SaveToBuffer(void* buffer, size_t capacity) const {                                    \
-      ::ascemu::host::save_tiling(#Name, this, GetDataSize(), alignof(Name), buffer, capacity); \
+#define BEGIN_TILING_DATA_DEF(Name)                                                                    \
+  class Name {                                                                                         \
+   public:                                                                                             \
+    Name() { std::memset(static_cast<void*>(this), 0, sizeof(Name)); }                                 \
+    explicit Name(void* buffer) : Name() { SetDataPtr(buffer); }                                       \
+    Name(const Name&) = default;                                                                       \
+    Name& operator=(const Name&) = default;                                                            \
+    ~Name() { ::ascemu::host::flush_tiling(this, #Name, true); }                                       \
+    size_t GetDataSize() const {                                                                       \
+      ::ascemu::host::flush_tiling(this, #Name, false);                                                \
+      return __is_empty(Name) ? 0 : sizeof(Name);                                                      \
+    }                                                                                                  \
+    void SetDataPtr(void* buffer) { ::ascemu::host::bind_tiling(#Name, this, GetDataSize(), buffer); } \
+    void SaveToBuffer(void* buffer, size_t capacity) const {                                           \
+      ::ascemu::host::save_tiling(#Name, this, GetDataSize(), alignof(Name), buffer, capacity);        \
+    }                                                                                                  \
+    operator ::optiling::TilingDef&() const {                                                          \
+      return ::optiling::TilingDef{#Name, this, GetDataSize(), alignof(Name)}.kept();                  \
     }
 
 #define TILING_DATA_FIELD_DEF(Type, name)          \

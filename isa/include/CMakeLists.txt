@@ -89,7 +89,7 @@ list(TRANSFORM contexts PREPEND runtime/)
 list(TRANSFORM contexts PREPEND exe_graph/ OUTPUT_VARIABLE in_folder)
 forward_headers(host/op_host ${contexts} ${in_folder} register/device_op_impl_registry register/op_config_registry
                 register/op_def register/op_def_registry register/op_impl_kernel_registry register/op_impl_registry
-                graph/operator)
+                graph/graph graph/operator register/op_check_register)
 
 set(simt_api asc_bf16 asc_fp16 asc_fp8 asc_simt common_functions device_atomic_functions device_functions
              device_sync_functions device_types device_warp_functions math_constants math_functions vector_functions)
@@ -109,7 +109,8 @@ function(forward_helper to)
 endfunction()
 
 forward_helper(log log/log log/error_code op_host/util/opbase_export)
-forward_headers(host/helpers/log base/err_msg)
+forward_headers(host/helpers/log base/err_msg base/err_mgr)
+forward_headers(host/slog alog_pub base/alog_pub base/dlog_pub base/log_types dlog_pub slog toolchain/slog)
 forward_helper(math_util op_host/util/math_util op_kernel/math_util)
 forward_helper(platform_util op_host/util/platform_util)
 forward_headers(include/op_kernel_platform op_common/op_kernel/platform_util op_kernel/platform_util)

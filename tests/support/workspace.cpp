@@ -39,8 +39,9 @@ int Workspace::line_of(const std::filesystem::path& name, std::string_view text)
 }
 
 Outcome Workspace::run(const std::vector<std::string>& command, std::vector<std::string> environment) const {
-  // Of two settings of one name, the first counts.
-  environment.insert(environment.end(), {"XDG_CACHE_HOME=" + (root_ / "cache").string(), "ASCEMU_OPTIONS="});
+  // Of two settings of one name, the first counts. All tests share their precompiled headers.
+  environment.insert(environment.end(),
+                     {"XDG_CACHE_HOME=" + (build_folder() / "tests/cache").string(), "ASCEMU_OPTIONS="});
   const TemporaryFolder streams(root_.path());
   const Exit exit = Child({command, environment, folder_, streams / "output", streams / "errors"}).wait();
   return {exit.status, read_file(streams / "output"), read_file(streams / "errors")};

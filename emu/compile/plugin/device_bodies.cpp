@@ -51,6 +51,9 @@ class BodySkipper final : public clang::ASTConsumer {
     return true;
   }
 
+  // One that a precompiled header gives, perhaps in the middle of a function.
+  void HandleInterestingDecl(clang::DeclGroupRef /*group*/) override {}
+
  private:
   std::vector<clang::FunctionDecl*> emptied_;
 };

@@ -1,11 +1,18 @@
 #pragma once
 
+#include <sys/syscall.h>
+
 #include "isa/host/op_host.h"
+#include "isa/host/slog.h"
 
 // The log and check macros of the public operator repositories. Errors and warnings go to standard error, and the rest
 // too if ASCEND_GLOBAL_LOG_LEVEL is 0 (debug) or 1 (info).
 
 #define OPBASE_API
+#ifndef OP_SUBMOD_NAME
+#define OP_SUBMOD_NAME "OPS_BASE"
+#endif
+inline constexpr int32_t OP_MODULE_ID = OP;
 
 namespace ascemu::host {
 
@@ -33,6 +40,7 @@ namespace Ops::Base {
 // Who speaks, as text.
 inline std::string GetOpInfo(const ascemu::host::LogText& name) { return name.text; }
 inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) { return context->GetNodeType(); }
+inline uint64_t GetTid() { return syscall(SYS_gettid); }
 inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 
 std::string ToString(ge::DataType type);
@@ -60,6 +68,14 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define D_OP_LOGW OP_LOGW
 #define D_OP_LOGE OP_LOGE
 #define REPORT_INNER_ERR_MSG OP_LOGE
+#define REPORT_PREDEFINED_ERR_MSG(code, keys, values) OP_LOGE(code, "error %s", code)
+#define OpLogSub(module, level, who, ...)                                                                          \
+  do {                                                                                                             \
+    if (CheckLogLevel(OP, level) == 1) {                                                                           \
+      ::ascemu::host::log(static_cast<::ascemu::host::LogLevel>((level) & 3), __FILE__, __LINE__, "" __VA_ARGS__); \
+    }                                                                                                              \
+  } while (false)
+#define OpLogErrSub OpLogSub
 
 #define ASCEMU_OP_INVALID(property, lead, who, ...) \
   ::ascemu::host::log_invalid(__FILE__, __LINE__, property, lead, __VA_ARGS__)
@@ -99,6 +115,11 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGE_FOR_INVALID_CONFIG(who, file, ...) ASCEMU_OP_INVALID("setting", "expected ", who, __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, file, ...) ASCEMU_OP_INVALID("setting", "", who, __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(who, file, ...) ASCEMU_OP_INVALID("settings", "", who, __VA_ARGS__)
+
+#define OP_LOGE_FOR_FILE_PATH(who, file, reason) ASCEMU_OP_INVALID("path", "", who, "a file", file, reason)
+#define OP_LOGE_FOR_FILE_OPEN OP_LOGE_FOR_FILE_PATH
+#define OP_LOGE_FOR_FILE_PARSE(who, file, reason) ASCEMU_OP_INVALID("contents", "", who, "a file", file, reason)
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(node, reason) ASCEMU_OP_INVALID("node", "", node, "the graph", node, reason)
 
 #define OP_CHECK_IF(condition, log, leave) \
   do {                                     \

@@ -6,6 +6,17 @@
 
 // The host side of the Matmul object. The setters return 0, and GetTiling judges what they were given.
 
+#ifdef ASCEMU_OP_HOST
+// Host code gets these from the vendor's tiling headers, with these types.
+using half = double;
+
+namespace AscendC {
+inline constexpr uint32_t BLOCK_CUBE = ascemu::kFractalRows;
+inline constexpr uint32_t ONE_BLK_SIZE = ascemu::kBlockBytes;
+inline constexpr int32_t CUBE_MAX_SIZE = BLOCK_CUBE * BLOCK_CUBE;
+}  // namespace AscendC
+#endif
+
 namespace optiling {
 
 BEGIN_TILING_DATA_DEF(TCubeTiling)

@@ -36,6 +36,12 @@
 #include "isa/host/registry.h"
 #include "isa/host/template_arguments.h"
 
+// Host code counts on this.
+namespace AscendC {}
+
+// ASCENDC_TPL_SEL may come before or after the declaration.
+[[maybe_unused]] static const char* ascemu_template_selections = "";
+
 #define ASCEMU_TPL_DECL(kind, name, bits, ...) \
   ::ascemu::host::TemplateParameter(#name, ::ascemu::host::TemplateKind::kind, bits, {__VA_ARGS__})
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) ASCEMU_TPL_DECL(Dtype, name, 8, __VA_ARGS__)
@@ -45,7 +51,7 @@
 #define ASCENDC_TPL_BOOL_DECL(name, ...) ASCEMU_TPL_DECL(Bool, name, 1, __VA_ARGS__)
 #define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) ASCEMU_TPL_DECL(KernelType, name, 8, __VA_ARGS__)
 #define ASCENDC_TPL_ARGS_DECL(op_type, ...) \
-  static ::ascemu::host::TemplateArguments g_tilingDeclareParams(#op_type, {__VA_ARGS__})
+  static ::ascemu::host::TemplateArguments g_tilingDeclareParams(#op_type, ascemu_template_selections, {__VA_ARGS__})
 
 #define ASCENDC_TPL_DTYPE_SEL(...) {__VA_ARGS__}
 #define ASCENDC_TPL_DATATYPE_SEL(...) {__VA_ARGS__}
@@ -58,7 +64,7 @@
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) { : struct, __VA_ARGS__}
 #define ASCENDC_TPL_ARGS_SEL(...) @__VA_ARGS__
 #define ASCEMU_TPL_TEXT(...) #__VA_ARGS__
-#define ASCENDC_TPL_SEL(...) ASCEMU_AT_LOAD = g_tilingDeclareParams.select(ASCEMU_TPL_TEXT(__VA_ARGS__))
+#define ASCENDC_TPL_SEL(...) ASCEMU_AT_LOAD = (ascemu_template_selections = ASCEMU_TPL_TEXT(__VA_ARGS__))
 
 #define GET_TPL_TILING_KEY(...) g_tilingDeclareParams.encode({__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

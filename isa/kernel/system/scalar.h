@@ -13,6 +13,10 @@ constexpr int64_t sff1(uint64_t value) { return value == 0 ? -1 : __builtin_ctzl
 constexpr int64_t sff0(uint64_t value) { return sff1(~value); }
 constexpr int64_t clz(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
 constexpr int64_t sflbits(int64_t value) { return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value); }
+// The repeats that cover `count` elements.
+constexpr int64_t get_repeat_ceiling(int64_t count, int64_t per_repeat) {
+  return (count + per_repeat - 1) / per_repeat;
+}
 
 // The vendor's compiler knows these without a header. The empty pack lets any other function of the name win.
 template <class T, class U, class... None>
