@@ -72,6 +72,20 @@ WorkRecord CostModel::work(const Step& step, std::vector<Access>& traffic) {
   return work;
 }
 
+SiteTraits CostModel::traits(const Step& step, std::span<const Access> traffic) const {
+  SiteTraits traits{.bank_conflicts = step.pipe == Pipe::V ? bank_conflict_cycles(step, table_.vector) : 0,
+                    .drains_all = step.insn.as<BarrierAll>() != nullptr,
+                    .waits_across = step.insn.as<CrossWait>() != nullptr,
+                    .moves_elements = scalar_access_of(step.insn) != nullptr};
+  for (const Access& access : traffic) {
+    traits.gm_bytes += access.total_bytes();
+    traits.gm_rows += access.runs();
+    const bool aligned = (access.begin() | access.dims[0].stride) % kBlockBytes == 0;
+    if (!aligned && table_.gm.unaligned_bytes < table_.gm.line_bytes) traits.unaligned_rows += access.runs();
+  }
+  return traits;
+}
+
 double CostModel::scalar_cycles(const Step& step, std::vector<Access>& traffic) {
   const ScalarTiming& scalar = table_.scalar;
   if (step.insn.kind->marker) return step.insn.as<QueueCall>() != nullptr ? scalar.queue_call : 0;

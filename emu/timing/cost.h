@@ -4,6 +4,7 @@
 
 #include "emu/machine/observer.h"
 #include "emu/timing/records.h"
+#include "emu/timing/timing.h"
 #include "isa/model/chip/timing.h"
 
 namespace ascemu {
@@ -16,6 +17,7 @@ class CostModel {
   IssueRecord issue(const Step& step) const;
   // In the order of execution. Sets `traffic` to the accesses that reach L2.
   WorkRecord work(const Step& step, std::vector<Access>& traffic);
+  SiteTraits traits(const Step& step, std::span<const Access> traffic) const;
   // The part of `work.cycles` that is not spread over the bytes of its traffic.
   float setup(Pipe pipe) const { return table_.pipes[pipe].setup; }
 

@@ -8,6 +8,7 @@
 
 #include "emu/machine/machine.h"
 #include "emu/report/present.h"
+#include "emu/timing/advice.h"
 
 namespace ascemu {
 namespace {
@@ -32,14 +33,19 @@ std::string byte_size(int64_t bytes) {
 class ProfileWriter {
  public:
   ProfileWriter(const LaunchTiming& timing, const SiteTable& sites, const Sources& sources)
-      : timing_(timing), sources_(sources) {
+      : timing_(timing), sites_(sites), sources_(sources) {
     for (const SiteTiming& site : timing.sites) {
-      const Frame& place = sites.stack(site.site).place();
+      const Stack& stack = sites.stack(site.site);
+      const Frame& place = stack.place();
       const double cores = timing.count(site.kind);
       LineCost& line = lines_[{place.file, place.line, site.kind, site.pipe}];
       line.work += site.work / cores;
       line.waiting += site.waiting / cores;
       line.critical += site.critical;
+      for (const Frame& caller : stack.frames) {
+        if (caller.user && &caller != &place)
+          lines_[{caller.file, caller.line, site.kind, site.pipe}].in_callees += site.critical;
+      }
     }
   }
 
@@ -47,7 +53,9 @@ class ProfileWriter {
     bottleneck();
     traffic();
     pipes();
+    advice();
     top_lines("critical path, by line", &LineCost::critical);
+    top_lines("critical path, by call", &LineCost::in_callees);
     top_lines("most work, mean of the cores", &LineCost::work);
     top_lines("most waiting, mean of the cores", &LineCost::waiting);
     return std::move(text_);
@@ -59,17 +67,10 @@ class ProfileWriter {
     double work = 0;
     double waiting = 0;
     double critical = 0;
+    double in_callees = 0;
   };
 
   double percent(double cycles) const { return 100 * cycles / timing_.cycles; }
-
-  double launching() const {
-    double cycles = timing_.cycles;
-    for (const auto& pipes : timing_.critical_path) {
-      for (const double part : pipes) cycles -= part;
-    }
-    return std::max(cycles, 0.0);
-  }
 
   void bottleneck() {
     // Beyond this, a pipe is slow because it queues for bandwidth.
@@ -77,7 +78,8 @@ class ProfileWriter {
     const auto [kind, pipe] = timing_.bottleneck();
     const double longest = timing_.critical_path[kind][pipe];
     text_ += "  bottleneck: ";
-    if (launching() > longest) text_ += fmt::format("launching, {:.0f}% of the time; then ", percent(launching()));
+    if (timing_.launching() > longest)
+      text_ += fmt::format("launching, {:.0f}% of the time; then ", percent(timing_.launching()));
     text_ += fmt::format("{} {} ({}), {:.0f}% of the time", kKindLabels[kind], name_of(pipe), kPipeJobs[pipe],
                          percent(longest));
     const GmTraffic& gm = timing_.gm;
@@ -110,7 +112,22 @@ class ProfileWriter {
                              timing_.us(busy(busiest)), busiest.id.name(), timing_.us(critical), percent(critical));
       }
     }
-    text_ += fmt::format("  {:<55}{:>19.2f}{:>4.0f}%\n", "launching", timing_.us(launching()), percent(launching()));
+    text_ += fmt::format("  {:<55}{:>19.2f}{:>4.0f}%\n", "launching", timing_.us(timing_.launching()),
+                         percent(timing_.launching()));
+  }
+
+  static std::string place_text(const std::string& file, uint32_t line) {
+    return line == 0 ? "(no source line)" : printable(fmt::format("{}:{}", display_path(file), line));
+  }
+
+  void advice() {
+    const std::vector<Advice> all = advice_for(timing_);
+    if (!all.empty()) text_ += "  to try, with the most that each can save:\n";
+    for (const Advice& advice : all) {
+      const Frame& place = sites_.stack(advice.site).place();
+      text_ += fmt::format("  {:>12.2f} us{:>4.0f}%  {}  {}\n", timing_.us(advice.gain), percent(advice.gain),
+                           place_text(place.file, place.line), advice.text);
+    }
   }
 
   void top_lines(const char* title, double LineCost::* measure) {
@@ -128,13 +145,13 @@ class ProfileWriter {
       const auto& [file, line, kind, pipe] = key;
       std::string_view source = sources_.line(file, line);
       source.remove_prefix(std::min(source.find_first_not_of(" \t"), source.size()));
-      const std::string place = line == 0 ? "(no source line)" : fmt::format("{}:{}", display_path(file), line);
       text_ += fmt::format("  {:>12.2f} us{:>4.0f}%  {} {:<4}  {}  {}\n", timing_.us(cycles), percent(cycles),
-                           kKindLabels[kind], name_of(pipe), printable(place), printable(source));
+                           kKindLabels[kind], name_of(pipe), place_text(file, line), printable(source));
     }
   }
 
   const LaunchTiming& timing_;
+  const SiteTable& sites_;
   const Sources& sources_;
   std::map<LineKey, LineCost> lines_;
   std::string text_;

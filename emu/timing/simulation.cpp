@@ -38,6 +38,7 @@ class Simulation {
     for (const CoreClock& core : cores_) end = later(end, core.drained());
     for (CoreSlot slot = 0; slot < static_cast<CoreSlot>(cores_.size()); ++slot) close_core(slot, end.time);
     LaunchTiming timing = ledger_.close(end);
+    timing.chip = &chip_;
     timing.mhz = chip_.mhz;
     timing.gm = gm_.traffic();
     return timing;

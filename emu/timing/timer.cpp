@@ -1,5 +1,6 @@
 #include "emu/timing/timer.h"
 
+#include <map>
 #include "emu/machine/core.h"
 #include "emu/machine/machine.h"
 #include "emu/timing/cost.h"
@@ -14,6 +15,7 @@ struct Timer::Notes {
     UnitFlagCauses unit_flags;
     uint64_t issued = 0;
     EnumArray<Pipe, int64_t> last_transfer;
+    std::map<std::pair<SiteId, Pipe>, SiteTraits> traits;
     // For the step at hand.
     std::vector<Access> traffic;
     std::vector<StepId> causes;
@@ -56,6 +58,7 @@ void Timer::after(const Step& step, const Core& core) {
   Notes::OfCore& notes = notes_->cores[core.slot()];
   PipeRecords& records = notes_->records[core.slot()].pipes[step.pipe];
   WorkRecord work = notes.costs.work(step, notes.traffic);
+  if (!step.insn.kind->marker) notes.traits[{step.site, step.pipe}].add(notes.costs.traits(step, notes.traffic));
 
   notes.causes.assign(step.causes.begin(), step.causes.end());
   // A release does not hold up its pipe.
@@ -93,6 +96,13 @@ void Timer::launch_end(const Machine& machine, LaunchEnd end) {
   LaunchTiming timing = simulate(machine.chip(), notes->records, notes->store, keep_ == Keep::Steps);
   timing.launch = machine.launch();
   timing.end = end;
+  for (SiteTiming& site : timing.sites) {
+    for (const Core* core : machine.cores()) {
+      const auto& traits = notes->cores[core->slot()].traits;
+      const auto found = traits.find({site.site, site.pipe});
+      if (core->id().kind == site.kind && found != traits.end()) site.traits.add(found->second);
+    }
+  }
   launches_.push_back(std::move(timing));
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emu/machine/observer.h"
+#include "isa/model/chip/chip.h"
 
 // What the timing pass estimates for one launch. All times are cycles of the core clock, from the start of the launch.
 
@@ -54,6 +55,21 @@ struct CoreTiming {
   std::vector<StepTime> steps;
 };
 
+// What advice needs to know of a site's instructions.
+struct SiteTraits {
+  // Cycles that better placed operands would save.
+  double bank_conflicts = 0;
+  int64_t gm_bytes = 0;
+  int64_t gm_rows = 0;
+  int64_t unaligned_rows = 0;
+  bool drains_all = false;
+  bool waits_across = false;
+  bool moves_elements = false;
+
+  bool unaligned() const { return 2 * unaligned_rows > gm_rows; }
+  void add(const SiteTraits& other);
+};
+
 // The instructions that one call stack sends to one pipe of one kind of core.
 struct SiteTiming {
   SiteId site = 0;
@@ -65,6 +81,7 @@ struct SiteTiming {
   double waiting = 0;
   // Its part of the critical path.
   double critical = 0;
+  SiteTraits traits;
 };
 
 struct GmTraffic {
@@ -87,6 +104,7 @@ struct PipeOfKind {
 struct LaunchTiming {
   LaunchInfo launch;
   LaunchEnd end = LaunchEnd::Completed;
+  const Chip* chip = nullptr;
   uint32_t mhz = 1;
   // The whole task, launching included.
   double cycles = 0;
@@ -107,6 +125,9 @@ struct LaunchTiming {
   // Means over the cores of a kind, as the vendor's profiler gives them; 0 if there are none.
   double mean_busy(CoreKind kind, Pipe pipe) const;
   double mean_core_time(CoreKind kind) const;
+  // The part of the critical path that lies on one kind of core, and the part that lies on none.
+  double critical_cycles(CoreKind kind) const;
+  double launching() const;
   // The pipe with the largest part of the critical path.
   PipeOfKind bottleneck() const;
 };

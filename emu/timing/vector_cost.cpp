@@ -74,6 +74,10 @@ double lane_cycles(const LaneLayout& layout, uint32_t arithmetic, const VectorTi
   return cycles / samples * layout.lanes.repeats();
 }
 
+uint32_t arithmetic_cycles(const LaneWise& insn, const VectorTiming& table) {
+  return (bits_of(insn.src_type) > 16 ? table.wide : table.narrow)[insn.op];
+}
+
 double reduce_cycles(const VReduce& reduce, const VectorTiming& table) {
   const bool wide_blocks = reduce.group == ReduceGroup::Block && bits_of(reduce.type) > 16;
   const uint32_t arithmetic = reduce.group == ReduceGroup::Pair ? 1
@@ -106,11 +110,20 @@ double blocks_moved(const Step& step, bool written_only) {
 
 }  // namespace
 
+double bank_conflict_cycles(const Step& step, const VectorTiming& table) {
+  const auto* lanewise = step.insn.as<LaneWise>();
+  if (lanewise == nullptr) return 0;
+  const LaneLayout layout = lanewise->layout();
+  const uint32_t arithmetic = arithmetic_cycles(*lanewise, table);
+  const uint32_t blocks_read = kBlocksPerRepeat * (layout.src1 ? 2 : 1);
+  const double best = 1.0 * std::max(arithmetic, ceil_div(blocks_read, table.bank_groups)) * layout.lanes.repeats();
+  return std::max(0.0, lane_cycles(layout, arithmetic, table) - best);
+}
+
 double vector_cycles(const Step& step, const VectorTiming& table, double latency) {
   const Insn& insn = step.insn;
   if (const auto* lanewise = insn.as<LaneWise>()) {
-    const auto& by_op = bits_of(lanewise->src_type) > 16 ? table.wide : table.narrow;
-    return lane_cycles(lanewise->layout(), by_op[lanewise->op], table);
+    return lane_cycles(lanewise->layout(), arithmetic_cycles(*lanewise, table), table);
   }
   if (const auto* compare = insn.as<LaneCompare>()) return lane_cycles(compare->layout(), 1, table);
   if (const auto* select = insn.as<LaneSelect>()) return select_cycles(*select, table);
