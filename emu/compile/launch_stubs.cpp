@@ -88,8 +88,11 @@ void write_launch_stubs(const Invocation& invocation, const Input& source) {
   if (invocation.output.empty()) throw std::invalid_argument("--launch-stubs needs -o FILE.asc");
   // Macros may define kernels, so they are sought after preprocessing.
   std::string text = preprocess_file(invocation, {source.word, Language::Asc});
-  constexpr std::string_view kMark = "__attribute__((annotate(\"ascemu.kernel\")))";
-  for (size_t at = 0; (at = text.find(kMark, at)) != std::string::npos;) text.replace(at, kMark.size(), "__global__");
+  constexpr std::string_view kMark = "__attribute__((annotate(\"ascemu.kernel\"";
+  constexpr std::string_view kMarkEnd = ")))";
+  for (size_t at = 0; (at = text.find(kMark, at)) != std::string::npos;) {
+    text.replace(at, text.find(kMarkEnd, at) + kMarkEnd.size() - at, "__global__");
+  }
 
   std::string stubs = fmt::format("#include \"{}\"\n#include \"isa/op/launch_stub.h\"\n",
                                   std::filesystem::absolute(source.word).string());
