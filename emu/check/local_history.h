@@ -10,17 +10,35 @@ namespace ascemu::check {
 // Every pipe's accesses to the memories of one core.
 class LocalHistory {
  public:
+  LocalHistory() = default;
+  LocalHistory(const LocalHistory&) = delete;
+
   void clear() {
     for (auto& pipes : histories_) {
       for (PipeHistory& pipe : pipes) pipe.reads.clear(), pipe.writes.clear();
     }
     users_ = {};
+    in_use_.clear();
     last_sync_ = {};
+  }
+
+  // False only if `for_each_conflict` would find nothing for any of the accesses.
+  bool may_conflict(const Footprint& touched, const LocalClock& known) const {
+    for (const List& list : in_use_) {
+      if (!list.history->has_any_after(known.done[list.pipe])) continue;
+      for (const Access& access : touched) {
+        if (access.at.space == list.space && (list.writes || access.writes()) &&
+            list.history->may_conflict(access, known.done[list.pipe])) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   // Calls visit(pipe, conflict) with each pipe's newest conflicting read and write that `known` does not cover.
   template <class Visit>
-  [[gnu::always_inline]] void for_each_conflict(const Access& access, const LocalClock& known, Visit&& visit) const {
+  void for_each_conflict(const Access& access, const LocalClock& known, Visit&& visit) const {
     for (const Pipe pipe : users_[access.at.space]) {
       const PipeHistory& history = histories_[access.at.space][pipe];
       const auto search = [&](const AccessHistory& list) {
@@ -35,10 +53,13 @@ class LocalHistory {
 
   [[gnu::always_inline]] void add(const Access& access, const Step& step, bool orders_next = false) {
     PipeHistory& history = histories_[access.at.space][step.pipe];
-    if (!history.reads.has_any_after(0) && !history.writes.has_any_after(0))
-      users_[access.at.space].push_back(step.pipe);
-    (access.writes() ? history.writes : history.reads)
-        .add(access, step.id.index, step.site_of(access), orders_next, last_sync_[step.pipe]);
+    AccessHistory& list = access.writes() ? history.writes : history.reads;
+    if (!list.has_any_after(0)) [[unlikely]] {
+      if (!history.reads.has_any_after(0) && !history.writes.has_any_after(0))
+        users_[access.at.space].push_back(step.pipe);
+      in_use_.push_back({&list, access.at.space, step.pipe, access.writes()});
+    }
+    list.add(access, step.id.index, step.site_of(access), orders_next, last_sync_[step.pipe]);
   }
 
   // The step may order what came before it on its pipe, or on all of them.
@@ -53,6 +74,14 @@ class LocalHistory {
     AccessHistory writes;
   };
 
+  struct List {
+    const AccessHistory* history;
+    Space space;
+    Pipe pipe;
+    bool writes;
+  };
+
+  std::vector<List> in_use_;
   EnumArray<Space, std::vector<Pipe>> users_;
   EnumArray<Pipe, uint64_t> last_sync_;
   EnumArray<Space, EnumArray<Pipe, PipeHistory>> histories_;

@@ -18,6 +18,12 @@ bool can_race(const Access& access, const MatMul* mmad) {
 void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clocks) {
   LocalClock known = clocks.of(step.pipe).local;
   if (core.memory().generation().in_order_pipes.contains(step.pipe)) known.done[step.pipe] = step.id.index;
+  if (history_.may_conflict(step.touched, known)) search(step, core, clocks, known);
+  remember(step);
+}
+
+[[gnu::noinline]] void LocalRaces::search(const Step& step, const Core& core, const PipeClocks& clocks,
+                                          const LocalClock& known) {
   const MatMul* mmad = mmad_of(step);
   for (const Access& access : step.touched) {
     if (!can_race(access, mmad)) continue;
@@ -29,7 +35,6 @@ void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clo
     if (!follows_from_another(found, step, clocks)) report(found, step, core);
   }
   unordered_.clear();
-  remember(step);
 }
 
 void LocalRaces::remember(const Step& step) {
@@ -56,7 +61,7 @@ void LocalRaces::remember(const Step& step) {
   const auto& [touched, pipe, conflict] = found;
   const Access& access = *touched;
   const AccessHistory::Entry& entry = *conflict.entry;
-  const RaceSide past{core, {entry.site, pipe, entry.index}, entry.access.use, entry.access.at.auto_sync};
+  const RaceSide past{core, {entry.site, pipe, entry.index}, entry.use, entry.auto_sync};
   const RaceSide present{core, {step.site_of(access), step.pipe, step.id.index}, access.use, access.at.auto_sync};
   // The fix goes by program order, whichever of the two executed first.
   const bool in_order = entry.index < step.id.index;

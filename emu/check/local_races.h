@@ -27,6 +27,7 @@ class LocalRaces {
     AccessHistory::Conflict conflict;
   };
 
+  void search(const Step& step, const Core& core, const PipeClocks& clocks, const LocalClock& known);
   bool follows_from_another(const Unordered& found, const Step& step, const PipeClocks& clocks) const;
   void report(const Unordered& found, const Step& step, const Core& core);
 

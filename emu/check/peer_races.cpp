@@ -36,9 +36,9 @@ void PeerRaces::check(const Step& step, const Core& core, const Clock& clock) {
       const LocalClock& known = clock.of_other(peer.core->slot());
       peer.checks->history_.for_each_conflict(theirs, known, [&](Pipe pipe, const AccessHistory::Conflict& conflict) {
         const AccessHistory::Entry& entry = *conflict.entry;
-        if (pipe == Pipe::S && !entry.access.writes() && entry.index <= known.issued) return;
+        if (pipe == Pipe::S && entry.use == Use::Read && entry.index <= known.issued) return;
         if (peer.space == access.at.space && changes_nothing(step, core)) return;
-        const RaceSide past{*peer.core, {entry.site, pipe, entry.index}, entry.access.use, false, peer.core->block()};
+        const RaceSide past{*peer.core, {entry.site, pipe, entry.index}, entry.use, false, peer.core->block()};
         const RaceSide present{core, {step.site_of(access), step.pipe, step.id.index}, access.use, false, core.block()};
         // Which side ran first says nothing. If the visitor's first write was announced to the owner, the missing flag
         // is the one that hands the buffer back.
