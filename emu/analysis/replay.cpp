@@ -26,9 +26,15 @@ class LaunchNumberer final : public Observer {
   Recorder& recorder_;
 };
 
+// A later release may grade the same fault differently, which is no difference in the kernel.
+std::string fault_of(Finding finding, const SiteTable& sites) {
+  finding.severity = Severity::Error;
+  return identity_of(finding, sites);
+}
+
 std::set<std::string> identities_of(const std::vector<Finding>& findings, const SiteTable& sites) {
   std::set<std::string> identities;
-  for (const Finding& finding : findings) identities.insert(identity_of(finding, sites));
+  for (const Finding& finding : findings) identities.insert(fault_of(finding, sites));
   return identities;
 }
 
@@ -46,7 +52,7 @@ void compare_findings(const Trace& trace, const std::vector<Finding>& today, Rep
   const std::set<std::string> recorded = identities_of(end.findings, trace.sites());
   const std::set<std::string> suppressed = identities_of(end.suppressed, trace.sites());
   for (const Finding& finding : today) {
-    if (const std::string identity = identity_of(finding, trace.sites()); !recorded.contains(identity)) {
+    if (const std::string identity = fault_of(finding, trace.sites()); !recorded.contains(identity)) {
       if (suppressed.contains(identity) || lacks_history(finding, trace)) continue;
       replay.appeared.push_back(finding);
     }
@@ -55,7 +61,7 @@ void compare_findings(const Trace& trace, const std::vector<Finding>& today, Rep
   const std::set<std::string> found = identities_of(today, trace.sites());
   for (const Finding& finding : end.findings) {
     const bool elsewhere = !is_of_host(finding) && trace.launch_numbered(finding.launch) == nullptr;
-    if (elsewhere || found.contains(identity_of(finding, trace.sites()))) continue;
+    if (elsewhere || found.contains(fault_of(finding, trace.sites()))) continue;
     const bool out_of_reach = is_of_host(finding) || lacks_history(finding, trace) || replay.diverged;
     (out_of_reach ? replay.findings : replay.vanished).push_back(finding);
   }
