@@ -15,7 +15,8 @@ ASCEMU_ENUM(LaneOp,
             Adds, Muls, Maxs, Mins, LeakyRelu, Axpy, ShiftLeft, ShiftRight, ShiftRightRound,
             Exp, Ln, Abs, Reciprocal, Sqrt, Rsqrt, Relu, Not, Copy, Cast, Dequantize,
             Duplicate, Index,
-            Subs, Divs, Ands, Ors, MulsCast, Neg, Truncate, Prelu, AbsSub, ExpSub, MulHigh, ShiftLeftBy, ShiftRightBy)
+            Subs, Divs, Ands, Ors, MulsCast, Neg, Truncate, Prelu, AbsSub, ExpSub, MulHigh, ShiftLeftBy, ShiftRightBy,
+            Xor, Log2, Log10)
 // clang-format on
 
 // A Rounding, or none asked for. In the order of the API's RoundMode.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/model/enum.h"
+#include "isa/model/lane_op.h"
 
 // The register instructions of a vector function. Traces hold these enumerators as numbers, so only append to them.
 
@@ -26,14 +26,53 @@ ASCEMU_ENUM(RegOp,
 
 ASCEMU_ENUM(RegFamily, Lanes, Reduce, Shuffle, Mask, Load, Store, Control)
 
-constexpr RegFamily family_of(RegOp op) {
-  if (op < RegOp::ReduceSum) return RegFamily::Lanes;
-  if (op < RegOp::Broadcast) return RegFamily::Reduce;
-  if (op < RegOp::CreateMask) return RegFamily::Shuffle;
-  if (op < RegOp::Load) return RegFamily::Mask;
-  if (op < RegOp::Store) return RegFamily::Load;
-  return op < RegOp::LocalMemBar ? RegFamily::Store : RegFamily::Control;
+struct RegOpFacts {
+  RegFamily family = RegFamily::Lanes;
+  // What the lane engine computes for it, if it is one of those.
+  LaneOp lane_op = LaneOp::Copy;
+};
+
+// clang-format off
+#define ASCEMU_LANES(name) case RegOp::name: return {RegFamily::Lanes, LaneOp::name};
+constexpr RegOpFacts facts_of(RegOp op) {
+  switch (op) {
+    ASCEMU_LANES(Add) ASCEMU_LANES(Sub) ASCEMU_LANES(Mul) ASCEMU_LANES(Div) ASCEMU_LANES(Max) ASCEMU_LANES(Min)
+    ASCEMU_LANES(And) ASCEMU_LANES(Or) ASCEMU_LANES(Xor) ASCEMU_LANES(ShiftLeft) ASCEMU_LANES(ShiftRight)
+    ASCEMU_LANES(Prelu) ASCEMU_LANES(AbsSub) ASCEMU_LANES(ExpSub) ASCEMU_LANES(MulAddDst) ASCEMU_LANES(MulsCast)
+    ASCEMU_LANES(Abs) ASCEMU_LANES(Neg) ASCEMU_LANES(Not) ASCEMU_LANES(Relu) ASCEMU_LANES(Exp) ASCEMU_LANES(Ln)
+    ASCEMU_LANES(Log2) ASCEMU_LANES(Log10) ASCEMU_LANES(Sqrt) ASCEMU_LANES(Truncate) ASCEMU_LANES(Cast)
+    case RegOp::MulDstAdd: return {RegFamily::Lanes, LaneOp::FusedMulAdd};
+    case RegOp::Arange: return {RegFamily::Lanes, LaneOp::Index};
+    case RegOp::Mull: case RegOp::AddC: case RegOp::SubC: case RegOp::Move: case RegOp::Select: case RegOp::Compare:
+    case RegOp::Duplicate:
+      return {RegFamily::Lanes};
+    case RegOp::ReduceSum: case RegOp::ReduceMax: case RegOp::ReduceMin: case RegOp::Histograms:
+    case RegOp::Unsqueeze:
+      return {RegFamily::Reduce};
+    case RegOp::Broadcast: case RegOp::Interleave: case RegOp::DeInterleave: case RegOp::Pack: case RegOp::UnPack:
+    case RegOp::Squeeze: case RegOp::Permute:
+      return {RegFamily::Shuffle};
+    case RegOp::CreateMask: case RegOp::UpdateMask: case RegOp::MoveMask: case RegOp::MaskMove: case RegOp::MaskNot:
+    case RegOp::MaskAnd: case RegOp::MaskOr: case RegOp::MaskXor: case RegOp::MaskSelect:
+    case RegOp::MaskInterleave: case RegOp::MaskDeInterleave: case RegOp::MaskPack: case RegOp::MaskUnPack:
+    case RegOp::MaskFromBits:
+      return {RegFamily::Mask};
+    case RegOp::Load: case RegOp::LoadBlocks: case RegOp::LoadUnAlignPre: case RegOp::LoadUnAlign:
+    case RegOp::Gather: case RegOp::GatherB: case RegOp::LoadMask: case RegOp::LoadScalar:
+      return {RegFamily::Load};
+    case RegOp::Store: case RegOp::StoreBlocks: case RegOp::StoreUnAlign: case RegOp::StoreSqueezed:
+    case RegOp::StoreUnAlignPost: case RegOp::Scatter: case RegOp::StoreMask: case RegOp::StoreMaskUnAlign:
+    case RegOp::StoreScalar:
+      return {RegFamily::Store};
+    case RegOp::LocalMemBar: case RegOp::ClearSpr:
+      return {RegFamily::Control};
+  }
+  return {RegFamily::Control};
 }
+#undef ASCEMU_LANES
+// clang-format on
+
+constexpr RegFamily family_of(RegOp op) { return facts_of(op).family; }
 
 // How a load spreads memory over its registers, and how a store collects it.
 ASCEMU_ENUM(LoadMode, Normal, Broadcast, Upsample, Downsample, Unpack, Unpack4, Block, ElementToBlock, Deinterleave)

@@ -1,4 +1,6 @@
-#include "emu/execute/lanes/kernel.h"
+#include <algorithm>
+
+#include "emu/execute/lanes/families.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "emu/execute/lanes/cast_simd.cpp"
@@ -32,6 +34,13 @@ void dequantize_lanes(const KernelArgs& shared) {
   }
 }
 
+template <class To, class From>
+void resize_integers(const KernelArgs& args) {
+  const auto* from = reinterpret_cast<const From*>(args.src0);
+  std::transform(from, from + args.count, reinterpret_cast<To*>(args.dst),
+                 [](int64_t value) { return static_cast<To>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX)); });
+}
+
 template <DType kFrom, DType... kTo>
 LaneKernel cast_from(DType to) {
   LaneKernel found = nullptr;
@@ -41,15 +50,18 @@ LaneKernel cast_from(DType to) {
 
 }  // namespace
 
-LaneKernel find_cast(LaneOp op, const KernelArgs& args) {
+LaneKernel find_cast(const KernelArgs& args) {
   using enum DType;
-  if (op == LaneOp::Dequantize) return dequantize_lanes;
+  if (args.op == LaneOp::Dequantize) return dequantize_lanes;
   switch (args.src_type) {
     case I4: return cast_from<I4, F16>(args.dst_type);
     case I8: return cast_from<I8, F16>(args.dst_type);
     case U8: return cast_from<U8, F16>(args.dst_type);
     case I16: return cast_from<I16, F16, F32>(args.dst_type);
-    case I32: return args.rounding == Rounding::Rint ? cast_from<I32, I16, F32>(args.dst_type) : nullptr;
+    case I64: return args.dst_type == I32 ? resize_integers<int32_t, int64_t> : nullptr;
+    case I32:
+      if (args.dst_type == I64) return resize_integers<int64_t, int32_t>;
+      return args.rounding == Rounding::Rint ? cast_from<I32, I16, F32>(args.dst_type) : nullptr;
     case F16: return cast_from<F16, I4, I8, U8, I16, I32, F32>(args.dst_type);
     case BF16: return cast_from<BF16, I32, F32>(args.dst_type);
     case F32: return cast_from<F32, I16, I32, F16, BF16, F32>(args.dst_type);
@@ -65,7 +77,7 @@ namespace ascemu {
 
 HWY_EXPORT(find_cast);
 
-LaneKernel cast_kernel(LaneOp op, const KernelArgs& args) { return HWY_DYNAMIC_DISPATCH(find_cast)(op, args); }
+LaneKernel cast_kernel(const KernelArgs& args) { return HWY_DYNAMIC_DISPATCH(find_cast)(args); }
 
 }  // namespace ascemu
 #endif

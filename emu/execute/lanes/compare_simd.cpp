@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "emu/execute/lanes/kernel.h"
+#include "emu/execute/lanes/families.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "emu/execute/lanes/compare_simd.cpp"
@@ -19,19 +19,15 @@ using LaneBits = uint16_t;
 template <Relation kRelation, DType kType>
 HWY_INLINE hn::Mask<FloatTag> holds(const KernelArgs& args, size_t i) {
   const size_t j = i & args.src1_index_mask;
-  if constexpr (kType == DType::I32) {
-    return hn::RebindMask(FloatTag(), hn::Eq(load_ints<kType>(args.src0, i), load_ints<kType>(args.src1, j)));
-  } else {
-    const Floats a = load_as_floats<kType>(args.src0, i);
-    const Floats b = load_as_floats<kType>(args.src1, j);
-    switch (kRelation) {
-      case Relation::LT: return hn::Lt(a, b);
-      case Relation::GT: return hn::Gt(a, b);
-      case Relation::LE: return hn::Le(a, b);
-      case Relation::GE: return hn::Ge(a, b);
-      case Relation::NE: return hn::Or(hn::Lt(a, b), hn::Gt(a, b));
-      default: return hn::Eq(a, b);
-    }
+  const Floats a = load_as_floats<kType>(args.src0, i);
+  const Floats b = load_as_floats<kType>(args.src1, j);
+  switch (kRelation) {
+    case Relation::LT: return hn::Lt(a, b);
+    case Relation::GT: return hn::Gt(a, b);
+    case Relation::LE: return hn::Le(a, b);
+    case Relation::GE: return hn::Ge(a, b);
+    case Relation::NE: return hn::Or(hn::Lt(a, b), hn::Gt(a, b));
+    default: return hn::Eq(a, b);
   }
 }
 
@@ -81,7 +77,7 @@ LaneKernel find_compare(Relation relation, DType type) {
     case LE: return compare_floats<LE>(type);
     case GE: return compare_floats<GE>(type);
     case NE: return compare_floats<NE>(type);
-    default: return type == DType::I32 ? compare_lanes<EQ, DType::I32> : compare_floats<EQ>(type);
+    default: return compare_floats<EQ>(type);
   }
 }
 
@@ -103,7 +99,9 @@ namespace ascemu {
 HWY_EXPORT(find_compare);
 HWY_EXPORT(find_select);
 
-LaneKernel compare_kernel(Relation relation, DType type) { return HWY_DYNAMIC_DISPATCH(find_compare)(relation, type); }
+LaneKernel float_compare_kernel(Relation relation, DType type) {
+  return HWY_DYNAMIC_DISPATCH(find_compare)(relation, type);
+}
 
 LaneKernel select_kernel(DType type) { return HWY_DYNAMIC_DISPATCH(find_select)(type); }
 

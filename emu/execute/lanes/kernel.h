@@ -1,20 +1,21 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "isa/model/dtype.h"
 #include "isa/model/lane_op.h"
 
-// A kernel computes lanes that lie in plain arrays. It knows nothing of masks, strides or tails.
+// The lane engine, which serves the instructions on memory and those on registers alike. A kernel computes lanes that
+// lie in plain arrays. It knows nothing of masks, strides or tails.
 
 namespace ascemu {
 
-namespace regs {
-struct TensorCall;
-}
-
 // Kernels work on a multiple of this many lanes, which is at least one vector on every target.
 inline constexpr uint32_t kKernelLanes = 16;
+
+struct KernelArgs;
+using LaneKernel = void (*)(const KernelArgs&);
 
 struct KernelArgs {
   std::byte* dst = nullptr;
@@ -24,26 +25,46 @@ struct KernelArgs {
   size_t count = 0;
   // Applied to an index into src1. It is 0 for a scalar, and src1 then holds kKernelLanes copies of it.
   size_t src1_index_mask = ~size_t{0};
-  // The position of the first lane in the whole instruction.
+  // The position of the first lane in the whole instruction, and what each further lane adds to it.
   int64_t position = 0;
+  int64_t position_step = 1;
   uint64_t scalar = 0;
+
+  // The rest are set when the kernel is chosen.
+  LaneKernel for_each_piece = nullptr;
+  LaneOp op = LaneOp::Add;
+  std::optional<Relation> relation;
   DType dst_type = DType::F16;
   DType src_type = DType::F16;
   Rounding rounding = Rounding::Rint;
   bool saturate = false;
-  const regs::TensorCall* call = nullptr;
+  bool scalar_first = false;
 };
 
-using LaneKernel = void (*)(const KernelArgs&);
+// What an instruction asks of each lane. The chip accepts its types.
+struct LaneForm {
+  LaneOp op = LaneOp::Add;
+  DType dst_type = DType::F16;
+  DType src_type = DType::F16;
+  CastMode cast_mode = CastMode::None;
+  bool saturate = false;
+  bool scalar_first = false;
 
-// SIMD kernels for the best instruction set. These two are null for the rare cases that scalar_kernel covers.
-LaneKernel arithmetic_kernel(LaneOp op, const KernelArgs& args);
-LaneKernel cast_kernel(LaneOp op, const KernelArgs& args);
-LaneKernel scalar_kernel(LaneOp op);
+  // Given on a chip with vector registers. Its arithmetic differs: it fuses a product with its sum, divides exactly,
+  // takes subnormals for zero unless told to keep them, and saturates as CTRL says.
+  std::optional<uint64_t> ctrl;
+  bool keeps_subnormals = false;
+  // Counts only if CTRL leaves it to each cast.
+  bool cast_saturates = false;
+};
 
-// dst is an array of bits.
-LaneKernel compare_kernel(Relation relation, DType type);
+LaneKernel lane_kernel(const LaneForm& form, KernelArgs& args);
+// dst is an array of bits. On a chip with vector registers, NE holds for NaN.
+LaneKernel compare_kernel(Relation relation, DType type, bool on_registers, KernelArgs& args);
 // src2 is an array of bits.
 LaneKernel select_kernel(DType type);
+
+// Whether a cast saturates on a chip with vector registers.
+bool cast_saturates(uint64_t ctrl, DType to, bool asked);
 
 }  // namespace ascemu

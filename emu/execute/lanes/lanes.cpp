@@ -3,9 +3,9 @@
 #include <cstring>
 
 #include "emu/execute/define_kind.h"
+#include "emu/execute/lanes/arrays.h"
 #include "emu/execute/lanes/kernel.h"
 #include "emu/execute/local_memory.h"
-#include "emu/execute/regs/tensor_calls.h"
 #include "isa/model/insn/vector/clobber.h"
 #include "isa/model/insn/vector/compare.h"
 #include "isa/model/insn/vector/lanewise.h"
@@ -23,9 +23,7 @@ struct alignas(64) RepeatBuffer {
 class ScalarLanes {
  public:
   explicit ScalarLanes(const KernelArgs& args) {
-    uint64_t word = args.scalar & low_bits(8 * bytes_of(args.src_type));
-    for (uint32_t bits = 8 * bytes_of(args.src_type); bits < 64; bits *= 2) word |= word << bits;
-    std::ranges::fill(words_, word);
+    std::ranges::fill(words_, repeated_lane(args.scalar, bytes_of(args.src_type)));
   }
   void lend_to(KernelArgs& args) const {
     args.src1 = reinterpret_cast<const std::byte*>(words_);
@@ -142,22 +140,15 @@ class LaneRunner {
   RepeatBuffer result_;
 };
 
-LaneKernel find_lane_kernel(LaneOp op, const KernelArgs& args) {
-  const bool converts = op == LaneOp::Cast || op == LaneOp::Dequantize;
-  const LaneKernel kernel = converts ? cast_kernel(op, args) : arithmetic_kernel(op, args);
-  return kernel != nullptr ? kernel : scalar_kernel(op);
-}
-
-KernelArgs kernel_args_of(const LaneWise& insn) {
-  return {.scalar = insn.scalar,
-          .dst_type = insn.dst_type,
-          .src_type = insn.src_type,
-          .rounding = insn.op == LaneOp::Cast ? rounding_of(insn.cast_mode) : Rounding::Rint,
-          .saturate = insn.saturate};
-}
-
-std::optional<regs::TensorCall> register_form_of(const LaneWise& insn, const ExecContext& context) {
-  return context.generation().has_vector_registers ? regs::tensor_call_of(insn) : std::nullopt;
+LaneKernel kernel_of(const LaneWise& insn, const ExecContext& context, KernelArgs& args) {
+  LaneForm form{insn.op, insn.dst_type, insn.src_type, insn.cast_mode, insn.saturate};
+  if (context.generation().has_vector_registers) {
+    form.scalar_first = insn.scalar_first;
+    form.ctrl = uint64_t{insn.ctrl_modes} << LaneWise::kCtrlModesShift & ~(insn.saturate ? kCtrlKeepInfNan : 0);
+    form.keeps_subnormals = insn.keeps_subnormals;
+    form.cast_saturates = true;
+  }
+  return lane_kernel(form, args);
 }
 
 }  // namespace
@@ -166,9 +157,9 @@ std::function<void()> prepare(const LaneWise& insn, ExecContext& context) {
   const LaneLayout layout = insn.layout();
   const bool one_call = !layout.lanes.empty() && layout.lanes.end() % kKernelLanes == 0 && is_one_pass(layout);
   const bool reads_ahead = layout.dst.bytes(layout.lanes.end()) > int64_t{ReadAhead::kPieceBytes};
-  if (!one_call || reads_ahead || insn.stored_scalar || register_form_of(insn, context)) return {};
-  KernelArgs args = kernel_args_of(insn);
-  const LaneKernel kernel = find_lane_kernel(insn.op, args);
+  if (!one_call || reads_ahead || insn.stored_scalar) return {};
+  KernelArgs args{.scalar = insn.scalar};
+  const LaneKernel kernel = kernel_of(insn, context, args);
   args.dst = context.at(layout.dst.at);
   args.count = layout.lanes.end();
   point_at_sources(args, layout, context, 0);
@@ -180,11 +171,9 @@ std::function<void()> prepare(const LaneWise& insn, ExecContext& context) {
 }
 
 void execute(const LaneWise& insn, ExecContext& context) {
-  KernelArgs args = kernel_args_of(insn);
+  KernelArgs args{.scalar = insn.scalar};
   if (insn.stored_scalar) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.src_type));
-  const std::optional<regs::TensorCall> call = register_form_of(insn, context);
-  if (call) args.call = &*call;
-  LaneRunner(insn.layout(), context, call ? regs::run_tensor_call : find_lane_kernel(insn.op, args), args).run();
+  LaneRunner(insn.layout(), context, kernel_of(insn, context, args), args).run();
 }
 ASCEMU_DEFINE_KIND(LaneWise);
 
@@ -193,10 +182,7 @@ void execute(const LaneCompare& insn, ExecContext& context) {
   KernelArgs args{.scalar = insn.scalar, .src_type = insn.type};
   if (insn.stored_scalar) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.type));
   const bool on_registers = context.generation().has_vector_registers;
-  const regs::TensorCall call = regs::tensor_call_of(insn);
-  args.call = &call;
-  LaneRunner runner(layout, context, on_registers ? regs::run_tensor_call : compare_kernel(insn.relation, insn.type),
-                    args);
+  LaneRunner runner(layout, context, compare_kernel(insn.relation, insn.type, on_registers, args), args);
   if (layout.lanes.empty() || (!on_registers && !insn.to_register())) return runner.run();
   const Lanes written(insn.written(), layout.lanes.width());
   for (uint32_t repeat = insn.to_register() ? written.repeats() - 1 : 0; repeat < written.repeats(); ++repeat) {

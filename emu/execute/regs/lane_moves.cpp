@@ -53,11 +53,6 @@ void zip_lanes(std::byte* wide, const std::byte* low, const std::byte* high, uin
   });
 }
 
-void fill_lanes(std::byte* to, uint64_t lane, uint32_t size, uint32_t bytes) {
-  const uint64_t word = size == 8 ? lane : (lane & Bits::low_bits(8 * size)) * Bits::head_word(8 * size);
-  for (size_t i = 0; i < bytes / sizeof word; ++i) write_lane(to, i, word);
-}
-
 void blend_bytes(std::byte* to, const std::byte* where_set, const std::byte* where_clear, const Bits& bits) {
   for (uint32_t word = 0; word < Bits::kWords; ++word) {
     if (bits.words[word] == 0 || ~bits.words[word] == 0) {
@@ -83,15 +78,6 @@ Bits bytes_to_bits(const std::byte* from) {
     bits.words[i / 8] |= (read_lane<uint64_t>(from, i) & kLowBitOfBytes) * kCollect >> 56 << i % 8 * 8;
   }
   return bits;
-}
-
-uint64_t lane_at(const std::byte* lanes, uint32_t size, uint32_t lane) {
-  switch (size) {
-    case 1: return read_lane<uint8_t>(lanes, lane);
-    case 2: return read_lane<uint16_t>(lanes, lane);
-    case 4: return read_lane<uint32_t>(lanes, lane);
-    default: return read_lane<uint64_t>(lanes, lane);
-  }
 }
 
 }  // namespace ascemu::regs

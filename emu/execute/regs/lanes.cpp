@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "emu/execute/regs/engine.h"
-#include "emu/execute/regs/lane_kernels.h"
 #include "emu/execute/regs/lane_moves.h"
 
 namespace ascemu::regs {
@@ -144,6 +143,22 @@ void lay_out(ReadyStep& ready, const Rules& rules) {
   ready.args.count = kVectorBytes / shape.group * together;
 }
 
+LaneKernel kernel_of(const RegCode& code, uint64_t ctrl, KernelArgs& args) {
+  if (code.op == RegOp::Compare) return compare_kernel(Relation{code.mode}, code.from, /*on_registers=*/true, args);
+  if (code.op == RegOp::Arange && code.mode != 0) {
+    args.position = static_cast<int64_t>(args.count) - 1;
+    args.position_step = -1;
+  }
+  return lane_kernel({.op = facts_of(code.op).lane_op,
+                      .dst_type = code.type,
+                      .src_type = code.from,
+                      .cast_mode = CastMode{code.mode},
+                      .ctrl = ctrl,
+                      .keeps_subnormals = code.has(RegCode::kKeepSubnormals),
+                      .cast_saturates = code.has(RegCode::kSaturate)},
+                     args);
+}
+
 }  // namespace
 
 void prepare_lanes(ReadyStep& ready, const Engine& engine) {
@@ -158,10 +173,9 @@ void prepare_lanes(ReadyStep& ready, const Engine& engine) {
   } else {
     require_well_formed(op == RegOp::Compare ? ready.code.mode < kEnumSize<Relation>
                                              : ready.code.mode < kEnumSize<CastMode>);
-    ready.kernel = register_kernel(ready.code, engine.function.ctrl, ready.args);
+    ready.kernel = kernel_of(ready.code, engine.function.ctrl, ready.args);
     ready.run = op == RegOp::Compare ? compare_lanes : ready.shape.plain ? compute_plain : compute;
-    ready.any_count = ready.run == compute_plain && (ready.kernel == float_lane_kernel(ready.code, ready.args) ||
-                                                     ready.kernel == integer_lane_kernel(op, ready.args));
+    ready.any_count = ready.run == compute_plain && op != RegOp::Arange;
   }
 }
 

@@ -69,6 +69,9 @@ constexpr LaneOpInfo describe_lane_op(LaneOp op) {
     case LaneOp::MulHigh: return {"vmulh", 2};
     case LaneOp::ShiftLeftBy: return {"vshl", 2};
     case LaneOp::ShiftRightBy: return {"vshr", 2};
+    case LaneOp::Xor: return {"vxor", 2};
+    case LaneOp::Log2: return {"vlog2", 1};
+    case LaneOp::Log10: return {"vlog10", 1};
   }
   return {};
 }
