@@ -58,7 +58,7 @@ void point_at_sources(KernelArgs& args, const LaneLayout& layout, ExecContext& c
 class LaneRunner {
  public:
   LaneRunner(const LaneLayout& layout, ExecContext& context, LaneKernel kernel, KernelArgs& args)
-      : layout_(layout), lanes_(layout.lanes), unit_(context), kernel_(kernel), args_(args) {
+      : layout_(layout), lanes_(layout.lanes), context_(context), kernel_(kernel), args_(args) {
     if (!layout.src1) scalars_.emplace(args).lend_to(args);
   }
 
@@ -82,18 +82,18 @@ class LaneRunner {
   void run_dense() {
     const int64_t count = lanes_.end();
     const int64_t body = count - count % kKernelLanes;
-    std::byte* dst = unit_.at(layout_.dst.at);
+    std::byte* dst = context_.at(layout_.dst.at);
     int64_t done = 0;
     for (const int64_t piece = ReadAhead::kPieceBytes * 8 >> std::countr_zero(layout_.dst.bits);
-         unit_.read_ahead().busy() && body - done >= piece; done += piece) {
-      unit_.read_ahead().between_pieces();
-      point_at_sources(args_, layout_, unit_, done);
+         context_.read_ahead().busy() && body - done >= piece; done += piece) {
+      context_.read_ahead().between_pieces();
+      point_at_sources(args_, layout_, context_, done);
       call(dst + layout_.dst.bytes(done), done, piece);
     }
-    point_at_sources(args_, layout_, unit_, done);
+    point_at_sources(args_, layout_, context_, done);
     call(dst + layout_.dst.bytes(done), done, body - done);
     if (body == count) return;
-    point_at_sources(args_, layout_, unit_, body);
+    point_at_sources(args_, layout_, context_, body);
     call(result_.bytes, body, kKernelLanes);
     std::memcpy(dst + layout_.dst.bytes(body), result_.bytes, layout_.dst.bytes(count - body));
   }
@@ -106,7 +106,7 @@ class LaneRunner {
   }
 
   const std::byte* gather(const LaneOperand& source, uint32_t repeat, uint32_t end, RepeatBuffer& buffer) {
-    const std::byte* from = unit_.at(source.ref(repeat));
+    const std::byte* from = context_.at(source.ref(repeat));
     if (source.contiguous(end)) return from;
     for (int64_t byte = 0; byte < source.bytes(end); byte += kBlockBytes, from += source.block_stride) {
       std::memcpy(buffer.bytes + byte, from, kBlockBytes);
@@ -117,7 +117,7 @@ class LaneRunner {
   void store(uint32_t repeat, const std::byte* result) {
     const LaneOperand& dst = layout_.dst;
     const LaneSet active = lanes_.active(repeat);
-    std::byte* to = unit_.at(dst.ref(repeat));
+    std::byte* to = context_.at(dst.ref(repeat));
     const bool contiguous = dst.contiguous(active.end());
     if (contiguous && active.is_prefix()) {
       // A copy of a constant size is inlined.
@@ -132,7 +132,7 @@ class LaneRunner {
 
   const LaneLayout& layout_;
   const Lanes& lanes_;
-  ExecContext& unit_;
+  ExecContext& context_;
   LaneKernel kernel_;
   KernelArgs& args_;
   std::optional<ScalarLanes> scalars_;
@@ -151,26 +151,45 @@ LaneKernel kernel_of(const LaneWise& insn, const ExecContext& context, KernelArg
   return lane_kernel(form, args);
 }
 
+// A short instruction on plain arrays is one call of its kernel.
+class PlainCall {
+ public:
+  static bool serves(const LaneWise& insn, const LaneWise::Plain& form) {
+    return form.lanes != 0 && form.lanes % kKernelLanes == 0 &&
+           form.lanes * bytes_of(insn.dst_type) <= int64_t{ReadAhead::kPieceBytes};
+  }
+
+  PlainCall(const LaneWise& insn, const LaneWise::Plain& form, ExecContext& context)
+      : args_{.dst = context.at(insn.dst.at),
+              .src0 = form.sources > 0 ? context.at(insn.src0.at) : nullptr,
+              .src1 = form.sources > 1 ? context.at(insn.src1.at) : nullptr,
+              .src2 = form.reads_dst ? context.at(insn.dst.at) : nullptr,
+              .count = static_cast<size_t>(form.lanes),
+              .scalar = insn.scalar},
+        kernel_(kernel_of(insn, context, args_)) {
+    if (form.sources < 2) scalars_.emplace(args_);
+  }
+
+  void operator()() {
+    if (scalars_) scalars_->lend_to(args_);
+    kernel_(args_);
+  }
+
+ private:
+  KernelArgs args_;
+  LaneKernel kernel_;
+  std::optional<ScalarLanes> scalars_;
+};
+
 }  // namespace
 
 std::function<void()> prepare(const LaneWise& insn, ExecContext& context) {
-  const LaneLayout layout = insn.layout();
-  const bool one_call = !layout.lanes.empty() && layout.lanes.end() % kKernelLanes == 0 && is_one_pass(layout);
-  const bool reads_ahead = layout.dst.bytes(layout.lanes.end()) > int64_t{ReadAhead::kPieceBytes};
-  if (!one_call || reads_ahead || insn.stored_scalar) return {};
-  KernelArgs args{.scalar = insn.scalar};
-  const LaneKernel kernel = kernel_of(insn, context, args);
-  args.dst = context.at(layout.dst.at);
-  args.count = layout.lanes.end();
-  point_at_sources(args, layout, context, 0);
-  if (layout.src1) return [kernel, args] { kernel(args); };
-  return [kernel, args, scalars = ScalarLanes(args)]() mutable {
-    scalars.lend_to(args);
-    kernel(args);
-  };
+  const LaneWise::Plain form = insn.plain();
+  return PlainCall::serves(insn, form) ? PlainCall(insn, form, context) : std::function<void()>();
 }
 
 void execute(const LaneWise& insn, ExecContext& context) {
+  if (const LaneWise::Plain form = insn.plain(); PlainCall::serves(insn, form)) return PlainCall(insn, form, context)();
   KernelArgs args{.scalar = insn.scalar};
   if (insn.stored_scalar) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.src_type));
   LaneRunner(insn.layout(), context, kernel_of(insn, context, args), args).run();

@@ -115,6 +115,8 @@ class Lanes {
   LaneSet active(uint32_t repeat) const { return repeat < whole_ ? each_ : LaneSet::first(tail_); }
   // One past the last active lane, counting through the repeats.
   int64_t end() const { return end_; }
+  // The same if no inactive lane comes before that, or else 0.
+  int64_t prefix() const { return gapless_ ? end_ : 0; }
 
   // The operand's active lanes are elements [0, end()) of a plain array.
   [[gnu::always_inline]] bool dense(const LaneOperand& operand) const {

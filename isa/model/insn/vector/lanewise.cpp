@@ -82,14 +82,23 @@ constexpr auto kLaneOpInfos = [] {
   return infos;
 }();
 
-// Inlined, so that each use computes only the part that it needs.
-[[gnu::always_inline]] inline LaneLayout layout_of(const LaneWise& insn) {
+[[gnu::always_inline]] inline LaneWise::Plain plain_form_of(const LaneWise& insn) {
+  const int64_t dst_bits = bits_of(insn.dst_type), src_bits = bits_of(insn.src_type);
+  const int64_t width = lanes_per_repeat(insn.dst_type, insn.src_type);
+  const int64_t lanes = Lanes(insn.mask, width).prefix();
+  if (lanes == 0 || insn.stored_scalar || dst_bits < 8 || src_bits < 8) return {};
+  const auto dense = [&](const Strided& operand, int64_t bits) {
+    return operand.block_stride == 1 && (lanes <= width || operand.repeat_stride * 8 * kBlockBytes == width * bits);
+  };
+  const auto plain_source = [&](const Strided& source) {
+    const int64_t ahead = 8 * (source.at.offset - insn.dst.at.offset);
+    return dense(source, src_bits) && (ahead >= lanes * dst_bits || -ahead >= lanes * src_bits ||
+                                       (ahead == 0 && src_bits == dst_bits) || source.at.space != insn.dst.at.space);
+  };
   const LaneOpInfo& info = kLaneOpInfos[insn.op];
-  LaneLayout layout{{insn.mask, lanes_per_repeat(insn.dst_type, insn.src_type)}, {insn.dst, insn.dst_type}};
-  if (info.sources > 0) layout.src0.emplace(insn.src0, insn.src_type);
-  if (info.sources > 1) layout.src1.emplace(insn.src1, insn.src_type);
-  if (info.reads_dst) layout.src2 = layout.dst;
-  return layout;
+  const bool plain = dense(insn.dst, dst_bits) && (info.sources < 1 || plain_source(insn.src0)) &&
+                     (info.sources < 2 || plain_source(insn.src1));
+  return {plain ? lanes : 0, info.sources, info.reads_dst};
 }
 
 constexpr EnumSet<LaneOp> kShiftOps{LaneOp::ShiftLeft, LaneOp::ShiftRight, LaneOp::ShiftRightRound};
@@ -143,24 +152,40 @@ void check_nibble_pairs(const Lanes& lanes, DType type) {
 
 const char* LaneWise::mnemonic() const { return describe_lane_op(op).mnemonic; }
 
-LaneLayout LaneWise::layout() const { return layout_of(*this); }
+LaneLayout LaneWise::layout() const {
+  const LaneOpInfo& info = kLaneOpInfos[op];
+  LaneLayout layout{{mask, lanes_per_repeat(dst_type, src_type)}, {dst, dst_type}};
+  if (info.sources > 0) layout.src0.emplace(src0, src_type);
+  if (info.sources > 1) layout.src1.emplace(src1, src_type);
+  if (info.reads_dst) layout.src2 = layout.dst;
+  return layout;
+}
+
+LaneWise::Plain LaneWise::plain() const { return plain_form_of(*this); }
 
 void LaneWise::check(Rules& rules) const {
   const LaneTable& table = *kLaneTables[arch_for_types(rules.generation(), dst.at.space, src0.at.space)];
   check_lane_types(*this, table, rules);
   Lanes::check(mask, rules);
-  const LaneLayout operands = layout_of(*this);
   rules.operand("dst", dst.at, Space::UB);
-  if (operands.src0) rules.operand("src0", src0.at, Space::UB);
-  if (operands.src1) rules.operand("src1", src1.at, Space::UB);
+  if (kLaneOpInfos[op].sources > 0) rules.operand("src0", src0.at, Space::UB);
+  if (kLaneOpInfos[op].sources > 1) rules.operand("src1", src1.at, Space::UB);
   if (stored_scalar) rules.operand("the scalar", src1.at, Space::UB, bytes_of(src_type));
   if (kShiftOps.contains(op)) rules.range("the shift", static_cast<int64_t>(scalar), 0, bits_of(src_type));
+  if (plain_form_of(*this).lanes != 0) return;
+  const LaneLayout operands = layout();
   if (bits_of(dst_type) == 4 && !operands.lanes.empty()) check_nibble_pairs(operands.lanes, dst_type);
   operands.check_overlaps(rules, kAccumulatingOps.contains(op) && table.accumulated.contains(dst_type));
 }
 
 void LaneWise::touch(Footprint& footprint) const {
-  const LaneLayout operands = layout_of(*this);
+  if (const Plain form = plain_form_of(*this); form.lanes != 0) {
+    if (form.sources > 0) footprint.add(Use::Read, "src0", src0.at, form.lanes * bytes_of(src_type));
+    if (form.sources > 1) footprint.add(Use::Read, "src1", src1.at, form.lanes * bytes_of(src_type));
+    if (form.reads_dst) footprint.add(Use::Read, "dst", dst.at, form.lanes * bytes_of(dst_type));
+    return footprint.add(Use::Write, "dst", dst.at, form.lanes * bytes_of(dst_type));
+  }
+  const LaneLayout operands = layout();
   if (operands.src0) operands.lanes.touch(footprint, Use::Read, "src0", *operands.src0);
   if (operands.src1) operands.lanes.touch(footprint, Use::Read, "src1", *operands.src1);
   if (operands.src2) operands.lanes.touch(footprint, Use::Read, "dst", *operands.src2);

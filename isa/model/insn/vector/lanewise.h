@@ -36,6 +36,16 @@ struct LaneWise {
   void flow(Flow& flow) const;
   LaneLayout layout() const;
 
+  // The form of most calls, which needs no layout: the lanes are a plain array of whole bytes in each operand, and each
+  // source is dst itself or lies apart from it.
+  struct Plain {
+    // 0 if the instruction has another form.
+    int64_t lanes = 0;
+    uint32_t sources = 0;
+    bool reads_dst = false;
+  };
+  Plain plain() const;
+
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
     visit("op", self.op);
