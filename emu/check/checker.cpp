@@ -10,6 +10,7 @@
 #include "emu/check/state_check.h"
 #include "emu/check/sync_usage.h"
 #include "emu/check/unit_flag_check.h"
+#include "emu/check/variable_races.h"
 
 namespace ascemu {
 namespace check {
@@ -20,6 +21,7 @@ struct ChipWide {
   SignalClocks signals;
   SmallWrites small_writes;
   GmPoison poison;
+  VariableRaces variables;
 };
 
 // The checks of one physical core, which run on whichever thread runs that core.
@@ -27,12 +29,13 @@ struct CoreChecks {
   CoreChecks(ChipWide& chip, const CheckOptions& options)
       : clocks(chip.signals),
         gm(tally, clocks, chip.small_writes),
-        definedness(tally, chip.poison),
+        definedness(&poison_reads, chip.poison),
         usage(options.redundant_sync ? std::make_unique<SyncUsage>() : nullptr) {}
 
   Tally tally;
   PipeClocks clocks;
   GmLog gm;
+  PoisonReads poison_reads{tally, gm.polls()};
   FlagCheck flags{tally};
   BufferCheck buffers{tally};
   StateCheck state{tally};
@@ -55,6 +58,7 @@ class Checker final : public Observer {
   void launch_begin(const Machine& machine) override {
     chip_.signals.clear();
     chip_.small_writes.clear();
+    chip_.variables.begin_launch(machine.cores().size());
     by_slot_.clear();
     std::vector<GmRaces::CoreView> views;
     for (const Core* core : machine.cores()) {
@@ -93,6 +97,7 @@ class Checker final : public Observer {
   void issued(const Step& step, const Core& core) override {
     CoreChecks& checks = of(core);
     checks.clocks.issued(step);
+    checks.poison_reads.issued(step, core);
     if (!step.repeated) checks.buffers.issued(step, core);
     if (step.touched.empty() && step.insn.as<QueueCall>() == nullptr) {
       checks.flags.issued(step, core);
@@ -113,8 +118,7 @@ class Checker final : public Observer {
 
   void before(const Step& step, const Core& core) override {
     CoreChecks& checks = of(core);
-    if (step.insn.as<Polling>() != nullptr) checks.gm.note_spinning(step, core);
-    if (step.insn.kind->marker) return;
+    if (step.insn.kind->marker) return before_marker(checks, step, core);
     checks.clocks.execute(step, core);
     if (checks.usage) checks.usage->execute(step, core);
     if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) checks.unit_flags.execute(step);
@@ -124,6 +128,7 @@ class Checker final : public Observer {
 
   void block_end(const Core& core) override {
     CoreChecks& checks = of(core);
+    checks.poison_reads.end_scalar_code(core);
     checks.flags.end_block(core);
     checks.mutexes.end_block(core);
     checks.unit_flags.end_block(core);
@@ -131,13 +136,17 @@ class Checker final : public Observer {
     checks.state.end_block(core);
   }
 
-  void round_end(const Machine& /*machine*/) override { gm_races_.end_round(); }
+  void round_end(const Machine& /*machine*/) override {
+    gm_races_.end_round();
+    chip_.small_writes.end_round();
+  }
 
   void launch_end(const Machine& machine, LaunchEnd end) override {
     gm_races_.end_launch(findings_);
     SyncUsage::BySite usages;
     for (const Core* core : machine.cores()) {
       CoreChecks& checks = of(*core);
+      checks.poison_reads.end_scalar_code(*core);
       if (end == LaunchEnd::Completed) checks.flags.end_launch(*core);
       checks.tally.move_to(findings_);
       if (checks.usage) checks.usage->move_to(usages);
@@ -147,6 +156,10 @@ class Checker final : public Observer {
     for (const CoreChecks* checks : by_slot_) notes.push_back(&checks->notes);
     check_launch_notes(notes, machine, end == LaunchEnd::Completed && machine.gm_epoch() == first_gm_epoch_);
     if (end == LaunchEnd::Completed) SyncUsage::report(usages, findings_);
+  }
+
+  std::vector<OldBytes> doubts(const PendingRead& read, const Core& core) const override {
+    return of(core).gm.doubts(read, core);
   }
 
   // Other cores may order this one's pipes, or write its memories, in one iteration and not in the next.
@@ -167,6 +180,7 @@ class Checker final : public Observer {
     CoreChecks& checks = of(core);
     checks.buffers.issued(step, core);
     checks.state.issued(step, core);
+    checks.poison_reads.issued(step, core);
     if (missed != 0) checks.flags.catch_up(step, core, missed);
     if (step.insn.kind->execute != nullptr) {
       checks.races.remember(step);
@@ -196,6 +210,14 @@ class Checker final : public Observer {
       const Core* sibling = machine.owner_of(ub_of_aiv(1 - visitor.sub_block()), *owner);
       if (peer == Space::AIC_L1 && sibling != nullptr)
         of(visitor).peer_races.link(peer, *sibling, peer, of(*sibling).peer_races);
+    }
+  }
+
+  void before_marker(CoreChecks& checks, const Step& step, const Core& core) {
+    if (const auto* access = step.insn.as<VariableAccess>()) {
+      chip_.variables.check(*access, step, core, checks.gm.view_from_s(core), checks.tally);
+    } else {
+      checks.gm.note_marker(step, core);
     }
   }
 

@@ -1,9 +1,6 @@
 #include "emu/check/definedness.h"
 
-#include <tuple>
-
 #include "emu/base/hash.h"
-#include "emu/check/race_text.h"
 #include "isa/model/insn/scalar.h"
 
 namespace ascemu::check {
@@ -69,13 +66,15 @@ void Definedness::add_taint(const Taint& taint) {
 }
 
 void Definedness::lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) {
+  using Kind = PoisonOrigin::Kind;
+  const Kind kind = src.space == Space::GM && dst.space == Space::GM ? Kind::Accumulated : Kind::Read;
   for_each_poison(src.space, {src.offset, src.offset + count * src_bytes}, [&](Span bytes, const PoisonOrigin& origin) {
     const int64_t first = (bytes.begin - src.offset) / src_bytes;
     const int64_t end = ceil_div(bytes.end - src.offset, src_bytes);
-    const bool first_read = origin.kind == PoisonOrigin::Kind::Untouched;
+    const bool first_read = origin.kind == Kind::Untouched;
     add_taint({dst.space,
                {dst.offset + first * dst_bytes, dst.offset + end * dst_bytes},
-               first_read ? origin_here(PoisonOrigin::Kind::Read, src.space) : origin});
+               first_read ? origin_here(kind, src.space) : origin});
   });
 }
 
@@ -145,20 +144,10 @@ void Definedness::apply(const Taint& taint) {
 }
 
 void Definedness::report_read(Space space, Span bytes, SiteId site) {
-  PoisonOrigin origin;
-  Span poison;
-  for_each_poison(space, bytes, [&](Span part, const PoisonOrigin& found) {
-    if (poison.begin == poison.end) std::tie(poison, origin) = std::pair(part, found);
-  });
-  tally_.add(FindingKind::Uninitialized, site, origin.site, [&] {
-    Finding finding{
-        .severity = Severity::Warning,
-        .message = (step_->pipe == Pipe::S ? "S reads uninitialised " : "a scalar load reads uninitialised ") +
-                   describe_bytes(space, poison, core_->machine()),
-        .parties = {Mention{site, step_->pipe, step_->id.index}.on(*core_)},
-        .bytes = ByteRange{space, poison.begin, poison.end}};
-    explain_origin(origin, finding);
-    return finding;
+  if (reads_ == nullptr) return;
+  ++incidents_;
+  for_each_poison(space, bytes, [&](Span part, const PoisonOrigin& origin) {
+    reads_->add({site, step_->pipe, step_->id.index}, space, part, origin);
   });
 }
 

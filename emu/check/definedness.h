@@ -4,16 +4,17 @@
 #include <vector>
 
 #include "emu/check/gm_poison.h"
-#include "emu/check/tally.h"
+#include "emu/check/poison_reads.h"
 #include "isa/model/insn/flow.h"
 
 namespace ascemu::check {
 
-// Follows uninitialised bytes through one core's instructions, and reports those that the scalar unit reads. Poison
+// Follows uninitialised bytes through one core's instructions, and passes on those that the scalar unit reads. Poison
 // that is only copied and computed with is no fault: the padded tail of a tile is full of it.
 class Definedness final : private Flow {
  public:
-  Definedness(Tally& tally, GmPoison& gm) : tally_(tally), gm_(gm) {}
+  // With no `reads`, it only follows.
+  Definedness(PoisonReads* reads, GmPoison& gm) : reads_(reads), gm_(gm) {}
 
   // What another block or launch left on the chip is poison to this one.
   void begin_block(const Core& core);
@@ -65,7 +66,7 @@ class Definedness final : private Flow {
   // Returns false, having done nothing, if all that the function writes is defined.
   bool follow_function(const FunctionRun& function, bool reads_poison);
 
-  Tally& tally_;
+  PoisonReads* reads_;
   GmPoison& gm_;
   const Core* core_ = nullptr;
   const Step* step_ = nullptr;

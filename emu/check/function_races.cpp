@@ -162,19 +162,13 @@ bool FunctionRaces::ordered(uint32_t earlier) const {
 }
 
 void FunctionRaces::report(uint32_t earlier, const regs::Touch& touch) {
-  // The card is not said to look further ahead than some tens of instructions.
-  constexpr uint32_t kReach = 128;
   const regs::ReadyStep& first = step_at(earlier);
   const regs::ReadyStep& second = step_at(effect_);
   const AccessKind first_kind = access_kind_of(first.code.op);
   const AccessKind second_kind = access_kind_of(second.code.op);
   found_ = true;
   const bool other_barrier = last_barrier_ > earlier;
-  // A load that starts in stored bytes means to read them, and comes closer with a smaller shape. Others only overhang.
-  const bool reads_back = !is_store(second_kind) && blocks_[touch.begin / kBlockBytes].stores != 0;
-  const bool certain = effect_ - earlier <= kReach || (reads_back && !other_barrier);
-  // Counted apart, so that a distant pair does not hide a close one.
-  tally_.add(FindingKind::Race, second.site, certain ? first.site : ~first.site, [&] {
+  tally_.add(FindingKind::Race, second.site, first.site, [&] {
     const auto party = [&](const regs::ReadyStep& access, AccessKind kind) {
       return Mention{access.site, Pipe::V, step_->id.index}.on(
           *core_, is_store(kind) ? "the store is here" : "the load is here");
@@ -183,7 +177,6 @@ void FunctionRaces::report(uint32_t earlier, const regs::Touch& touch) {
       return fmt::format("{}{}", is_scalar(kind) ? "scalar " : "", is_store(kind) ? "store" : "load");
     };
     Finding finding{
-        .severity = certain ? Severity::Error : Severity::Warning,
         .message = fmt::format(
             "this {} of {} may overtake the {} at @1: inside a vector function, accesses through different "
             "registers run out of order",

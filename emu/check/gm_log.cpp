@@ -29,12 +29,14 @@ void GmLog::end_round() {
   accesses_.clear();
   series_.clear();
   loose_ = {};
+  turn_.reset();
 }
 
 void GmLog::begin_launch() {
   end_round();
   cache_.begin_launch();
   polls_.begin_launch();
+  stores_.clear();
 }
 
 void GmLog::begin_block(const Core& core) {
@@ -43,33 +45,68 @@ void GmLog::begin_block(const Core& core) {
   polls_.begin_block();
 }
 
-void GmLog::note_spinning(const Step& polling, const Core& core) {
-  const std::optional<Mention> read = polls_.note_spinning(polling);
-  if (!read) return;
-  tally_.add(FindingKind::StaleCache, read->site, 0, [&] {
+void GmLog::note_marker(const Step& step, const Core& core) {
+  if (step.insn.as<PollAhead>() != nullptr) {
+    polls_.note_poll_ahead();
+  } else if (const auto* verdict = step.insn.as<PollVerdict>()) {
+    polls_.note_verdict(step.site, verdict->reread);
+    if (verdict->reread == Reread::FromCache) report_cached_poll(Mention::of(step), core);
+  } else if (step.insn.as<Polling>() != nullptr) {
+    if (const std::optional<Mention> read = polls_.note_spinning(step)) report_cached_poll(*read, core);
+  }
+}
+
+void GmLog::report_cached_poll(const Mention& read, const Core& core) {
+  tally_.add(FindingKind::StaleCache, read.site, 0, [&] {
     return Finding{.message =
                        "this loop polls GM through the scalar cache without dropping the line, so on the card "
                        "it may never see another core's write",
                    .fix = "call DataCacheCleanAndInvalid on the line inside the loop, or use ReadGmByPassDCache",
-                   .parties = {read->on(core)}};
+                   .parties = {read.on(core)}};
   });
+}
+
+std::vector<OldBytes> GmLog::doubts(const PendingRead& read, const Core& core) const {
+  const Access& access = *read.access;
+  if (!small_writes_.may_meet(access) || access.total_bytes() > kLargestPolledRead) return {};
+  if (polls_.next_is_poll(read.site)) return {};
+  const Clock clock = clocks_.of_next(read.pipe, read.queued_as);
+  Polls::Writes seen = small_writes_.unordered_with(access, {core.slot(), block_start_, clock});
+  std::ranges::sort(seen, std::greater(), &SmallWrites::Write::number);
+  std::vector<OldBytes> old;
+  old.reserve(seen.size());
+  for (const SmallWrites::Write& write : seen) {
+    const std::byte* first = write.replaced.data();
+    old.push_back({write.bytes.begin, {first, first + (write.bytes.end - write.bytes.begin)}});
+  }
+  return old;
+}
+
+Polls::Writes GmLog::writes_seen_by(const GmAccess& read, const Core& core) {
+  if (!small_writes_.may_meet(read.access) || read.access.total_bytes() > kLargestPolledRead) return {};
+  Polls::Writes seen = small_writes_.unordered_with(read.access, {core.slot(), block_start_, read.clock});
+  const auto is_new = [this](const SmallWrites::Write& write) { return small_writes_.is_of_this_round(write); };
+  if (!turn_ && std::ranges::any_of(seen, is_new)) turn_ = kLastTurn;
+  return seen;
 }
 
 void GmLog::log(const Access& access, const Step& step, const Core& core) {
   GmAccess& made = accesses_.emplace_back(access, Mention::of(step), core.block(), block_start_, clocks_.of(step.pipe));
   const ScalarAccess* scalar = scalar_access_of(step.insn);
   const bool fresh = scalar != nullptr && (scalar->bypass_cache || cache_.access(made));
-  const Viewpoint view{core.slot(), block_start_, made.clock};
-  // The kernel acts on the old value, so a lock or a ticket counter orders its holders.
-  if (step.insn.as<ScalarAtomic>() != nullptr) clocks_.receive(Pipe::S, polls_.scalar_read(made, view, true));
+  if (step.insn.as<ScalarAtomic>() != nullptr) {
+    clocks_.receive(Pipe::S, polls_.atomic_update(made.where, writes_seen_by(made, core)));
+  }
   if (access.writes()) {
     made.zeros = access.use == Use::Write && copies_zeros(step, core);
-    polls_.note_write();
-    if (access.total_bytes() <= kLargestPolledWrite) small_writes_.add(made, core.slot());
+    if (access.use == Use::Write) stores_.add(access, step, core);
+    if (access.total_bytes() <= kLargestPolledWrite) {
+      turn_ = std::min(turn_.value_or(kLastTurn), small_writes_.add(made, core));
+    }
   } else if (scalar != nullptr) {
-    clocks_.receive(Pipe::S, polls_.scalar_read(made, view, fresh));
+    clocks_.receive(Pipe::S, polls_.scalar_read(made.where, writes_seen_by(made, core), fresh));
   } else {
-    polls_.copy_read(made, view);
+    polls_.copy_read(made.where, writes_seen_by(made, core));
   }
   // Not from `made`, which would wait for its line to arrive.
   made.series = gather(access, {Mention::of(step), core.slot(), made.fetched != nullptr, made.zeros, core.block()});

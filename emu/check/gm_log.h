@@ -6,6 +6,7 @@
 #include "emu/check/polls.h"
 #include "emu/check/scalar_cache.h"
 #include "emu/check/series.h"
+#include "emu/check/store_digests.h"
 
 namespace ascemu::check {
 
@@ -13,15 +14,17 @@ namespace ascemu::check {
 class GmLog {
  public:
   GmLog(Tally& tally, PipeClocks& clocks, SmallWrites& small_writes)
-      : tally_(tally), clocks_(clocks), small_writes_(small_writes), polls_(small_writes) {}
+      : tally_(tally), clocks_(clocks), small_writes_(small_writes) {}
 
   void begin_launch();
   void begin_block(const Core& core);
   void flush(const CacheFlush& flush, const Step& step) { cache_.flush(flush, step.id.index); }
   void log(const Access& access, const Step& step, const Core& core);
-  void note_spinning(const Step& polling, const Core& core);
+  void note_marker(const Step& step, const Core& core);
+  // See Observer.
+  std::vector<OldBytes> doubts(const PendingRead& read, const Core& core) const;
   void note_local_scalar_read(const Step& step) {
-    clocks_.receive(Pipe::S, polls_.local_read(step, clocks_.of(Pipe::S)));
+    if (polls_.has_copies()) clocks_.receive(Pipe::S, polls_.local_read(step, clocks_.of(Pipe::S)));
   }
 
   // Those of this round.
@@ -31,12 +34,20 @@ class GmLog {
   const std::vector<Series>& series() const { return series_; }
   // The hull of the reads, or of the writes, that are in no series.
   const std::optional<Span>& loose(bool writes) const { return loose_[writes ? 1 : 0]; }
+  // If the core has written or seen a signal in this round: lower for a core whose turn came earlier.
+  std::optional<uint64_t> turn() const { return turn_; }
   void end_round();
 
+  Viewpoint view_from_s(const Core& core) const { return {core.slot(), block_start_, clocks_.of(Pipe::S)}; }
   const ScalarCache& cache() const { return cache_; }
   const Polls& polls() const { return polls_; }
+  const StoreDigests& stores() const { return stores_; }
 
  private:
+  static constexpr uint64_t kLastTurn = UINT64_MAX;
+
+  Polls::Writes writes_seen_by(const GmAccess& read, const Core& core);
+  void report_cached_poll(const Mention& read, const Core& core);
   // Returns the place of the series that took it in, if one did.
   std::optional<uint8_t> gather(const Access& access, const Maker& maker);
 
@@ -49,6 +60,8 @@ class GmLog {
   std::array<std::optional<Span>, 2> loose_;
   ScalarCache cache_;
   Polls polls_;
+  StoreDigests stores_;
+  std::optional<uint64_t> turn_;
 };
 
 }  // namespace ascemu::check

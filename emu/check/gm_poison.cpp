@@ -144,7 +144,7 @@ void GmPoison::report_host_read(const HostEvent& event, const Machine& machine) 
   });
   for (const auto& [first, bytes] : shares) {
     Finding finding{.kind = FindingKind::Uninitialized,
-                    .severity = Severity::Warning,
+                    .severity = first.origin.may_be_padding() ? Severity::Warning : Severity::Error,
                     .message = fmt::format("the host reads {} uninitialised bytes, first {}", bytes,
                                            describe_bytes(Space::GM, first.bytes, machine)),
                     .parties = {{event.site}},

@@ -3,7 +3,6 @@
 #include <bitset>
 
 #include "emu/check/race_text.h"
-#include "emu/machine/bounds.h"
 
 namespace ascemu::check {
 namespace {
@@ -11,6 +10,11 @@ namespace {
 // A flag's write, a poll, or the clearing of the flags of all cores.
 bool could_be_signalling(const Access& access, bool zeros) {
   return access.total_bytes() <= (access.writes() && !zeros ? kLargestPolledWrite : kLargestPolledRead);
+}
+
+// Lower for the side that is more likely meant to come first.
+std::tuple<bool, bool, uint64_t> rank_in_race(const RaceSide& side) {
+  return {side.use == Use::Read, side.use == Use::Atomic, side.where.index};
 }
 
 }  // namespace
@@ -21,10 +25,18 @@ void GmRaces::begin_launch(const Machine& machine, std::vector<CoreView> cores) 
 }
 
 void GmRaces::end_round() {
+  // A poll orders its core after one whose turn came earlier in the round, so those cores go in the order of turns.
+  std::vector<const CoreView*> by_turn;
   for (const CoreView& view : cores_) {
-    check_log(*view.log, view.core->slot());
-    view.log->end_round();
+    if (view.log->turn()) by_turn.push_back(&view);
   }
+  std::ranges::stable_sort(by_turn, {}, [](const CoreView* view) { return view->log->turn(); });
+  auto next = by_turn.begin();
+  for (const CoreView& by_slot : cores_) {
+    const CoreView& view = by_slot.log->turn() ? **next++ : by_slot;
+    check_log(*view.log, view.core->slot());
+  }
+  for (const CoreView& view : cores_) view.log->end_round();
 }
 
 GmRaces::Shadows& GmRaces::shadows_of(const GlobalMemory::Allocation& allocation) {
@@ -41,8 +53,7 @@ void GmRaces::check_log(const GmLog& log, CoreSlot core) {
     settled += series.count;
   }
   const auto add_whole = [this](const Series& series) {
-    Shadows& shadows = shadows_of(*machine_->gm().live_at(series.first.begin()));
-    (series.first.writes() ? shadows.writes : shadows.reads).add(series);
+    shadows_of(*machine_->gm().live_at(series.first.begin())).of(series.first.use).add(series);
   };
   if (settled == log.accesses().size()) return static_cast<void>(std::ranges::for_each(log.series(), add_whole));
   // A shadow takes series in the order in which they begin.
@@ -70,6 +81,7 @@ bool GmRaces::stands_alone(const Series& series, const GmLog& log) {
                          });
   Shadows& shadows = shadows_of(*allocation);
   return !meets_log && !shadows.writes.may_meet(series) &&
+         (series.first.use == Use::Atomic || !shadows.atomics.may_meet(series)) &&
          !(writes && (shadows.reads.may_meet(series) || shadows.dirty_lines.may_meet(series)));
 }
 
@@ -86,19 +98,22 @@ void GmRaces::check(const GmAccess& made, CoreSlot core) {
 void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject& subject) {
   Shadows& shadows = shadows_of(allocation);
   const Access& access = subject.access;
-  bool raced = false;
-  shadows.writes.for_each_near(hull_of(access), [&](const Series& write) {
-    // Either order gives the same bytes.
-    if ((access.use == Use::Atomic && write.first.use == Use::Atomic) || (subject.made.zeros && write.zeros)) return;
-    const bool races = check_race(write, subject);
-    raced = raced || races;
-    if (!races && access.reads() && (write.cached || subject.made.fetched)) check_stale_read(write, subject);
-  });
-  if (!access.writes()) return shadows.reads.add(Series::of(access, subject.made, subject.core));
-
-  shadows.reads.for_each_near(hull_of(access), [&](const Series& read) { check_race(read, subject); });
-  if (!raced) check_lost_update(shadows, subject);
-  shadows.writes.add(Series::of(access, subject.made, subject.core));
+  Clash worst = Clash::None;
+  const auto check_write = [&](const Series& write) {
+    // Kernels have every core clear a workspace.
+    if (subject.made.zeros && write.zeros) return;
+    const Clash clash = check_race(write, subject);
+    worst = std::max(worst, clash);
+    if (clash == Clash::None && access.reads() && (write.cached || subject.made.fetched))
+      check_stale_read(write, subject);
+  };
+  shadows.writes.for_each_near(hull_of(access), check_write);
+  if (access.use != Use::Atomic) shadows.atomics.for_each_near(hull_of(access), check_write);
+  if (access.writes()) {
+    shadows.reads.for_each_near(hull_of(access), [&](const Series& read) { check_race(read, subject); });
+    if (worst != Clash::Race) check_lost_update(shadows, subject, worst == Clash::SameBytes);
+  }
+  shadows.of(access.use).add(Series::of(access, subject.made, subject.core));
 }
 
 uint32_t GmRaces::ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const {
@@ -114,19 +129,43 @@ uint32_t GmRaces::ordered_members(const Series& series, const Subject& subject, 
   return series.members_up_to(scalar_read ? std::max(known.issued, known.done[pipe]) : known.done[pipe]);
 }
 
-bool GmRaces::check_race(const Series& series, const Subject& subject) {
+GmRaces::Clash GmRaces::check_race(const Series& series, const Subject& subject) {
   const uint32_t ordered = ordered_members(series, subject, subject.now());
-  if (ordered == series.count) return false;
-  const std::optional<Series::Hit> hit = series.last_hit(subject.access, ordered, series.count);
-  if (!hit) return false;
+  if (ordered == series.count) return Clash::None;
+  const std::optional<Series::Hit> last = series.last_hit(subject.access, ordered, series.count);
+  if (!last) return Clash::None;
+  std::optional<Series::Hit> harmful = last;
+  while (harmful && stored_same_bytes(series, *harmful, subject)) {
+    // Where all members have the same bytes, the last stands in for the rest.
+    harmful = series.step == 0 ? std::nullopt : series.last_hit(subject.access, ordered, harmful->member);
+  }
+  report_race(series, harmful.value_or(*last), subject, !harmful);
+  return harmful ? Clash::Race : Clash::SameBytes;
+}
 
+bool GmRaces::stored_same_bytes(const Series& series, const Series::Hit& hit, const Subject& subject) const {
+  if (series.first.use != Use::Write || subject.access.use != Use::Write) return false;
+  const Access& present = subject.made.access;
+  const Access past = series.member(hit.member).first;
+  const Span both{std::max(past.begin(), present.begin()), std::min(past.end(), present.end())};
+  const std::byte* gm = machine_->gm().base();
+  return cores_[series.core].log->stores().is_in_gm(hit.where, past, both, gm) &&
+         cores_[subject.core].log->stores().is_in_gm(subject.made.where, present, both, gm);
+}
+
+void GmRaces::report_race(const Series& series, const Series::Hit& hit, const Subject& subject, bool same_bytes) {
   const GmAccess& made = subject.made;
   const bool own = subject.now().is_own(series.core, series.where.index);
-  const RaceSide past{*cores_[series.core].core, hit->where, series.first.use, series.first.at.auto_sync, series.block};
+  const RaceSide past{*cores_[series.core].core, hit.where, series.first.use, series.first.at.auto_sync, series.block};
   const RaceSide present{*cores_[subject.core].core, made.where, subject.access.use, subject.access.at.auto_sync,
                          made.block};
-  const bool in_order = !own || hit->where.index < made.where.index;
-  const Race race{in_order ? past : present, in_order ? present : past, Space::GM, hit->bytes};
+  // Between like cores, which side ran first says nothing, and must not show. Between a cube core and a vector core
+  // it is the best guess at which way a flag is missing.
+  const bool alike = past.core.id().kind == present.core.id().kind;
+  const bool in_order = own     ? hit.where.index < made.where.index
+                        : alike ? rank_in_race(past) <= rank_in_race(present)
+                                : true;
+  const Race race{in_order ? past : present, in_order ? present : past, Space::GM, hit.bytes, same_bytes};
 
   Tally* tally = &tally_;
   if (could_be_signalling(series.first, series.zeros) && could_be_signalling(subject.access, made.zeros)) {
@@ -136,9 +175,10 @@ bool GmRaces::check_race(const Series& series, const Subject& subject) {
     if (other.use == Use::Read) suspect.reader_and_writer = {other.core.slot(), writer.core.slot()};
     tally = &suspects_[suspect];
   }
-  tally->add(FindingKind::Race, race.later.where.site, race.earlier.where.site,
-             [&] { return describe_race(race, *cores_[subject.core].flags, nullptr); });
-  return true;
+  tally->add(
+      FindingKind::Race, race.later.where.site, race.earlier.where.site,
+      [&] { return describe_race(race, *cores_[subject.core].flags, nullptr); },
+      same_bytes ? Severity::Warning : Severity::Error);
 }
 
 bool GmRaces::is_excused(const Suspect& suspect) const {
@@ -152,7 +192,7 @@ bool GmRaces::is_excused(const Suspect& suspect) const {
   }
   const auto [reader, writer] = *suspect.reader_and_writer;
   return cores_[reader].log->polls().saw_write_of(suspect.other, writer) ||
-         on_any_core([&](const Polls& polls) { return polls.spins_at(suspect.other); });
+         on_any_core([&](const Polls& polls) { return polls.is_poll(suspect.other); });
 }
 
 void GmRaces::end_launch(Findings& findings) {
@@ -161,16 +201,7 @@ void GmRaces::end_launch(Findings& findings) {
     if (!is_excused(suspect)) tally.move_to(findings);
   }
   tally_.move_to(findings);
-  for (const auto& [offset, shadows] : shadows_) {
-    if (!shadows.reads.overflowed() && !shadows.writes.overflowed()) continue;
-    const GlobalMemory::Allocation& allocation = *machine_->gm().live_at(offset);
-    findings.add({FindingKind::Unsupported,
-                  Severity::Note,
-                  "the accesses to " + literal(name_allocation(allocation, machine_->launch())) +
-                      " are too many and too irregular to keep; races between accesses far apart in time may be missed",
-                  "run a smaller shape for a complete check",
-                  {{machine_->launch().site}, {allocation.site, "allocated here"}}});
-  }
+  harmless_lines_.clear();
   suspects_.clear();
   shadows_.clear();
 }

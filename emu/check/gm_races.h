@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "emu/check/flag_check.h"
@@ -11,7 +12,7 @@
 namespace ascemu::check {
 
 // Races and stale cache lines on GM, between cores and within one. It works through the cores' logs at the end of each
-// round in the canonical order, so that its findings do not depend on threads.
+// round in a fixed order, so that its findings do not depend on threads.
 class GmRaces {
  public:
   struct CoreView {
@@ -26,10 +27,15 @@ class GmRaces {
 
  private:
   struct Shadows {
-    explicit Shadows(Span allocation) : reads(allocation), writes(allocation), dirty_lines(allocation) {}
+    explicit Shadows(Span allocation)
+        : reads(allocation), writes(allocation), atomics(allocation), dirty_lines(allocation) {}
+
+    GmShadow& of(Use use) { return use == Use::Read ? reads : use == Use::Write ? writes : atomics; }
 
     GmShadow reads;
     GmShadow writes;
+    // Apart, since they never conflict with one another.
+    GmShadow atomics;
     // The whole of each line that a scalar store has made dirty.
     GmShadow dirty_lines;
   };
@@ -53,6 +59,8 @@ class GmRaces {
     auto operator<=>(const Suspect&) const = default;
   };
 
+  enum class Clash : uint8_t { None, SameBytes, Race };
+
   Shadows& shadows_of(const GlobalMemory::Allocation& allocation);
   void check_log(const GmLog& log, CoreSlot core);
   // No member can conflict with another, with the rest of the log, or with any access before those.
@@ -60,12 +68,15 @@ class GmRaces {
   void check(const GmAccess& made, CoreSlot core);
   void check_in(const GlobalMemory::Allocation& allocation, const Subject& subject);
   uint32_t ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const;
-  bool check_race(const Series& series, const Subject& subject);
+  Clash check_race(const Series& series, const Subject& subject);
+  bool stored_same_bytes(const Series& series, const Series::Hit& hit, const Subject& subject) const;
+  void report_race(const Series& series, const Series::Hit& hit, const Subject& subject, bool same_bytes);
   bool is_excused(const Suspect& suspect) const;
 
   // In stale_lines.cpp.
   void check_stale_read(const Series& write, const Subject& read);
-  void check_lost_update(Shadows& shadows, const Subject& write);
+  void check_lost_update(Shadows& shadows, const Subject& write, bool same_bytes);
+  bool others_write_beside(Shadows& shadows, const Subject& write, Span line);
   bool written_back(const Series& store, const Series::Hit& hit, const Subject& subject) const;
   void report_stale(const Series& series, const Series::Hit& hit, const Subject& subject, const char* what,
                     const char* fix);
@@ -73,6 +84,8 @@ class GmRaces {
   const Machine* machine_ = nullptr;
   std::vector<CoreView> cores_;
   std::map<int64_t, Shadows> shadows_;
+  // Dirty lines, by core and offset, whose stores so far have only repeated those of other cores.
+  std::set<std::pair<CoreSlot, int64_t>> harmless_lines_;
   Tally tally_;
   std::map<Suspect, Tally> suspects_;
 };

@@ -1,11 +1,14 @@
 #include "emu/check/gm_shadow.h"
 
+#include "emu/base/hash.h"
+
 namespace ascemu::check {
 namespace {
 
 bool covers_same_bytes(const Series& a, const Series& b) {
-  return a.core == b.core && a.where.pipe == b.where.pipe && a.cached == b.cached && a.zeros == b.zeros &&
-         a.count == b.count && a.step == b.step && a.first.begin() == b.first.begin() && same_pattern(a.first, b.first);
+  return a.core == b.core && a.where.site == b.where.site && a.where.pipe == b.where.pipe && a.cached == b.cached &&
+         a.zeros == b.zeros && a.count == b.count && a.step == b.step && a.first.begin() == b.first.begin() &&
+         same_pattern(a.first, b.first);
 }
 
 // Of two such series. Indices rise evenly among the even members and among the odd ones, so the ends decide.
@@ -15,20 +18,19 @@ bool is_newer_throughout(const Series& newer, const Series& older) {
   return std::ranges::all_of(ends, [&](uint32_t member) { return newer.index_of(member) >= older.index_of(member); });
 }
 
-// The kept series that may stand in for others over the same bytes.
-struct StandIns {
-  uint32_t newest = 0;
-  // A block's own accesses are ordered for it, and those of the core's earlier blocks are not.
-  std::optional<uint32_t> of_earlier_block;
-};
-
 }  // namespace
 
-Span GmShadow::cells_of(Span span, size_t level) const {
-  const auto cell = [&](int64_t offset) {
-    return (std::clamp(offset, allocation_.begin, allocation_.end - 1) - allocation_.begin) >> cell_shift(level);
+Span GmShadow::steps_of(Span span, int shift) const {
+  const auto step = [&](int64_t offset) {
+    return (std::clamp(offset, allocation_.begin, allocation_.end - 1) - allocation_.begin) >> shift;
   };
-  return {cell(span.begin), cell(span.end - 1) + 1};
+  return {step(span.begin), step(span.end - 1) + 1};
+}
+
+Series GmShadow::series_of(Part part) const {
+  const Series& series = series_[part.id];
+  if (part.member == Part::kWhole) return series;
+  return series.member(series.step == 0 ? series.count - 1 : part.member);
 }
 
 bool GmShadow::may_meet(const Series& accesses) {
@@ -43,8 +45,6 @@ bool GmShadow::may_meet(const Series& accesses) {
 
 void GmShadow::add(const Series& accesses) {
   hull_ = series_.empty() ? accesses.hull() : hull_.hull_with(accesses.hull());
-  // This many in a row fix a series' steps, so the rest are sure to continue it.
-  constexpr uint32_t kFixingMembers = 3;
   for (uint32_t added = 0; added < accesses.count;) {
     const uint32_t id = add_member(accesses.member(added++));
     Series& series = series_[id];
@@ -56,7 +56,9 @@ void GmShadow::add(const Series& accesses) {
     }
     if (indexed_) index_members(id, newest);
   }
-  if (series_.size() >= compact_at_) compact();
+  // Searches that keep meeting the same few cells pay for a compaction long before the whole has doubled.
+  constexpr uint64_t kVisitsPerSeries = 256;
+  if (series_.size() >= compact_at_ || visits_ > kVisitsPerSeries * compact_at_) compact();
 }
 
 uint32_t GmShadow::add_member(const Series& member) {
@@ -70,18 +72,53 @@ uint32_t GmShadow::add_member(const Series& member) {
   return open->second;
 }
 
+void GmShadow::add_to(List& list, Part part) {
+  // Twins are mostly recent, and a compaction finds the rest.
+  constexpr size_t kMostSearched = 64;
+  const Series newer = series_of(part);
+  // A block's own accesses are ordered for it, and those of the core's earlier blocks are not, so one of those stays.
+  bool has_earlier_block = false;
+  for (size_t i = list.size(), stop = i - std::min(i, kMostSearched); i-- > stop;) {
+    const Series& listed = series_[list[i].id];
+    if (list[i].member == Part::kWhole || listed.core != newer.core) continue;
+    if (listed.first.begin() + list[i].member * listed.step != newer.first.begin()) continue;
+    const Series older = series_of(list[i]);
+    if (!covers_same_bytes(newer, older) || !is_newer_throughout(newer, older)) continue;
+    if (older.block == newer.block || std::exchange(has_earlier_block, true)) list.erase(list.begin() + i);
+  }
+  list.push_back(part);
+}
+
+void GmShadow::index_member(Part part, size_t level) {
+  constexpr int64_t kLongestByLine = 256;
+  const Span bytes = series_of(part).hull();
+  if (bytes.end - bytes.begin > kLongestByLine) {
+    const Span cells = cells_of(bytes, level);
+    for (int64_t cell = cells.begin; cell < cells.end; ++cell) add_to(cells_[level][cell], part);
+    return;
+  }
+  lines_in_use_.resize(cells_of(allocation_, 0).end);
+  const Span lines = steps_of(bytes, kLineShift);
+  for (int64_t line = lines.begin; line < lines.end; ++line) {
+    lines_in_use_[line / 64] |= uint64_t{1} << line % 64;
+    add_to(lines_[line], part);
+  }
+}
+
 void GmShadow::index_members(uint32_t id, uint32_t first) {
   const Series& series = series_[id];
   size_t level = 0;
   while (level + 1 < kLevels && series.first.span > int64_t{1} << cell_shift(level)) ++level;
   if (cells_[level].empty()) cells_[level].resize(cells_of(allocation_, level).end);
+  if (series.step == 0) return index_member({id, 0}, level);
+  for (; first < std::min(series.count, kFixingMembers); ++first) index_member({id, first}, level);
   const auto cells_of_member = [&](int64_t which) {
     return cells_of({series.first.begin() + which * series.step, series.first.end() + which * series.step}, level);
   };
-  int64_t listed = first == 0 ? 0 : cells_of_member(first - 1).end;
-  for (uint32_t member = first; member < (series.step == 0 ? 1 : series.count); ++member) {
+  int64_t listed = first <= kFixingMembers ? 0 : cells_of_member(first - 1).end;
+  for (uint32_t member = first; member < series.count; ++member) {
     const Span cells = cells_of_member(member);
-    for (int64_t cell = std::max(cells.begin, listed); cell < cells.end; ++cell) cells_[level][cell].push_back(id);
+    for (int64_t cell = std::max(cells.begin, listed); cell < cells.end; ++cell) cells_[level][cell].push_back({id});
     listed = cells.end;
   }
 }
@@ -94,40 +131,53 @@ void GmShadow::build_index() {
 // Each search meets the series that are due to go, but a compaction builds the index again.
 size_t GmShadow::least_compaction() const { return std::clamp<int64_t>(cells_of(allocation_, 0).end / 16, 32, 512); }
 
-// A pipe's newer access to the same bytes is unordered with whatever its older one is, so it can stand in.
+template <class Visit>
+void GmShadow::for_each_part(uint32_t id, Visit&& visit) const {
+  const Series& series = series_[id];
+  if (series.step != 0 && series.count > kFixingMembers) return visit(Part{id});
+  for (uint32_t member = 0; member < (series.step == 0 ? 1 : series.count); ++member) visit(Part{id, member});
+}
+
 void GmShadow::compact() {
-  constexpr int64_t kFixedBytes = int64_t{16} << 20;
-  constexpr int64_t kShareOfAllocation = 25;
-  const size_t most = (kFixedBytes + (allocation_.end - allocation_.begin) / kShareOfAllocation) / sizeof(Series) / 2;
+  // The kept parts that may stand in for others over the same bytes.
+  struct StandIns {
+    Part newest;
+    std::optional<Part> of_earlier_block;
+  };
   std::unordered_map<uint64_t, StandIns> stand_ins;
-  std::vector<Series> kept;
-  // By the old id, counted from 1 and from the newest.
+  const auto has_stand_in = [&](Part part) {
+    const Series older = series_of(part);
+    uint64_t hash = hash_pattern(older.first);
+    for (const int64_t word : {older.first.begin(), older.step, int64_t{older.count} << 16 | older.core})
+      hash = mix(hash, word);
+    const auto [found, added] = stand_ins.try_emplace(mix(hash, older.where.site), StandIns{part});
+    StandIns& twins = found->second;
+    if (added || !covers_same_bytes(series_of(twins.newest), older)) return false;
+    const std::optional<Part> twin =
+        series_[twins.newest.id].block == older.block ? twins.newest : twins.of_earlier_block;
+    if (!twin) twins.of_earlier_block = part;
+    return twin && is_newer_throughout(series_of(*twin), older);
+  };
+  // By the old id, counted from 1 and from the newest; 0 for a series that goes.
   std::vector<uint32_t> places(series_.size());
-  for (auto series = series_.rbegin(); series != series_.rend(); ++series) {
-    const uint64_t hash =
-        ((hash_pattern(series->first) + series->first.begin()) * 0x9e3779b97f4a7c15 + series->core) * 31 +
-        series->count * 0xc2b2ae3d27d4eb4f + series->step;
-    const auto place = static_cast<uint32_t>(kept.size());
-    const auto [found, added] = stand_ins.try_emplace(hash, StandIns{place});
-    if (StandIns& twins = found->second; !added && covers_same_bytes(kept[twins.newest], *series)) {
-      const std::optional<uint32_t> twin =
-          kept[twins.newest].block == series->block ? twins.newest : twins.of_earlier_block;
-      if (twin && is_newer_throughout(kept[*twin], *series)) continue;
-      if (!twin) twins.of_earlier_block = place;
-    }
-    if (kept.size() == most) {
-      overflowed_ = true;
-      break;
-    }
-    kept.push_back(*series);
-    places[series_.rend() - series - 1] = kept.size();
+  uint32_t kept = 0;
+  for (uint32_t id = series_.size(); id-- > 0;) {
+    bool needed = false;
+    for_each_part(id, [&](Part part) { needed = !has_stand_in(part) || needed; });
+    if (needed) places[id] = ++kept;
   }
-  series_.assign(kept.rbegin(), kept.rend());
+  for (uint32_t id = 0; id < places.size(); ++id) {
+    if (places[id] != 0) series_[kept - places[id]] = series_[id];
+  }
+  series_.resize(kept);
   compact_at_ = std::max(least_compaction(), 2 * series_.size());
   // A series that was cut short here would have no twin in a later iteration.
   std::erase_if(open_, [&places](const auto& open) { return places[open.second] == 0; });
-  for (auto& [key, id] : open_) id = kept.size() - places[id];
+  for (auto& [key, id] : open_) id = kept - places[id];
   cells_ = {};
+  lines_.clear();
+  lines_in_use_.clear();
+  visits_ = 0;
   indexed_ = false;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -9,13 +10,12 @@
 
 namespace ascemu::check {
 
-// The reads, or the writes, that a launch has made to one GM allocation.
+// The accesses of one use that a launch has made to one GM allocation. An access is dropped only for a newer one of
+// the same core and site to the same bytes, which is unordered with whatever the older one is.
 class GmShadow {
  public:
   explicit GmShadow(Span allocation) : allocation_(allocation), compact_at_(least_compaction()) {}
 
-  // It has had to forget accesses, to stay within its share of memory.
-  bool overflowed() const { return overflowed_; }
   void add(const Series& accesses);
   // False only if no series shares a byte with this one.
   bool may_meet(const Series& accesses);
@@ -27,15 +27,24 @@ class GmShadow {
     // Most buffers are only read, and nobody ever searches their reads.
     if (!indexed_) build_index();
     ++searches_;
+    const auto visit_list = [&](const List& list) {
+      visits_ += list.size();
+      for (const Part& part : list) {
+        Series& series = series_[part.id];
+        if (std::exchange(series.last_search, searches_) != searches_ && series.hull().meets(span)) visit(series);
+      }
+    };
     for (size_t level = 0; level < kLevels; ++level) {
       if (cells_[level].empty()) continue;
       const Span cells = cells_of(span, level);
-      for (int64_t cell = cells.begin; cell < cells.end; ++cell) {
-        for (const uint32_t id : cells_[level][cell]) {
-          Series& series = series_[id];
-          if (std::exchange(series.last_search, searches_) != searches_ && series.hull().meets(span)) visit(series);
-        }
-      }
+      for (int64_t cell = cells.begin; cell < cells.end; ++cell) visit_list(cells_[level][cell]);
+    }
+    if (lines_.empty()) return;
+    const Span lines = steps_of(span, kLineShift);
+    for (int64_t line = lines.begin; line < lines.end; ++line) {
+      const uint64_t rest = lines_in_use_[line / 64] >> line % 64;
+      line += rest == 0 ? 63 - line % 64 : std::countr_zero(rest);
+      if (rest != 0 && line < lines.end) visit_list(lines_.at(line));
     }
   }
 
@@ -44,7 +53,28 @@ class GmShadow {
   static constexpr size_t kLevels = 8;
   static constexpr int cell_shift(size_t level) { return 12 + 4 * static_cast<int>(level); }
 
-  Span cells_of(Span span, size_t level) const;
+  static constexpr int kLineShift = 6;
+  // This many members in a row fix a series' steps. A shorter one may be chance, so each member counts by itself.
+  static constexpr uint32_t kFixingMembers = 3;
+
+  // One member of a series, or all of it.
+  struct Part {
+    static constexpr uint32_t kWhole = UINT32_MAX;
+
+    uint32_t id = 0;
+    uint32_t member = kWhole;
+  };
+  using List = std::vector<Part>;
+
+  Span steps_of(Span span, int shift) const;
+  Span cells_of(Span span, size_t level) const { return steps_of(span, cell_shift(level)); }
+  Series series_of(Part part) const;
+  // Calls visit(part) for the parts that a newer access may stand in for.
+  template <class Visit>
+  void for_each_part(uint32_t id, Visit&& visit) const;
+  void index_member(Part part, size_t level);
+  // Takes out of the list what the member stands in for.
+  void add_to(List& list, Part part);
   // Returns the series that took it in.
   uint32_t add_member(const Series& member);
   // From that member on.
@@ -58,11 +88,15 @@ class GmShadow {
   std::vector<Series> series_;
   // The series that each core and site last added to.
   std::unordered_map<uint64_t, uint32_t> open_;
-  std::array<std::vector<std::vector<uint32_t>>, kLevels> cells_;
+  std::array<std::vector<List>, kLevels> cells_;
+  // Short accesses that are in no long series go by 64-byte line. Each of the smallest cells has a bit for each line.
+  std::unordered_map<int64_t, List> lines_;
+  std::vector<uint64_t> lines_in_use_;
   size_t compact_at_;
-  uint32_t searches_ = 0;
+  uint64_t searches_ = 0;
+  // Since the last compaction.
+  uint64_t visits_ = 0;
   bool indexed_ = false;
-  bool overflowed_ = false;
 };
 
 }  // namespace ascemu::check

@@ -32,7 +32,8 @@ void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clo
     });
   }
   for (const Unordered& found : unordered_) {
-    if (!follows_from_another(found, step, clocks)) report(found, step, core);
+    if (follows_from_another(found, step, clocks) || report_queued_instead(found, step, core, clocks)) continue;
+    report(found, step, core);
   }
   unordered_.clear();
 }
@@ -55,6 +56,33 @@ void LocalRaces::remember(const Step& step) {
     return other.pipe != Pipe::S && index < later && later < step.id.index &&
            clocks.of(other.pipe).local.done[found.pipe] >= index;
   });
+}
+
+// A lazy schedule may have left the last of the chain in its queue, and the finding must not depend on that.
+[[gnu::noinline]] bool LocalRaces::report_queued_instead(const Unordered& found, const Step& step, const Core& core,
+                                                         const PipeClocks& clocks) {
+  constexpr size_t kMostSearched = 256;
+  const uint64_t index = found.conflict.entry->index;
+  const Access& own = *found.access;
+  const auto conflicts = [&own](const Access& theirs) {
+    return theirs.happens() && own.at.space == theirs.at.space && (own.writes() || theirs.writes()) &&
+           shared_bytes(own, theirs);
+  };
+  for (const Pipe pipe : kAll<Pipe>) {
+    const std::deque<Queued>& queue = core.queue(pipe);
+    for (size_t i = std::min(queue.size(), kMostSearched); i-- > 0 && queue[i].index > index;) {
+      const Queued& queued = queue[i];
+      if (queued.index > step.id.index) continue;
+      const Access* theirs = std::ranges::find_if(queued.touched, conflicts);
+      if (theirs == queued.touched.end()) continue;
+      if (clocks.foreseen_for(pipe, queued.index, core).done[found.pipe] < index) break;
+      const AccessHistory::Entry entry{
+          .index = queued.index, .site = queued.site, .use = theirs->use, .auto_sync = theirs->at.auto_sync};
+      report({&own, pipe, {&entry, *shared_bytes(own, *theirs)}}, step, core);
+      return true;
+    }
+  }
+  return false;
 }
 
 [[gnu::noinline]] void LocalRaces::report(const Unordered& found, const Step& step, const Core& core) {

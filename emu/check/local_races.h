@@ -29,6 +29,7 @@ class LocalRaces {
 
   void search(const Step& step, const Core& core, const PipeClocks& clocks, const LocalClock& known);
   bool follows_from_another(const Unordered& found, const Step& step, const PipeClocks& clocks) const;
+  bool report_queued_instead(const Unordered& found, const Step& step, const Core& core, const PipeClocks& clocks);
   void report(const Unordered& found, const Step& step, const Core& core);
 
   Tally& tally_;

@@ -30,6 +30,31 @@ void PipeClocks::begin_block(const Core& core) {
   }
 }
 
+Clock PipeClocks::of_next(Pipe pipe, uint64_t queued_as) const {
+  Clock clock = of(pipe);
+  const auto& from_issue = pipes_[pipe].from_issue;
+  if (queued_as == 0) clock.join(of(Pipe::S));
+  if (!from_issue.empty() && from_issue.front().first == queued_as) clock.join(from_issue.front().second);
+  return clock;
+}
+
+LocalClock PipeClocks::foreseen_for(Pipe pipe, uint64_t index, const Core& core) const {
+  LocalClock known = of(pipe).local;
+  for (const auto& [queued_as, of_s] : pipes_[pipe].from_issue) {
+    if (queued_as <= index) known.join(of_s.local);
+  }
+  FlagArray<size_t> waits{};
+  for (const Queued& queued : core.queue(pipe)) {
+    if (queued.index >= index) break;
+    const auto* wait = queued.insn().as<WaitFlag>();
+    if (wait == nullptr) continue;
+    const std::vector<Clock>& raised = flags_[*wait];
+    const size_t number = waits[*wait]++;
+    if (number < raised.size()) known.join(raised[number].local);
+  }
+  return known;
+}
+
 Clock PipeClocks::after_completion(const Step& step) const {
   Clock clock = of(step.pipe);
   clock.local.complete(step.pipe, step.id.index);

@@ -31,6 +31,10 @@ class PipeClocks {
   }
 
   const Clock& of(Pipe pipe) const { return pipes_[pipe].clock; }
+  // What that will be for the next instruction to execute there. `queued_as` is its index if it is queued, or 0.
+  Clock of_next(Pipe pipe, uint64_t queued_as) const;
+  // Some of what will be complete before a queued instruction starts: that which the flags ahead of it show.
+  LocalClock foreseen_for(Pipe pipe, uint64_t index, const Core& core) const;
   // An edge from another core, through a flag or a value in GM.
   void receive(Pipe pipe, const Remote::Ptr& remote);
   uint64_t received() const { return received_; }

@@ -21,6 +21,13 @@ void explain_origin(const PoisonOrigin& origin, Finding& finding) {
     finding.message += fmt::format(", which come from bytes that the call at @{} leaves unspecified", at);
     finding.fix = fmt::format("give the call at @{} a padding value, or keep those bytes out of the result", at);
     party.label = "this call leaves bytes unspecified";
+  } else if (origin.kind == Kind::Accumulated) {
+    finding.message += fmt::format(", which @{} updated atomically although nothing had cleared them", at);
+    finding.fix = fmt::format(
+        "clear them before @{}: with aclrtMemset, or with InitGlobalMemory and SyncAll; on a card they hold whatever "
+        "was there before",
+        at);
+    party.label = "the atomic update is here";
   } else if (origin.kind == Kind::Register) {
     finding.message += fmt::format(", which come from a register that nothing had written when @{} used it", at);
     finding.fix =

@@ -17,6 +17,8 @@ struct PoisonOrigin {
     Unspecified,
     // The instruction at `site` read lanes of a register that nothing had written.
     Register,
+    // The instruction at `site` updated them atomically, in GM that nothing had written.
+    Accumulated,
   };
 
   SiteId site = 0;
@@ -25,6 +27,10 @@ struct PoisonOrigin {
   Pipe pipe = Pipe::S;
   CoreId core;
 
+  // Otherwise the kernel meant to compute them, or took them from GM, where they are zeros only by luck.
+  bool may_be_padding() const {
+    return kind != Kind::Skipped && kind != Kind::Accumulated && (kind != Kind::Read || space != Space::GM);
+  }
   // All of it but the core.
   uint64_t bits() const { return uint64_t{site} << 24 | index_of(kind) << 16 | index_of(space) << 8 | index_of(pipe); }
   bool operator==(const PoisonOrigin& other) const { return site == other.site && kind == other.kind; }

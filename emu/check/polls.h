@@ -1,85 +1,70 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <set>
-#include <unordered_map>
 #include <vector>
 
-#include "emu/check/gm_access.h"
-#include "emu/check/overlap.h"
+#include "emu/check/small_writes.h"
+#include "isa/model/insn/poll.h"
 
-// Cores also synchronise by polling GM, which is a race by design. A read counts as a poll if it sees another core's
-// small write and either bypasses the scalar cache, follows a flush of its line, or is a copy whose result the scalar
-// unit goes on to read. What happens before that write then happens before what follows the read.
+// Cores also synchronise by polling GM, which is a race by design. What happens before the write that a poll sees then
+// happens before what follows the poll. Markers say which reads are polls: the shim's PollAhead, and the PollVerdict
+// that a running kernel issues whenever the checker has doubts.
+//
+// A trace that has no verdict for a read is given the benefit of the doubt: the read is a poll if it gets past the
+// scalar cache and the scalar unit soon looks at the result.
 
 namespace ascemu::check {
 
 // A copy this long holds a 32-byte slot for each core, with room to spare.
 inline constexpr int64_t kLargestPolledRead = 8192;
 
-// The recent small writes to GM. They change only while one core runs alone, and are read at any time.
-class SmallWrites {
- public:
-  struct Write {
-    Span bytes;
-    CoreSlot core = 0;
-    Mention where;
-    Clock clock;
-  };
-
-  void clear() { generations_ = {}; }
-  void add(const GmAccess& write, CoreSlot core);
-  // Adds those that a read of these bytes sees, and that do not happen before it.
-  void find_unordered(Span bytes, const Viewpoint& reader, std::vector<Write>& found) const;
-
- private:
-  // By 32-byte block, newest generation first. The older is dropped when the newer is full.
-  std::array<std::unordered_map<int64_t, std::vector<Write>>, 2> generations_;
-  Span hull_;
-};
-
-// What one core has shown about which of its reads are polls.
+// Which of one core's reads are polls, and what they have learnt.
 class Polls {
  public:
-  explicit Polls(const SmallWrites& writes) : writes_(writes) {}
+  using Writes = std::vector<SmallWrites::Write>;
 
-  void begin_launch();
-  void begin_block() { note_write(); }
+  void begin_launch() { *this = {}; }
+  void begin_block() { copies_.clear(); }
 
-  // `fresh` says that a scalar read gets its value from GM, not from a line that the core may hold.
-  Remote::Ptr scalar_read(const GmAccess& read, const Viewpoint& reader, bool fresh);
-  void copy_read(const GmAccess& read, const Viewpoint& reader);
-  // The scalar unit has read UB, which makes the last copy a poll if it came just before and is complete.
-  Remote::Ptr local_read(const Step& step, const Clock& clock);
-  void note_write();
+  void note_poll_ahead() { announced_ = true; }
+  void note_verdict(SiteId site, Reread verdict) { verdicts_[site] = verdict; }
   // The core is spinning. Returns the read of GM that it spins on if that never gets past the scalar cache.
   std::optional<Mention> note_spinning(const Step& polling);
+  bool is_poll(SiteId site) const { return verdict_on(site).value_or(Reread::Never) != Reread::Never; }
+  // The same for the next read to execute.
+  bool next_is_poll(SiteId site) const { return announced_ || is_poll(site); }
 
-  // The site read one address again and again.
-  bool spins_at(SiteId site) const { return spinning_.contains(site); }
+  // `seen` are the unordered writes that a read sees. The first two return what S learns by them. `fresh` says that
+  // the value comes from GM, not from a line that the core may hold.
+  Remote::Ptr scalar_read(const Mention& read, const Writes& seen, bool fresh);
+  // The kernel acts on the old value, so a lock or a ticket counter orders its holders.
+  Remote::Ptr atomic_update(const Mention& update, const Writes& seen) { return accept(update.site, seen); }
+  void copy_read(const Mention& read, Writes seen);
+  // The scalar unit has read on-chip memory, and so learns what the polls that have completed there saw.
+  bool has_copies() const { return !copies_.empty(); }
+  Remote::Ptr local_read(const Step& step, const Clock& clock);
+
   bool saw_write_of(SiteId read, CoreSlot writer) const { return seen_.contains({read, writer}); }
   const std::set<SiteId>& signal_sites() const { return signals_; }
 
  private:
-  struct Read {
-    SiteId site = 0;
-    int64_t offset = 0;
-
-    bool operator==(const Read&) const = default;
+  struct Copy {
+    Mention last;
+    Writes seen;
   };
 
-  Remote::Ptr accept(const Read& read);
+  std::optional<Reread> verdict_on(SiteId site) const;
+  Remote::Ptr accept(SiteId read, const Writes& seen);
 
-  const SmallWrites& writes_;
-  std::vector<SmallWrites::Write> unordered_;
-  std::optional<std::pair<Read, Mention>> last_copy_;
+  std::map<SiteId, Reread> verdicts_;
+  bool announced_ = false;
+  // Those that have seen a write, and whose result S has yet to look at.
+  std::map<SiteId, Copy> copies_;
   Mention last_cached_read_;
   Mention last_fresh_read_;
   // When the last cached read was made the time before.
   uint64_t iteration_start_ = 0;
-  // Since this core last wrote GM.
-  std::vector<Read> recent_;
-  std::set<SiteId> spinning_;
   std::set<std::pair<SiteId, CoreSlot>> seen_;
   std::set<SiteId> signals_;
 };

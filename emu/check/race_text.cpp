@@ -48,6 +48,9 @@ std::string fix_across_cores(const Race& race) {
         race.earlier.use == Use::Read ? "; in a loop, also set it once before the first turn" : "");
   }
   if (race.earlier.where.site == race.later.where.site) {
+    if (race.earlier.block == race.later.block) {
+      return "give each vector core of a block bytes of its own: add GetSubBlockIdx() to the offset at @0";
+    }
     return "give each block bytes of its own: check the offset and the length at @0";
   }
   const char* direction =
@@ -58,7 +61,19 @@ std::string fix_across_cores(const Race& race) {
         "SyncAll<false>() between them if the cores are in different groups{}",
         name_of(from == Pipe::S ? Pipe::MTE3 : from), publish + direction);
   }
-  return "put SyncAll() between @1 and @0 on every core, or give each block bytes of its own" + publish;
+  const Machine& machine = race.later.core.machine();
+  if (race.same_bytes) return "let only one block store these bytes";
+  if (machine.launch().blocks > machine.groups()) {
+    return fmt::format(
+        "give each block bytes of its own, or do @0 in a second launch: with more than {} blocks, some start only when "
+        "others have ended, so no barrier can join them",
+        machine.groups());
+  }
+  // Plain SyncAll() leaves the cube cores out, and dav-2002 has only the software form.
+  const char* barrier = machine.chip().generation.unified()          ? "SyncAll(gmWorkspace, ubWorkspace)"
+                        : race.later.core.id().kind == CoreKind::AIC ? "SyncAll<false>()"
+                                                                     : "SyncAll()";
+  return fmt::format("put {} between @1 and @0 on every core, or give each block bytes of its own{}", barrier, publish);
 }
 
 // Points at a flag that looks as if it orders the two, and says why it does not.
@@ -141,11 +156,12 @@ Finding describe_race(const Race& race, const FlagCheck& flags, const BufferChec
       .parties = {later.where.on(later.core),
                   earlier.where.on(earlier.core, fmt::format("{} {} them here", actor(earlier), verb_of(earlier.use)))},
       .bytes = ByteRange{race.space, race.bytes.begin, race.bytes.end}};
-  if (!one_core) return finding;
-  explain_in_core(race, flags, buffers, finding);
-  if (earlier.where.pipe == Pipe::S && earlier.use == Use::Read) {
+  if (one_core) explain_in_core(race, flags, buffers, finding);
+  if (race.same_bytes) {
     finding.severity = Severity::Warning;
-    finding.message += "; a scalar read is seldom overtaken";
+    finding.message += "; on this input both store the same bytes";
+  } else if (!one_core) {
+    return finding;
   } else if (race.space == Space::FB && earlier.where.pipe == later.where.pipe && later.use == Use::Read) {
     finding.severity = Severity::Warning;
     finding.message += "; the manual has a barrier here, though published kernels do without";

@@ -20,6 +20,8 @@ struct Race {
   RaceSide later;
   Space space = Space::GM;
   Span bytes;
+  // Two stores, which leave the same bytes in either order.
+  bool same_bytes = false;
 };
 
 // "UB bytes 0..256", "bytes 64..96 of argument 'x'".

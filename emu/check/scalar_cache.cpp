@@ -23,7 +23,16 @@ ScalarCache::Line& ScalarCache::line_of(int64_t number) {
   // A prime, so that buffers that start at round addresses do not displace each other.
   constexpr size_t kTrackedLines = 1021;
   lines_.resize(kTrackedLines);
-  return lines_[static_cast<uint64_t>(number) % kTrackedLines];
+  Line& line = lines_[static_cast<uint64_t>(number) % kTrackedLines];
+  if (line.number == number) return line;
+  if (line.generation == generation_) displaced_[line.number] = line;
+  auto earlier = displaced_.extract(number);
+  return line = earlier ? std::move(earlier.mapped()) : Line{};
+}
+
+void ScalarCache::drop_all() {
+  ++generation_;
+  if (!displaced_.empty()) displaced_ = decltype(displaced_)();
 }
 
 bool ScalarCache::access(GmAccess& access) {
@@ -43,7 +52,7 @@ bool ScalarCache::access(GmAccess& access) {
 void ScalarCache::flush(const CacheFlush& flush, uint64_t index) {
   const int64_t number = flush.at.offset / kCacheLineBytes;
   if (flush.entire) {
-    ++generation_;
+    drop_all();
     flushed_whole_ = true;
   } else if (flush.at.space == Space::GM) {
     line_of(number) = {number, generation_};

@@ -14,7 +14,7 @@ class ScalarCache {
  public:
   void begin_launch();
   // Nothing is known about the lines of a block that ran here earlier.
-  void begin_block() { ++generation_; }
+  void begin_block() { drop_all(); }
 
   // Notes an access through the cache, and fills in its `fetched` and `dirties_line`. Returns whether the kernel has
   // dropped that line since it last used it, as a loop that polls does.
@@ -33,9 +33,11 @@ class ScalarCache {
   };
 
   Line& line_of(int64_t number);
+  void drop_all();
 
-  // A line that another displaces is forgotten, which can hide a stale read but never invent one.
+  // The lines last used, each in the place that its number gives it, and those that they have displaced.
   std::vector<Line> lines_;
+  std::unordered_map<int64_t, Line> displaced_;
   uint64_t generation_ = 1;
   bool flushed_whole_ = false;
   uint64_t last_store_ = 0;

@@ -40,7 +40,7 @@ std::optional<Series::Hit> Series::last_hit(const Access& access, uint32_t begin
   for (Access moved = first; member >= begin; --member) {
     moved.at.offset = first.begin() + member * step;
     if (const std::optional<Span> bytes = shared_bytes(moved, access)) {
-      return Hit{{where.site, where.pipe, index_of(member)}, *bytes};
+      return Hit{{where.site, where.pipe, index_of(member)}, *bytes, static_cast<uint32_t>(member)};
     }
     if (step == 0 || moved.end() <= access.begin()) break;
   }

@@ -26,7 +26,7 @@ struct Series : Maker {
   // alternate.
   uint64_t index_step = 0;
   uint64_t pair_step = 0;
-  uint32_t last_search = 0;
+  uint64_t last_search = 0;
 
   // With one member: `access`, which is all of `made` or a part.
   static Series of(const Access& access, const GmAccess& made, CoreSlot core) {
@@ -45,6 +45,7 @@ struct Series : Maker {
   struct Hit {
     Mention where;
     Span bytes;
+    uint32_t member = 0;
   };
   // The last of the members [begin, end) that shares a byte with the access.
   std::optional<Hit> last_hit(const Access& access, uint32_t begin, uint32_t end) const;

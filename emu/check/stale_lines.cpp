@@ -32,7 +32,22 @@ void GmRaces::check_stale_read(const Series& write, const Subject& read) {
   }
 }
 
-void GmRaces::check_lost_update(Shadows& shadows, const Subject& write) {
+bool GmRaces::others_write_beside(Shadows& shadows, const Subject& write, Span line) {
+  bool found = false;
+  for (const Span& side : {Span{line.begin, write.access.begin()}, Span{write.access.end(), line.end}}) {
+    const int64_t bytes = side.end - side.begin;
+    if (bytes <= 0) continue;
+    const Access beside{raw_ref(Space::GM, side.begin), "", Use::Write, 0, bytes, bytes};
+    for (GmShadow* shadow : {&shadows.writes, &shadows.atomics}) {
+      shadow->for_each_near(side, [&](const Series& other) {
+        found = found || (!write.now().is_own(other.core, other.where.index) && other.last_hit(beside, 0, other.count));
+      });
+    }
+  }
+  return found;
+}
+
+void GmRaces::check_lost_update(Shadows& shadows, const Subject& write, bool same_bytes) {
   constexpr const char* kLostUpdate =
       "this write and the one at @1 share a 64-byte cache line ({}) that a scalar store writes back whole, so one can "
       "undo the other, even with flushes";
@@ -40,10 +55,14 @@ void GmRaces::check_lost_update(Shadows& shadows, const Subject& write) {
       "give each writer whole 64-byte lines, or store through UB with DataCopyPad, or order the two with "
       "DataCacheCleanAndInvalid in between";
   const bool cached = write.made.fetched != nullptr;
-  if (cached && !write.made.dirties_line) return;
   const int64_t line = write.access.begin() / kCacheLineBytes * kCacheLineBytes;
+  if (cached && harmless_lines_.erase({write.core, line}) == 0 && !write.made.dirties_line) return;
   const Access whole_line{raw_ref(Space::GM, line), "", Use::Write, 0, kCacheLineBytes, kCacheLineBytes};
   const Access& reach = cached ? whole_line : write.access;
+  if (cached && same_bytes && !others_write_beside(shadows, write, hull_of(whole_line))) {
+    harmless_lines_.insert({write.core, line});
+    return shadows.dirty_lines.add(Series::of(whole_line, write.made, write.core));
+  }
 
   shadows.dirty_lines.for_each_near(hull_of(reach), [&](const Series& store) {
     if (cached && write.now().is_own(store.core, store.where.index)) return;
@@ -51,13 +70,15 @@ void GmRaces::check_lost_update(Shadows& shadows, const Subject& write) {
     if (hit && !written_back(store, *hit, write)) report_stale(store, *hit, write, kLostUpdate, kOwnLines);
   });
   if (!cached) return;
-  shadows.writes.for_each_near(hull_of(reach), [&](const Series& other) {
+  const auto check_other = [&](const Series& other) {
     if (other.cached) return;
     const uint32_t before_fetch = ordered_members(other, write, write.at_fetch());
     if (const auto hit = other.last_hit(reach, before_fetch, other.count)) {
       report_stale(other, *hit, write, kLostUpdate, kOwnLines);
     }
-  });
+  };
+  shadows.writes.for_each_near(hull_of(reach), check_other);
+  shadows.atomics.for_each_near(hull_of(reach), check_other);
   shadows.dirty_lines.add(Series::of(whole_line, write.made, write.core));
 }
 

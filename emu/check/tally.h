@@ -27,10 +27,12 @@ inline Party party_of(const Step& step, const Core& core, std::string label = {}
 // Counts findings on one thread. A fault in a loop comes round millions of times, so only the first is worded.
 class Tally {
  public:
+  // Where one pair of sites can give findings of either severity, `severity` keeps them apart.
   template <class Describe>
-  [[gnu::noinline]] void add(FindingKind kind, SiteId first, SiteId second, Describe&& describe) {
+  [[gnu::noinline]] void add(FindingKind kind, SiteId first, SiteId second, Describe&& describe,
+                             Severity severity = Severity::Error) {
     ++count_;
-    const auto [entry, added] = findings_.try_emplace({kind, first, second});
+    const auto [entry, added] = findings_.try_emplace({kind, first, second, severity});
     if (!added) return static_cast<void>(++entry->second.count);
     entry->second = describe();
     entry->second.kind = kind;
@@ -45,7 +47,7 @@ class Tally {
   }
 
  private:
-  std::map<std::tuple<FindingKind, SiteId, SiteId>, Finding> findings_;
+  std::map<std::tuple<FindingKind, SiteId, SiteId, Severity>, Finding> findings_;
   uint64_t count_ = 0;
 };
 

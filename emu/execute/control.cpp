@@ -4,8 +4,10 @@
 
 #include "emu/execute/define_kind.h"
 #include "isa/model/insn/marker.h"
+#include "isa/model/insn/poll.h"
 #include "isa/model/insn/scalar.h"
 #include "isa/model/insn/sync.h"
+#include "isa/model/insn/variable.h"
 
 namespace ascemu {
 
@@ -43,5 +45,8 @@ ASCEMU_DEFINE_KIND(Diagnostic);
 ASCEMU_DEFINE_KIND(KernelNote);
 ASCEMU_DEFINE_KIND(Print);
 ASCEMU_DEFINE_KIND(Polling);
+ASCEMU_DEFINE_KIND(PollAhead);
+ASCEMU_DEFINE_KIND(PollVerdict);
+ASCEMU_DEFINE_KIND(VariableAccess);
 
 }  // namespace ascemu

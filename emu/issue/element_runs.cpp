@@ -1,6 +1,7 @@
 #include "emu/issue/element_runs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "emu/machine/scalar_access.h"
 
@@ -44,7 +45,13 @@ void ElementRuns::open(const Decoded& last, uint32_t key, int64_t limit, Core& c
   rest_.touched.add(made.use, "", made.at + made.bytes, bytes);
   if (!auto_sync.conflicts_of(rest_).empty()) return;
   run.end = run.next + bytes;
-  open_.push_back({slot, {{made.at + made.bytes, static_cast<uint8_t>(made.bytes)}, made.writes(), last.site}});
+  const auto behind = std::ranges::find_if(open_, [&](const Open& other) { return reached_by(other) < made.end(); });
+  open_.insert(behind, {slot, {{made.at + made.bytes, static_cast<uint8_t>(made.bytes)}, made.writes(), last.site}});
+  const uint64_t* ahead = &block_.runs[open_.front().slot].end;
+  for (const Open& open : open_) {
+    ElementRun& each = block_.runs[open.slot];
+    each.ahead = std::exchange(ahead, &each.next);
+  }
 }
 
 const std::vector<ElementRuns::Done>& ElementRuns::close_all() {
@@ -57,10 +64,7 @@ const std::vector<ElementRuns::Done>& ElementRuns::close_all() {
     block_.runs[open.slot].end = 0;
     Record& record = records_[open.slot];
     record = {0, access.count >= kWorthwhile ? 1 : std::min(2 * record.needed, kMostNeeded)};
-    if (access.count == 0) continue;
-    // Of two runs over the same bytes, the one in front reaches each byte first.
-    const auto behind = [&access](const Done& other) { return other.access.at.offset < access.at.offset; };
-    closed_.insert(std::ranges::find_if(closed_, behind), open.done);
+    if (access.count != 0) closed_.push_back(open.done);
   }
   open_.clear();
   return closed_;

@@ -51,6 +51,7 @@ class ElementRuns {
 
   BlockState& block_;
   std::array<Record, kElementRuns> records_;
+  // The one that has got furthest comes first.
   std::vector<Open> open_;
   std::vector<Done> closed_;
   Decoded rest_;

@@ -4,14 +4,27 @@
 #include <utility>
 
 #include "emu/issue/crash_handler.h"
+#include "emu/issue/poll_trials.h"
 #include "emu/issue/runner.h"
 
 namespace ascemu {
 namespace {
 
-// A loop that counts its tries cannot be proved endless. It is called so after this many slices, over all cores, in
-// which GM did not change and every running core kept loading one unchanging value.
-constexpr uint64_t kMostStuckSlices = 8192;
+// A loop that counts its tries cannot be proved endless. It is called so once every running core is in one, and
+// their idle slices add up to this.
+constexpr double kMostIdleSlices = 8192;
+
+bool is_endless(std::span<const std::unique_ptr<Runner>> runners) {
+  double least = kMostIdleSlices;
+  double total = 0;
+  for (const auto& runner : runners) {
+    if (!runner->can_go_on()) continue;
+    least = std::min(least, runner->idle_slices());
+    total += runner->idle_slices();
+  }
+  // One that has only just begun to idle may be about to answer the others.
+  return total >= kMostIdleSlices && least >= kMostIdleSlices / 2 / runners.size();
+}
 
 }  // namespace
 
@@ -19,7 +32,8 @@ Scheduler::Scheduler(Machine& machine, SiteTable& sites, unsigned threads, Sched
     : machine_(machine),
       sites_(sites),
       schedule_(schedule),
-      pool_(std::min(threads == 0 ? usable_processors() : threads, machine.chip().vector_units())) {}
+      pool_(std::min(threads == 0 ? usable_processors() : threads, machine.chip().vector_units())),
+      trials_(std::make_unique<PollTrials>(machine)) {}
 
 Scheduler::~Scheduler() = default;
 
@@ -28,10 +42,37 @@ LaunchEnd Scheduler::launch(LaunchInfo info, const KernelBody& body) {
   machine_.begin_launch(std::move(info));
   while (runners_.size() < machine_.cores().size()) runners_.push_back(std::make_unique<Runner>(sites_));
   for (Core* core : machine_.cores()) runners_[core->slot()]->start(*core, runners_, body, schedule_);
+  random_.seed(schedule_.seed + 1);
+  trials_->begin_launch();
   const LaunchEnd end = run_rounds();
   machine_.end_launch(end);
   for (const Core* core : machine_.cores()) runners_[core->slot()]->abandon();
   return end;
+}
+
+void Scheduler::find_ready(std::vector<Runner*>& ready) {
+  ready.clear();
+  for (const Core* core : machine_.cores()) {
+    if (runners_[core->slot()]->can_go_on()) ready.push_back(runners_[core->slot()].get());
+  }
+  if (schedule_.kind == Schedule::Kind::Late) std::ranges::reverse(ready);
+  if (schedule_.kind != Schedule::Kind::Random) return;
+  std::ranges::shuffle(ready, random_);
+  // The rest sit this round out, and so fall behind.
+  if (ready.size() > 1) ready.resize(ready.size() - random_() % (ready.size() / 2 + 1));
+  if (!machine_.groups_share_memory()) return;
+  const uint64_t first = random_();
+  std::ranges::stable_sort(ready, {}, [&](const Runner* runner) {
+    return (first + machine_.group_of(runner->core().slot())) % machine_.groups();
+  });
+}
+
+void Scheduler::give_turn(Runner& runner) {
+  if (runner.state() == Runner::State::WantsTurn) runner.run_slice(true);
+  while (runner.state() == Runner::State::WantsTrial) {
+    runner.dispatcher().answer_trial(trials_->judge(runner));
+    runner.run_slice(true);
+  }
 }
 
 LaunchEnd Scheduler::run_rounds() {
@@ -50,14 +91,13 @@ LaunchEnd Scheduler::run_rounds() {
   };
   catch_kernel_crashes();
 
-  for (uint64_t stuck_slices = 0; stuck_slices < kMostStuckSlices;) {
-    ready.clear();
+  while (true) {
+    find_ready(ready);
     shares.clear();
-    for (uint32_t slot = 0, last_group = UINT32_MAX; slot < runners.size(); ++slot) {
-      if (!runners[slot]->can_go_on()) continue;
+    for (uint32_t i = 0, last_group = UINT32_MAX; i < ready.size(); ++i) {
+      const CoreSlot slot = ready[i]->core().slot();
       const uint32_t group = machine_.groups_share_memory() ? machine_.group_of(slot) : slot;
-      if (std::exchange(last_group, group) != group) shares.push_back(ready.size());
-      ready.push_back(runners[slot].get());
+      if (std::exchange(last_group, group) != group) shares.push_back(i);
     }
     const uint32_t share_count = shares.size();
     shares.push_back(ready.size());
@@ -69,20 +109,15 @@ LaunchEnd Scheduler::run_rounds() {
     } else {
       pool_.run(share_count, run_ready);
     }
-    for (Runner* runner : ready) {
-      if (runner->state() == Runner::State::WantsTurn) runner->run_slice(true);
-    }
+    for (Runner* runner : ready) give_turn(*runner);
     const uint64_t epoch = machine_.gm_epoch();
     machine_.end_round();
     after_round_();
 
     if (count_in(Runner::State::Faulted) != 0) return LaunchEnd::Fault;
     if (interrupted_) return LaunchEnd::Interrupted;
-    const bool stuck = epoch == machine_.gm_epoch() &&
-                       std::all_of(ready.begin(), ready.end(), [](const Runner* it) { return it->looks_stuck(); });
-    stuck_slices = stuck ? stuck_slices + ready.size() : 0;
+    if (epoch == machine_.gm_epoch() && is_endless(runners)) return LaunchEnd::Deadlock;
   }
-  return LaunchEnd::Deadlock;
 }
 
 }  // namespace ascemu

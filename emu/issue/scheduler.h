@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <random>
 #include <vector>
 
 #include "emu/base/sites.h"
@@ -12,6 +13,7 @@
 
 namespace ascemu {
 
+class PollTrials;
 class Runner;
 
 // Runs kernels on a machine, in rounds. In each, the cores first run side by side until they block or have used up
@@ -34,11 +36,16 @@ class Scheduler {
 
  private:
   LaunchEnd run_rounds();
+  // The runners that can go on, in the order of the schedule. Those that share memories are next to each other.
+  void find_ready(std::vector<Runner*>& ready);
+  void give_turn(Runner& runner);
 
   Machine& machine_;
   SiteTable& sites_;
   Schedule schedule_;
+  std::minstd_rand random_;
   WorkerPool pool_;
+  std::unique_ptr<PollTrials> trials_;
   std::vector<std::unique_ptr<Runner>> runners_;
   std::function<void()> after_round_ = [] {};
   std::atomic<bool> interrupted_ = false;

@@ -97,8 +97,61 @@ void explain_message_wait(const Core& core, Stall& stall) {
   stall.fix = "let the AIC and both AIVs reach REGIST_MATMUL_OBJ, and call GetTensorC or End before waiting for a core";
 }
 
+// "3 cores have finished, first aiv5 (block 5)", or nothing. With a kind, only such cores count.
+std::string describe_finished(const Machine& machine, std::optional<CoreKind> kind) {
+  const auto has_finished = [kind](const Core* core) {
+    return !core->in_block() && core->id().kind == kind.value_or(core->id().kind);
+  };
+  const auto count = std::ranges::count_if(machine.cores(), has_finished);
+  if (count == 0) return {};
+  const Core& first = **std::ranges::find_if(machine.cores(), has_finished);
+  const std::string name = fmt::format("{} (block {})", first.id().name(), first.block());
+  return count == 1 ? name + " has finished" : fmt::format("{} cores have finished, first {}", count, name);
+}
+
+void explain_barrier_wait(const Core& core, const CrossWait& wait, Stall& stall) {
+  const Machine& machine = core.machine();
+  const bool vectors_only = std::ranges::any_of(machine.signals().gatherings(), [&](const auto& entry) {
+    return core.id().kind == CoreKind::AIV && entry.first.mode == CrossMode::AllOfKind && entry.first.id == wait.id;
+  });
+  const std::string finished = describe_finished(machine, vectors_only ? std::optional(CoreKind::AIV) : std::nullopt);
+  stall.party.label = fmt::format("{} waits at a SyncAll", name_of(wait.holds));
+  stall.rank = Stall::Rank::NeverSet;
+  if (!vectors_only && (machine.launch().cube_ratio == 0 || machine.launch().vector_ratio == 0)) {
+    stall.party.label += " for cube and vector cores, and the launch has only one kind";
+    stall.fix = "use SyncAll<true>() in a vector kernel, or give the kernel a mixed type";
+  } else if (!finished.empty()) {
+    stall.party.label += " that not every core reaches: " + finished;
+    stall.fix =
+        "call the SyncAll at @0 equally often on every core, also on one that has no work: look for an early return, "
+        "or a branch or loop count that depends on the block";
+  } else {
+    stall.party.label += " for cores that are themselves blocked";
+    stall.rank = Stall::Rank::BehindAnother;
+    stall.fix = "let every core reach the same SyncAll, in the same form, before it waits for anything else";
+  }
+}
+
+void explain_endless_poll(const Core& core, Stall& stall) {
+  const Machine& machine = core.machine();
+  stall.party.label = "S polls for ever, for a value that no running core will write";
+  stall.rank = Stall::Rank::Polling;
+  stall.fix =
+      "make another core write the value that the loop at @0 waits for, and check its address and what it "
+      "holds at the start";
+  if (const std::string finished = describe_finished(machine, {}); !finished.empty()) {
+    stall.party.label += "; " + finished;
+    stall.fix += "; a core that has no work must still take part in a software barrier";
+  } else if (machine.launch().blocks > machine.groups()) {
+    stall.party.label +=
+        fmt::format("; only {} of the {} blocks run at a time", machine.groups(), machine.launch().blocks);
+    stall.fix = fmt::format("launch at most {} blocks if they wait for one another", machine.groups());
+  }
+}
+
 void explain_cross_wait(const Core& core, const CrossWait& wait, Stall& stall) {
   if (wait.message) return explain_message_wait(core, stall);
+  if (wait.barrier) return explain_barrier_wait(core, wait, stall);
   const uint64_t sets = core.cross_counter(wait.counter()).waits;
   const std::string name = cross_flag_name(wait.counter());
   stall.party.label = fmt::format("{} waits for cross-core flag {}, which has had {} sets for {} waits",
@@ -145,11 +198,8 @@ void collect_stalls(const Core& core, std::vector<Stall>& stalls) {
     }
   }
   if (core.drained()) {
-    stalls.push_back({party_at(core, Pipe::S, core.issued(), core.last_site(),
-                               "S polls for ever, for a value that no running core will write"),
-                      Stall::Rank::Polling,
-                      "make another core write the value that the loop at @0 waits for, and check the address, the "
-                      "initial contents and the block count"});
+    explain_endless_poll(core,
+                         stalls.emplace_back(Stall{party_at(core, Pipe::S, core.issued(), core.last_site(), "")}));
   }
 }
 

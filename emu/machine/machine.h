@@ -25,7 +25,15 @@ class Machine {
   Findings& findings() const { return findings_; }
 
   void observe(Observer& observer) { observers_.push_back(&observer); }
+  void observe_only(Observer& observer) { observers_ = {&observer}; }
   std::span<Observer* const> observers() const { return observers_; }
+  // Those of the first observer that has any.
+  std::vector<OldBytes> doubts(const PendingRead& read, const Core& core) const {
+    for (const Observer* observer : observers_) {
+      if (std::vector<OldBytes> old = observer->doubts(read, core); !old.empty()) return old;
+    }
+    return {};
+  }
   // Where the text that kernels print goes. By default it is dropped.
   void print_to(std::function<void(std::string_view)> output) { output_ = std::move(output); }
 

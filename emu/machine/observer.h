@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "emu/base/ids.h"
 #include "emu/execute/insn.h"
@@ -48,6 +49,21 @@ struct HostEvent {
   std::span<const std::byte> data;
 };
 
+// A read of GM that is about to execute.
+struct PendingRead {
+  const Access* access = nullptr;
+  SiteId site = 0;
+  Pipe pipe = Pipe::S;
+  // Its place in the order of issue if it comes from a queue, or 0.
+  uint64_t queued_as = 0;
+};
+
+// What some bytes of GM held before a write.
+struct OldBytes {
+  int64_t offset = 0;
+  std::vector<std::byte> bytes;
+};
+
 enum class LaunchEnd : uint8_t { Completed, Fault, Deadlock, Interrupted };
 
 // The one interface through which the checker, the recorder and the debugger see the machine. Observers cannot alter
@@ -79,6 +95,10 @@ class Observer {
   virtual void block_end(const Core& /*core*/) {}
   virtual void round_end(const Machine& /*machine*/) {}
   virtual void launch_end(const Machine& /*machine*/, LaunchEnd /*end*/) {}
+
+  // If the read would see writes that only a poll may see, and is not known to be one: what they replaced, newest
+  // first. A running kernel then issues a PollVerdict.
+  virtual std::vector<OldBytes> doubts(const PendingRead& /*read*/, const Core& /*core*/) const { return {}; }
 
   // The rest let an observer save work on `repeated` steps, whose on-chip accesses are those of the iteration before.
   // A count that stands still while steps give the observer nothing that it would have to follow in the next iteration

@@ -6,12 +6,12 @@
 
 namespace ascemu {
 
-// Which of the legal orders of a core's pipes to run.
+// Which of the legal orders of pipes and cores to run.
 struct Schedule {
   enum class Kind : uint8_t {
-    // Each instruction at issue, unless its pipe is waiting.
+    // Each instruction at issue, unless its pipe is waiting. The lowest core goes first.
     Program,
-    // Each instruction only once something waits for it.
+    // Each instruction only once something waits for it. The highest core goes first.
     Late,
     Random,
   };

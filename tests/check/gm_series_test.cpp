@@ -158,6 +158,8 @@ TEST(GmSeries, UnorderedStoresOfOneLoopThatOverlapAreARace) {
   Rig rig({.check = true, .audit_footprints = false});
   const Ref gm = Rig::gm_ref(rig.gm(std::vector<uint8_t>(8192, 1)));
   rig.run(CoreKind::AIV, [&] {
+    put(ub(0), 1);
+    issue(BarrierAll{});
     for (int64_t i = 0; i < 10; ++i) issue(Probe{Pipe::MTE3, gm + i * 511, ub(0), 512});
   });
   EXPECT_THAT(rig.findings(), testing::ElementsAre(IsError(FindingKind::Race, "bytes 511..512")));

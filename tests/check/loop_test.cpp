@@ -274,7 +274,7 @@ TEST_F(ClearedLoop, FollowsPoisonThatMovesOnALittleInEachIteration) {
     issue(BarrierAll{});
     get(ub(kLanes * kLane));
   });
-  EXPECT_THAT(rig.findings(), ElementsAre(IsWarning(FindingKind::Uninitialized)));
+  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Uninitialized)));
 }
 
 TEST_F(ClearedLoop, LeavesAutoSyncKnowingWhatItsFlagsDidNotCover) {

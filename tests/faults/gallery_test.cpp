@@ -97,7 +97,7 @@ const Fault kFaults[] = {
     {"past_end_of_gm", "out-of-bounds", "warning", "argument 'y', 12 bytes past"},
     {"counter_mode_left_on", "state-leak", "warning", "counter mode"},
     {"atomic_left_on", "state-leak", "warning", "the next launch inherits it"},
-    {"repeat_wraps", "uninitialized", "warning", "never computed"},
+    {"repeat_wraps", "uninitialized", "error", "never computed"},
     {"stride_wraps", "bad-operand", "warning", "overwrite each other"},
     {"tensor_without_memory", "bad-operand", "warning", "dst is a LocalTensor that was never given memory"},
     {"shared_cache_line", "stale-cache", "error", "even with flushes"},
@@ -180,23 +180,49 @@ using CorrectKernel = testing::TestWithParam<std::string>;
 TEST_P(CorrectKernel, IsRightAndSilent) { expect_silent(GetParam()); }
 
 INSTANTIATE_TEST_SUITE_P(Faults, CorrectKernel,
-                         testing::Values("junk_in_padding", "wait_before_set", "queue_reuses_ids",
+                         testing::Values("poison_in_padding", "wait_before_set", "queue_reuses_ids",
                                          "covered_by_auto_sync", "calls_for_the_other_core", "software_barrier",
                                          "set_and_wait_in_gm", "scalar_semaphore", "atomic_counter_semaphore",
                                          "atomic_adds", "neighbouring_bytes", "unit_flag_pipeline",
-                                         "placed_through_address", "lists_of_pointers"),
+                                         "placed_through_address", "lists_of_pointers", "barrier_words_cleared",
+                                         "idle_block_at_barrier", "last_block_gathers", "shared_variable"),
                          [](const auto& test) { return test.param; });
 
 TEST(CorrectKernels, AreReportedWithoutTheStepThatMakesThemCorrect) {
   const std::pair<const char*, const char*> cases[] = {
-      {"junk_in_padding", "warning uninitialized"}, {"software_barrier", "error race"},
-      {"scalar_semaphore", "error stale-cache"},    {"atomic_counter_semaphore", "error race"},
-      {"polls_for_ever", "error deadlock"},         {"neighbouring_bytes", "error race"},
-      {"unit_flag_pipeline", "error race"},         {"load_into_padding", "warning out-of-bounds"}};
+      {"poison_in_padding", "warning uninitialized"}, {"software_barrier", "error race"},
+      {"scalar_semaphore", "error stale-cache"},      {"atomic_counter_semaphore", "error race"},
+      {"polls_for_ever", "error deadlock"},           {"neighbouring_bytes", "warning race"},
+      {"unit_flag_pipeline", "error race"},           {"load_into_padding", "warning out-of-bounds"}};
   for (const auto& [name, expected] : cases) {
     const Outcome outcome = gallery().show(name, false);
     const Report::Finding first = gallery().findings().at(0);
     EXPECT_EQ(first.severity + " " + first.kind, expected) << name << '\n' << outcome;
+  }
+}
+
+TEST(CorrectKernels, AreToldWhatIsMissingBetweenTheirCoresUnderEverySchedule) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"last_block_gathers", "put SyncAll() between"},
+      {"barrier_words_cleared", "a software barrier or a polled flag must start as zeros"},
+      {"idle_block_at_barrier", "a SyncAll that not every core reaches: aiv3 (block 3) has finished"},
+      {"shared_variable", "reads the variable 'shared_steps'"}};
+  for (const auto& [name, gist] : cases) {
+    for (const char* options : {"", "--schedule late", "--schedule random:2"}) {
+      const Outcome outcome = gallery().show(name, false, options);
+      EXPECT_EQ(outcome.status, 3) << name << ' ' << options;
+      EXPECT_THAT(outcome.errors, HasSubstr(gist)) << name << ' ' << options;
+    }
+  }
+}
+
+TEST(Findings, AboutPollsAreTheSameInAReplay) {
+  for (const char* name : {"last_block_gathers", "scalar_semaphore", "software_barrier", "shared_variable"}) {
+    for (const bool repaired : {false, true}) {
+      gallery().show(name, repaired, "--schedule random:4 --record polls.atrace");
+      const Outcome replayed = gallery().ascemu({"replay", "polls.atrace"});
+      EXPECT_EQ(replayed.status, 0) << name << '\n' << replayed;
+    }
   }
 }
 

@@ -80,7 +80,7 @@ void Cataloguer::launch_begin(const Machine& machine) {
   sites_with_nan_.clear();
   for (const Core* core : machine.cores()) {
     launch.cores.push_back({core->id()});
-    cores_.push_back({{unreported_, gm_poison_}});
+    cores_.push_back({{nullptr, gm_poison_}});
   }
   if (machine.groups_share_memory()) link_cores(machine);
   for (const auto& [offset, allocation] : machine.gm().allocations()) {

@@ -64,7 +64,6 @@ class Cataloguer final : public Observer {
   const Player& player_;
   Catalog& catalog_;
   Timer timer_{Timer::Keep::Steps};
-  check::Tally unreported_;
   check::GmPoison gm_poison_;
   std::map<SiteId, std::optional<DType>> copied_types_;
   std::optional<Launch> launch_;

@@ -1,3 +1,5 @@
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -137,6 +139,32 @@ void route(llvm::Instruction& access, llvm::ArrayRef<llvm::Value*> addresses) {
   }
 }
 
+// The kernel's own mutable global that the pointer is into, if any. One that is built on first use has a lock.
+llvm::GlobalVariable* shared_variable_at(llvm::Value* pointer) {
+  auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(pointer, /*MaxLookup=*/0));
+  if (variable == nullptr || variable->isConstant() || variable->isDeclaration()) return nullptr;
+  const llvm::StringRef name = variable->getName();
+  const bool guarded = variable->getParent()->getNamedValue(("_ZGV" + name.substr(2)).str()) != nullptr;
+  return name.contains("ascemu") || name.starts_with("_ZGV") || guarded ? nullptr : variable;
+}
+
+// Such a variable stays where the host can reach it too, and the emulator is told of each access.
+void announce_variables(llvm::Instruction& access) {
+  for (const auto& [index, address] : llvm::enumerate(addresses_of(access))) {
+    llvm::GlobalVariable* variable = shared_variable_at(address);
+    if (variable == nullptr || access.isAtomic()) continue;
+    Builder builder(&access);
+    llvm::Type* word = builder.getInt64Ty();
+    auto* range = llvm::dyn_cast<llvm::MemIntrinsic>(&access);
+    call_hook(builder, "ascemu_variable_access", builder.getVoidTy(),
+              {builder.CreateGlobalString(llvm::demangle(variable->getName().split('.').first)),
+               builder.CreateSub(builder.CreatePtrToInt(address, word), builder.CreatePtrToInt(variable, word)),
+               range != nullptr ? builder.CreateZExt(range->getLength(), word)
+                                : builder.getInt64(stored_bytes(builder, llvm::getLoadStoreType(&access))),
+               builder.getInt32(index == 0 && !llvm::isa<llvm::LoadInst>(access) ? 1 : 0)});
+  }
+}
+
 // The code generator copies a struct that is passed by value, and would read emulated memory behind our back.
 void copy_by_value_arguments(llvm::CallBase& call, const Provenance& provenance) {
   for (llvm::Use& argument : call.args()) {
@@ -176,6 +204,7 @@ void route_raw_accesses(llvm::Module& module) {
       forbid_speculation(*call, call->args(), provenance);
     }
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      announce_variables(instruction);
       llvm::SmallVector<unsigned, 2> suspects;
       for (const auto& [index, address] : llvm::enumerate(addresses_of(instruction))) {
         if (provenance.may_be_emulated(address)) suspects.push_back(index);

@@ -20,10 +20,12 @@ inline void signal_cores(uint32_t mode, pipe_t after, uint32_t id) {
 }
 
 // Before dav-3510 a wait stops all further issue, whatever pipe it names.
-inline void await_cores(uint32_t id, uint32_t mode = 0, pipe_t holds = PIPE_S) {
+inline void await_cores(uint32_t id, uint32_t mode = 0, pipe_t holds = PIPE_S, bool barrier = false) {
   const Pipe pipe = kTarget.linked_cores && holds != PIPE_ALL ? single_pipe(holds) : Pipe::S;
-  if (has_pipe(pipe)) issue(CrossWait{pipe, id, mode == kOneToOneMode});
+  if (has_pipe(pipe)) issue(CrossWait{pipe, id, mode == kOneToOneMode, /*message=*/false, barrier});
 }
+
+inline void await_barrier(uint32_t id, pipe_t holds = PIPE_S) { await_cores(id, 0, holds, /*barrier=*/true); }
 
 // The word that ffts_cross_core_sync takes.
 inline constexpr int kSyncModeShift = 4;
@@ -96,15 +98,15 @@ ASCEMU_NOT_2002 inline void SyncAll() {
   if constexpr (vector_only) {
     if ASCEND_IS_AIV {
       CrossCoreSetFlag<0, kOnePipe ? config.triggerPipe : PIPE_MTE3>(SYNC_AIV_ONLY_ALL);
-      CrossCoreWaitFlag<0, config.waitPipe>(SYNC_AIV_ONLY_ALL);
+      ascemu::shim::await_barrier(SYNC_AIV_ONLY_ALL, config.waitPipe);
     }
   } else if ASCEND_IS_AIV {
     CrossCoreSetFlag<2, PIPE_MTE3>(SYNC_AIV_FLAG);
-    CrossCoreWaitFlag(SYNC_AIC_AIV_FLAG);
+    ascemu::shim::await_barrier(SYNC_AIC_AIV_FLAG);
   } else {
-    CrossCoreWaitFlag(SYNC_AIV_FLAG);
+    ascemu::shim::await_barrier(SYNC_AIV_FLAG);
     CrossCoreSetFlag<0, PIPE_FIX>(SYNC_AIC_FLAG);
-    CrossCoreWaitFlag(SYNC_AIC_FLAG);
+    ascemu::shim::await_barrier(SYNC_AIC_FLAG);
     CrossCoreSetFlag<2, ascemu::shim::has_pipe(ascemu::Pipe::MTE3) ? PIPE_MTE3 : PIPE_FIX>(SYNC_AIC_AIV_FLAG);
   }
 }

@@ -3,6 +3,7 @@
 #include "isa/kernel/copy/data_copy.h"
 #include "isa/kernel/sync/flags.h"
 #include "isa/kernel/system/system.h"
+#include "isa/model/insn/poll.h"
 
 // Synchronisation between AIVs through GM, as library code over DMA copies and scalar loads.
 
@@ -33,6 +34,7 @@ class GmSlots {
   // Copies `count` slots to UB, where `fetched` finds them counted from 0.
   void fetch(uint32_t first, uint32_t count) const {
     order_pipes(Pipe::S, Pipe::MTE2);
+    issue(PollAhead{});
     AscendC::DataCopy(stage_, slots_[uint64_t{first} * kWords], count * kWords);
     order_pipes(Pipe::MTE2, Pipe::S);
   }
@@ -47,7 +49,6 @@ class GmSlots {
     for (bool over = false; !over;) {
       fetch(first, count);
       over = done();
-      issue(Polling{});
     }
     drain_all_pipes();
   }

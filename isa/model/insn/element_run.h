@@ -11,12 +11,15 @@ struct ElementRun {
   uint64_t next = 0;
   // The same for the first offset that it may not reach. 0 while the run is closed.
   uint64_t end = 0;
+  // Runs are issued front one first, so none may overtake another. This is the `next` of the one in front, or `end`.
+  const uint64_t* ahead = nullptr;
 
   static constexpr uint64_t position(uint32_t key, int64_t offset) { return (uint64_t{key} << 32) + offset; }
   // False unless the element continues the run.
   bool take(uint32_t key, int64_t offset, uint32_t bytes) {
     const uint64_t here = position(key, offset);
     if (__builtin_expect(here != next || here >= end, 0)) return false;
+    if (__builtin_expect(static_cast<uint32_t>(here + bytes) > static_cast<uint32_t>(*ahead), 0)) return false;
     next = here + bytes;
     return true;
   }

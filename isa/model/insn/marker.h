@@ -143,7 +143,7 @@ struct Print : Marker {
 };
 
 // The loads just issued belong to a loop that only another core's write to GM can end. The emulator issues this when it
-// finds a core spinning; the shim's own barriers issue it after every iteration, the last one too.
+// finds a core spinning.
 struct Polling : Marker {
   static constexpr const char* kName = "polling";
 };

@@ -129,6 +129,8 @@ struct CrossWait {
   uint32_t id = 0;
   bool one_to_one = false;
   bool message = false;
+  // It is part of a SyncAll, whose flags the kernel's author never sees.
+  bool barrier = false;
 
   uint32_t counter() const { return id + (message ? kCrossCoreCounters : one_to_one ? kCrossCoreIds : 0); }
   Pipe pipe() const { return holds; }
@@ -140,6 +142,7 @@ struct CrossWait {
     visit("one_to_one", self.one_to_one);
     visit("id", self.id);
     visit("message", self.message);
+    visit("barrier", self.barrier);
   }
 };
 

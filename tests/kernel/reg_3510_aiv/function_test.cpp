@@ -278,7 +278,7 @@ TEST_F(VectorFunctions, ALoadAfterAStoreNeedsABarrierOrTheSameRegister) {
   EXPECT_NE(rig.findings()[0].parties[0].site, rig.findings()[0].parties[1].site);
 }
 
-TEST_F(VectorFunctions, ABarrierOfTheWrongKindIsAnErrorNearbyAndAWarningFarAway) {
+TEST_F(VectorFunctions, ABarrierOfTheWrongKindIsAnErrorAtAnyDistance) {
   for (const int others : {0, 500}) {
     function([&](R::MaskReg& all) {
       round_trip(x, y, all, false, [&] {
@@ -288,11 +288,11 @@ TEST_F(VectorFunctions, ABarrierOfTheWrongKindIsAnErrorNearbyAndAWarningFarAway)
       });
     });
   }
-  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Race, "orders other kinds"),
-                                          IsWarning(FindingKind::Race, "orders other kinds")));
+  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Race, "orders other kinds")));
+  EXPECT_EQ(rig.findings().at(0).count, 2);
 }
 
-TEST_F(VectorFunctions, ADistantLoadIsAnErrorIfItReadsAStoreBackAndAWarningIfItOverhangsOne) {
+TEST_F(VectorFunctions, ADistantLoadIsAnErrorWhetherItReadsAStoreBackOrOverhangsOne) {
   for (const int before : {0, 32}) {
     function([&](R::MaskReg& all) {
       FloatRegister a, b;
@@ -301,7 +301,8 @@ TEST_F(VectorFunctions, ADistantLoadIsAnErrorIfItReadsAStoreBackAndAWarningIfItO
       R::StoreAlign(y, b, all);
     });
   }
-  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Race), IsWarning(FindingKind::Race)));
+  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Race)));
+  EXPECT_EQ(rig.findings().at(0).count, 2);
 }
 
 TEST_F(VectorFunctions, AStoreComesAfterTheLoadsThatItDependsOnAndNoOthers) {

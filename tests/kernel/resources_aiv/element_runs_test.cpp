@@ -1,3 +1,5 @@
+#include <random>
+
 #include "emu/machine/machine.h"
 #include "kernel_operator.h"
 #include "tests/support/findings.h"
@@ -80,6 +82,41 @@ TEST(ElementRuns, MakeAFewInstructionsOfALoopAndStillFindOneUninitialisedElement
   });
   EXPECT_THAT(rig.findings(), testing::ElementsAre(IsWarning(FindingKind::Uninitialized, "bytes 4936..4940")));
   EXPECT_LT(rig.machine().executed(), 50);
+}
+
+// A reader and a writer walk one tensor at their own, changing speeds. An array of bools is the reference.
+TEST(ElementRuns, ThatOvertakeOneAnotherReadUninitialisedElementsExactlyWhenSingleStepsWould) {
+  size_t faulty = 0;
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    std::minstd_rand random(seed + 1);
+    std::vector<bool> written(1024);
+    std::optional<uint32_t> first_unwritten;
+    Rig rig({.check = true});
+    rig.run(CoreKind::AIV, [&] {
+      const LocalTensor<int32_t> a = walked_tensor(0);
+      const uint32_t filled = 8 + random() % 100;
+      for (uint32_t i = 0; i < filled; ++i) a.SetValue(i, 1), written[i] = true;
+      PipeBarrier<PIPE_ALL>();
+      uint32_t reader = random() % filled, writer = random() % (filled + 1);
+      for (uint32_t i = 0, reads_in_ten = 0; i < 400; ++i) {
+        if (i % 100 == 0) reads_in_ten = 2 + random() % 6;
+        if (random() % 10 >= reads_in_ten) {
+          a.SetValue(writer, 1);
+          written[writer++] = true;
+          continue;
+        }
+        if (!written[reader] && !first_unwritten) first_unwritten = reader;
+        a.GetValue(reader++);
+      }
+    });
+    const std::vector<Finding> findings = rig.findings();
+    ASSERT_EQ(findings.size(), first_unwritten ? 1 : 0) << "seed " << seed;
+    if (!first_unwritten) continue;
+    EXPECT_EQ(findings[0].bytes->begin, *first_unwritten * sizeof(int32_t)) << "seed " << seed;
+    ++faulty;
+  }
+  EXPECT_GT(faulty, 30);
+  EXPECT_LT(faulty, 170);
 }
 
 TEST(ElementRuns, StopAtBytesThatAnotherPipeIsUsingAndAtTheEndOfTheBuffer) {

@@ -1,4 +1,6 @@
-// The part of a Runner that records and issues vector functions, and the calls that device code makes for them.
+// Also the calls that device code makes for vector functions.
+
+#include "emu/issue/function_issuer.h"
 
 #include <bit>
 #include <cstring>
@@ -25,28 +27,34 @@ void for_each_piece(RegOp op, uint32_t bytes, Visit&& visit) {
 
 }  // namespace
 
-void Runner::begin_function(const void* frame) {
+void FunctionIssuer::begin_launch(Core& core) {
+  core_ = &core;
+  function_depth_ = 0;
+  recorder_.expect_nothing();
+}
+
+void FunctionIssuer::begin_function(SiteId site) {
   if (function_depth_++ > 0) return;
-  if (runs_.any_open()) close_runs();
-  function_site_ = site_of(frame);
+  issuer_.close_runs();
+  function_site_ = site;
   previewing_ = false;
   recorder_.clear();
 }
 
-VectorFunction Runner::function_header() const {
+VectorFunction FunctionIssuer::function_header() const {
   const Registers& registers = core_->registers();
   return {static_cast<uint32_t>(recorder_.records().size()), registers[Register::MaskLow],
           registers[Register::MaskHigh], registers[Register::Ctrl], static_cast<uint32_t>(recorder_.steps().size())};
 }
 
-void Runner::end_function() {
+void FunctionIssuer::end_function() {
   if (--function_depth_ > 0 || recorder_.empty()) return;
   recorder_.expect_nothing();
   const VectorFunction function = function_header();
-  issue_at({&KindOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
+  issuer_.issue({&KindOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
 }
 
-void Runner::refuse_record() const {
+void FunctionIssuer::refuse_record() const {
   if (function_depth_ == 0) {
     shim::fail(FindingKind::BadOperand, "move it into a __simd_vf__ function or a __VEC_SCOPE__ block",
                "this register instruction is outside any vector function");
@@ -56,9 +64,8 @@ void Runner::refuse_record() const {
              kMostRegisters - kFirstRegister);
 }
 
-[[gnu::always_inline]] inline FunctionRecorder::Call Runner::call_of(RegCode code, uint64_t scalar,
-                                                                     const EnumArray<RegRole, const void*>& variables,
-                                                                     const void* frame) const {
+[[gnu::always_inline]] inline FunctionRecorder::Call FunctionIssuer::call_of(
+    RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables, const void* frame) const {
   const auto* own = static_cast<const SiteCache::FrameRecord*>(frame);
   // Code that was built without frame pointers leaves anything in their place.
   const bool has_caller = own->caller > own && own->caller < sites_.outermost();
@@ -70,26 +77,23 @@ void Runner::refuse_record() const {
           block_.pointer_origin};
 }
 
-[[gnu::always_inline]] inline bool Runner::record_expected(RegCode code, uint64_t scalar,
-                                                           const EnumArray<RegRole, const void*>& variables,
-                                                           const void* frame) {
+[[gnu::always_inline]] inline bool FunctionIssuer::record_expected(RegCode code, uint64_t scalar,
+                                                                   const EnumArray<RegRole, const void*>& variables,
+                                                                   const void* frame) {
   return recorder_.add_expected(call_of(code, scalar, variables, frame), static_cast<uint32_t>(scalar));
 }
 
-[[gnu::noinline]] void Runner::record(RegCode code, uint64_t scalar, const EnumArray<RegRole, const void*>& variables,
-                                      const void* frame) {
+[[gnu::noinline]] void FunctionIssuer::record(RegCode code, uint64_t scalar,
+                                              const EnumArray<RegRole, const void*>& variables, const void* frame) {
   if (function_depth_ == 0 ||
       !recorder_.add(call_of(code, scalar, variables, frame), static_cast<uint32_t>(scalar), frame))
     refuse_record();
 }
 
 // The function so far, run on UB as it is once V has reached the function.
-const FunctionRun& Runner::preview_function() {
+const FunctionRun& FunctionIssuer::preview_function() {
   if (!std::exchange(previewing_, true)) {
-    while (!core_->queue(Pipe::V).empty()) {
-      const std::optional<Pipe> next = order_.forced(*core_);
-      next ? advance(*next) : pause(State::Blocked);
-    }
+    dispatcher_.drain(Pipe::V);
     if (preview_ == nullptr) preview_ = std::make_shared<FunctionRun>();
     preview_->start(function_header(), core_->memory());
   }
@@ -97,12 +101,12 @@ const FunctionRun& Runner::preview_function() {
     // It will fault in the same place.
     function_depth_ = 1;
     end_function();
-    halt();
+    thread_.halt();
   }
   return *preview_;
 }
 
-uint64_t Runner::load_in_function(const ScalarLoad& load, const void* frame) {
+uint64_t FunctionIssuer::load_in_function(const ScalarLoad& load, const void* frame) {
   for_each_piece(RegOp::LoadScalar, load.bytes, [&](uint32_t done, RegCode code) {
     record(code, static_cast<uint32_t>(load.at.offset + done), {}, frame);
   });
@@ -111,22 +115,23 @@ uint64_t Runner::load_in_function(const ScalarLoad& load, const void* frame) {
   return value;
 }
 
-void Runner::store_in_function(const ScalarStore& store, const void* frame) {
+void FunctionIssuer::store_in_function(const ScalarStore& store, const void* frame) {
   for_each_piece(RegOp::StoreScalar, store.bytes, [&](uint32_t done, RegCode code) {
     record(code, store.value >> 8 * done << 32 | static_cast<uint32_t>(store.at.offset + done), {}, frame);
   });
 }
 
-void Runner::peek_in_function(int64_t offset, std::span<std::byte> to) {
+void FunctionIssuer::peek_in_function(int64_t offset, std::span<std::byte> to) {
   preview_function().engine().memory.read(offset, to.data(), to.size());
 }
 
-void Runner::copy_register(const void* to, const void* from, bool is_mask, bool from_is_spent, const void* frame) {
+void FunctionIssuer::copy_register(const void* to, const void* from, bool is_mask, bool from_is_spent,
+                                   const void* frame) {
   if (function_depth_ == 0 || to == from || (from_is_spent && recorder_.redirect_last(from, to))) return;
   record({is_mask ? RegOp::MaskMove : RegOp::Move}, 0, {{to, nullptr, from}}, frame);
 }
 
-void Runner::peek_register(const void* variable, std::byte* to) {
+void FunctionIssuer::peek_register(const void* variable, std::byte* to) {
   if (function_depth_ == 0) refuse_record();
   const RegId id = recorder_.register_of(variable);
   const regs::Engine& engine = preview_function().engine();
@@ -135,14 +140,14 @@ void Runner::peek_register(const void* variable, std::byte* to) {
 
 [[gnu::noinline]] void record_register_op(RegCode code, uint64_t scalar, const void* dst, const void* a, const void* b,
                                           const void* mask, const void* dst1, const void* c) {
-  Runner& runner = Runner::running();
-  if (runner.record_expected(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0))) [[likely]]
+  FunctionIssuer& functions = Runner::running().functions();
+  if (functions.record_expected(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0))) [[likely]]
     return;
-  runner.record(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0));
+  functions.record(code, scalar, {{dst, dst1, a, b, c, mask}}, __builtin_frame_address(0));
 }
 
 [[gnu::noinline]] void record_register_copy(const void* to, const void* from, bool is_mask, bool from_is_spent) {
-  Runner::running().copy_register(to, from, is_mask, from_is_spent, __builtin_frame_address(0));
+  Runner::running().functions().copy_register(to, from, is_mask, from_is_spent, __builtin_frame_address(0));
 }
 
 void note_ub_pointer(const Ref& tensor, uint32_t bytes) { Runner::running().ub_pointers().add(tensor, bytes); }
@@ -150,13 +155,14 @@ void note_ub_pointer(const Ref& tensor, uint32_t bytes) { Runner::running().ub_p
 void forget_ub_pointers() { Runner::running().ub_pointers().clear(); }
 
 void peek_register(const void* variable, void* to) {
-  Runner::running().peek_register(variable, static_cast<std::byte*>(to));
+  Runner::running().functions().peek_register(variable, static_cast<std::byte*>(to));
 }
 
 }  // namespace ascemu
 
 [[gnu::noinline]] void ascemu_function_begin(const ascemu::InsnKind* /*kind*/) {
-  ascemu::Runner::running().begin_function(__builtin_frame_address(0));
+  ascemu::Runner& runner = ascemu::Runner::running();
+  runner.functions().begin_function(runner.site_of(__builtin_frame_address(0)));
 }
 
-void ascemu_function_end() { ascemu::Runner::running().end_function(); }
+void ascemu_function_end() { ascemu::Runner::running().functions().end_function(); }

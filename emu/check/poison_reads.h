@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "emu/check/overlap.h"
+#include "emu/check/poison_origin.h"
+#include "emu/check/polls.h"
+
+namespace ascemu::check {
+
+// Judges the uninitialised bytes that a core's scalar unit reads. They go out of sight there, into branches and
+// addresses, so that is an error. It is a warning in scalar code that also stores to UB, which is how a loop over the
+// elements of a padded tile looks, unless the bytes come from GM, whose zeros would hide the fault.
+class PoisonReads {
+ public:
+  PoisonReads(Tally& tally, const Polls& polls) : tally_(tally), polls_(polls) {}
+
+  void add(const Mention& read, Space space, Span bytes, const PoisonOrigin& origin);
+  void issued(const Step& step, const Core& core) {
+    if (step.touched.empty()) return;
+    if (step.pipe != Pipe::S) return end_scalar_code(core);
+    const Access& access = *step.touched.begin();
+    stores_ = stores_ || (access.writes() && access.at.space == Space::UB);
+  }
+  void end_scalar_code(const Core& core) {
+    if (!reads_.empty()) report(core);
+    stores_ = false;
+  }
+
+ private:
+  struct Read {
+    Mention where;
+    Space space = Space::UB;
+    Span bytes;
+    PoisonOrigin origin;
+    uint64_t count = 1;
+  };
+
+  void report(const Core& core);
+
+  Tally& tally_;
+  const Polls& polls_;
+  std::vector<Read> reads_;
+  bool stores_ = false;
+};
+
+}  // namespace ascemu::check

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "emu/check/gm_access.h"
+#include "emu/check/overlap.h"
+
+namespace ascemu::check {
+
+// The recent small writes to GM, any of which may be a signal to a poll. They change only while one core runs alone,
+// and are read at any time.
+class SmallWrites {
+ public:
+  // One write's part of a 32-byte block.
+  struct Write {
+    Span bytes;
+    CoreSlot core = 0;
+    Mention where;
+    Clock clock;
+    // Its place among the small writes of all cores.
+    uint64_t number = 0;
+    std::array<std::byte, kBlockBytes> replaced{};
+  };
+
+  void clear() { generations_ = {}; }
+  // Before the write executes. Returns its number.
+  uint64_t add(const GmAccess& write, const Core& core);
+  void end_round() { before_round_ = count_; }
+  bool is_of_this_round(const Write& write) const { return write.number > before_round_; }
+
+  bool may_meet(const Access& read) const { return !generations_[0].empty() && hull_.meets(hull_of(read)); }
+  // Those that the read sees, and that do not happen before it.
+  std::vector<Write> unordered_with(const Access& read, const Viewpoint& reader) const;
+
+ private:
+  // By block, newest generation first. The older is dropped when the newer is full: a poll that misses its signal
+  // orders nothing, which can add a finding but never hide one.
+  std::array<std::unordered_map<int64_t, std::vector<Write>>, 2> generations_;
+  Span hull_;
+  uint64_t count_ = 0;
+  uint64_t before_round_ = 0;
+};
+
+}  // namespace ascemu::check
