@@ -5,13 +5,8 @@ execute_process(COMMAND ${ASCEMU_LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_
 execute_process(COMMAND ${ASCEMU_CLANG} --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu --rtlib=compiler-rt -print-libgcc-file-name OUTPUT_VARIABLE ASCEMU_BUILTINS
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
-# The vendor's libraries that users link by name. The emulator's one library stands for them all.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascemu)
-foreach(name acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa platform profapi
-             register runtime tiling_api unified_dlog)
-  file(CREATE_LINK ../libascemu.so ${PROJECT_BINARY_DIR}/lib/ascemu/lib${name}.so SYMBOLIC)
-endforeach()
-install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascemu DESTINATION lib)
+include(toolkit.cmake)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascemu DESTINATION lib USE_SOURCE_PERMISSIONS)
 
 # Clang provides LLVM's symbols when it loads the plugin. One batch, as LLVM's headers take longer than our code.
 file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
@@ -34,12 +29,3 @@ foreach(file ${package_files})
   configure_file(package/${file} ${PROJECT_BINARY_DIR}/lib/cmake/ASC/${file} @ONLY)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake/ASC DESTINATION lib/cmake)
-
-# The few files of the vendor's toolkit that older projects look for by their paths.
-set(toolkit ${PROJECT_BINARY_DIR}/lib/ascemu/toolkit)
-file(GLOB_RECURSE toolkit_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/toolkit toolkit/*)
-foreach(file ${toolkit_files})
-  configure_file(toolkit/${file} ${toolkit}/${file} COPYONLY)
-endforeach()
-file(CREATE_LINK tools ${toolkit}/compiler SYMBOLIC)
-file(CREATE_LINK ../../../include/ascemu/isa/include ${toolkit}/include SYMBOLIC)

@@ -6,6 +6,9 @@
 #include <optional>
 #include <stdexcept>
 
+#include "emu/compile/toolchain.h"
+#include "emu/compile/vendor_flags.h"
+
 namespace ascemu::compile {
 namespace {
 
@@ -15,8 +18,11 @@ bool is_one_of(std::string_view word, Spellings spellings) {
   return std::find(spellings.begin(), spellings.end(), word) != spellings.end();
 }
 
-bool starts_with_one_of(std::string_view word, Spellings prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(), [word](auto prefix) { return word.starts_with(prefix); });
+// Our headers are found anyway, and must not be taken for the user's.
+bool is_in_toolkit(const std::filesystem::path& folder) {
+  std::error_code unreadable;
+  const std::string path = std::filesystem::weakly_canonical(folder, unreadable) / "";
+  return path.starts_with((toolchain().toolkit / "").native()) || path.starts_with((toolchain().headers / "").native());
 }
 
 const Generation& generation_named(std::string name) {
@@ -64,6 +70,7 @@ class InvocationParser {
         compiler_flag();
       }
     }
+    if (result_.device_only) settle_binary();
     return std::move(result_);
   }
 
@@ -84,24 +91,59 @@ class InvocationParser {
 
   void add_file() { result_.inputs.push_back({word_, language_ != Language::None ? language_ : language_of(word_)}); }
 
+  void choose_cores(std::string_view architecture) {
+    if (!architecture.starts_with("dav-c")) return;
+    result_.kernel_type = KERNEL_TYPE_MIX_AIC_1_2;
+    if (architecture.ends_with("-vec"))
+      result_.only_core = CoreKind::AIV, result_.kernel_type = KERNEL_TYPE_MIX_AIV_1_0;
+    if (architecture.ends_with("-cube"))
+      result_.only_core = CoreKind::AIC, result_.kernel_type = KERNEL_TYPE_MIX_AIC_1_0;
+  }
+
+  // Each kind of core of a mixed kernel is then compiled by a command of its own.
+  void settle_binary() {
+    result_.auto_sync = auto_sync_asked_ && result_.auto_sync;
+    const bool one_to_one = std::ranges::count(result_.flags, "__MIX_CORE_AIC_RATION__=1") != 0;
+    if (half_of_mixed_) result_.kernel_type = one_to_one ? KERNEL_TYPE_MIX_AIC_1_1 : KERNEL_TYPE_MIX_AIC_1_2;
+  }
+
+  // Reads the flags up to `closer` into `to`.
+  void flags_for_one_side(std::string_view closer, Words& to) {
+    const size_t count = std::ranges::find(rest_, closer) - rest_.begin();
+    if (count == rest_.size()) throw std::invalid_argument(fmt::format("{} needs {}", word_, closer));
+    append(to, InvocationParser(rest_.first(count)).parse().flags);
+    rest_ = rest_.subspan(count + 1);
+  }
+
   bool vendor_flag() {
     if (const auto name = value_of("--npu-arch")) {
       result_.generation = &generation_named(*name);
     } else if (const auto older_name = value_of("--cce-aicore-arch")) {
       result_.generation = &generation_named(*older_name);
+      choose_cores(*older_name);
     } else if (const auto chip = value_of("--npu-soc")) {
       if (result_.generation == nullptr) result_.generation = &generation_of_chip(*chip);
     } else if (word_ == "--cce-auto-sync" || word_.starts_with("--cce-auto-sync=")) {
       result_.auto_sync = switch_value(word_);
+      auto_sync_asked_ = true;
+    } else if (word_ == "--cce-aicore-only") {
+      result_.device_only = true;
+    } else if (is_one_of(word_, {"-cce-enable-mix", "--cce-enable-mix"})) {
+      half_of_mixed_ = true;
+    } else if (word_ == "--cce-disable-asc-reserved-ubuf") {
+      append(result_.flags, {"-D", "__ASC_DISABLE_RESERVED_UBUF__"});
+    } else if (word_ == "--cce-disable-vf-stack-reserved-ubuf") {
+      append(result_.flags, {"-D", "__ASC_DISABLE_VF_STACK_RESERVED__"});
+    } else if (word_ == "-Xhost-start") {
+      flags_for_one_side("-Xhost-end", result_.host_flags);
+    } else if (word_ == "-Xaicore-start") {
+      flags_for_one_side("-Xaicore-end", result_.device_flags);
     } else if (word_ == "--enable-simt") {
       throw std::invalid_argument("ascemu does not model SIMT (--enable-simt)");
     } else if (word_ == "-mllvm") {
-      if (const std::string option = next(); !option.starts_with("-cce-") && !option.starts_with("--cce-")) {
-        result_.flags.insert(result_.flags.end(), {word_, option});
-      }
+      if (const std::string option = next(); !is_harmless_vendor_flag(option)) append(result_.flags, {word_, option});
     } else {
-      // These tune code generation for the card, or choose tools that the emulator replaces.
-      return word_ != "--cce-build-static-lib" && starts_with_one_of(word_, {"--cce-", "--run-mode=", "--sanitizer"});
+      return word_ != "--cce-build-static-lib" && is_harmless_vendor_flag(word_);
     }
     return true;
   }
@@ -149,6 +191,8 @@ class InvocationParser {
   }
 
   bool linker_flag() {
+    // A stripped program would have findings without lines.
+    if (is_one_of(word_, {"-s", "-Wl,-s", "-Wl,--strip-all"})) return true;
     if (const auto library = value_of("-l")) {
       result_.inputs.push_back({"-l" + *library});
     } else if (const auto folder = value_of("-L")) {
@@ -167,8 +211,10 @@ class InvocationParser {
     for (const char* flag : {"-I", "-isystem", "-iquote", "-idirafter", "-include", "-D", "-U", "-Xclang"}) {
       const std::optional<std::string> value = value_of(flag);
       if (!value) continue;
+      const bool is_folder = is_one_of(flag, {"-I", "-isystem", "-iquote", "-idirafter"});
+      if (is_folder && is_in_toolkit(*value)) return;
       result_.flags.insert(result_.flags.end(), {flag, *value});
-      if (is_one_of(flag, {"-I", "-isystem", "-iquote", "-idirafter"})) result_.header_folders.emplace_back(*value);
+      if (is_folder) result_.header_folders.emplace_back(*value);
       if (is_one_of(flag, {"-include"})) result_.forced_headers.push_back(*value);
       return;
     }
@@ -179,6 +225,8 @@ class InvocationParser {
   std::string word_;
   // Set by -x, for the files after it.
   Language language_ = Language::None;
+  bool auto_sync_asked_ = false;
+  bool half_of_mixed_ = false;
   Invocation result_;
 };
 

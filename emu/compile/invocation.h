@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "isa/kernel/launch.h"
 #include "isa/model/chip/chip.h"
 
 namespace ascemu::compile {
@@ -39,9 +41,18 @@ struct Invocation {
   std::vector<Input> inputs;
   // For Clang, when compiling and when linking.
   Words flags;
+  // Only for the host pass, and only for the device passes.
+  Words host_flags;
+  Words device_flags;
   // Null unless --npu-arch or --npu-soc names one.
   const Generation* generation = nullptr;
   bool auto_sync = true;
+  // The vendor's older names of architectures, such as dav-c220-vec, also say which cores the code is for, and so the
+  // type of a kernel that states none.
+  std::optional<CoreKind> only_core;
+  std::optional<KernelMetaType> kernel_type;
+  // The product is a binary that a program registers and launches by name.
+  bool device_only = false;
   // Files may call one another's device functions.
   bool separate = false;
   // False if ascemu launches the kernel itself, so that the launches in its file never run.

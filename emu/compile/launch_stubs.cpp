@@ -9,6 +9,7 @@
 #include "emu/base/files.h"
 #include "emu/compile/passes.h"
 #include "emu/compile/source_text.h"
+#include "emu/compile/toolchain.h"
 
 namespace ascemu::compile {
 namespace {
@@ -82,21 +83,36 @@ std::string workspace_marks_for(const KernelText& kernel) {
                      mark(2), mark(1));
 }
 
-}  // namespace
-
-void write_launch_stubs(const Invocation& invocation, const Input& source) {
-  if (invocation.output.empty()) throw std::invalid_argument("--launch-stubs needs -o FILE.asc");
-  // Macros may define kernels, so they are sought after preprocessing.
+// Macros may define kernels, so they are sought after preprocessing.
+std::vector<KernelText> kernels_in(const Invocation& invocation, const Input& source) {
   std::string text = preprocess_file(invocation, {source.word, Language::Asc});
   constexpr std::string_view kMark = "__attribute__((annotate(\"ascemu.kernel\"";
   constexpr std::string_view kMarkEnd = ")))";
   for (size_t at = 0; (at = text.find(kMark, at)) != std::string::npos;) {
     text.replace(at, text.find(kMarkEnd, at) + kMarkEnd.size() - at, "__global__");
   }
+  return SourceText(text).kernels();
+}
 
-  std::string stubs = fmt::format("#include \"{}\"\n#include \"isa/op/launch_stub.h\"\n",
-                                  std::filesystem::absolute(source.word).string());
-  for (const KernelText& kernel : SourceText(text).kernels()) {
+constexpr const char* kSeeDeviceMacros = R"(#ifndef __NPU_ARCH__
+#define __NPU_ARCH__ ASCEMU_ARCH
+#include "isa/kernel/pass_macros.h"
+#endif
+)";
+
+}  // namespace
+
+void write_launch_stubs(const Invocation& invocation, const Input& source) {
+  if (invocation.output.empty()) throw std::invalid_argument("--launch-stubs needs -o FILE.asc");
+  Invocation as_device = invocation;
+  append(as_device.flags, {"-D", "ASCEMU_KERNEL"});
+  const std::vector<KernelText> on_host = kernels_in(invocation, source), on_device = kernels_in(as_device, source);
+  const bool some_are_hidden = on_device.size() > on_host.size();
+
+  std::string stubs =
+      fmt::format("{}#include \"{}\"\n#include \"isa/op/launch_stub.h\"\n", some_are_hidden ? kSeeDeviceMacros : "",
+                  std::filesystem::absolute(source.word).string());
+  for (const KernelText& kernel : some_are_hidden ? on_device : on_host) {
     // Others can only be launched with <<<>>>.
     if (kernel.is_global && !kernel.is_template) stubs += stub_for(kernel, invocation.output.parent_path());
     stubs += workspace_marks_for(kernel);

@@ -58,6 +58,9 @@ class FileBuild {
                      invocation.separate ? "separate" : "whole", invocation.overlay,
                      isatty(STDERR_FILENO) != 0 ? "colour" : "plain"});
     }
+    append(parts, {digest(invocation.host_flags), digest(invocation.device_flags),
+                   fmt::format("{} {}", invocation.only_core ? name_of(*invocation.only_core) : "",
+                               int{invocation.kernel_type.value_or(KERNEL_TYPE_MAX)})});
     for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
       const char* value = std::getenv(variable);
       parts.emplace_back(value != nullptr ? value : "");
@@ -149,6 +152,9 @@ class FileBuild {
                                       "summary=" + stem + ".summary"}) {
       append(words, {"-mllvm", "-ascemu-" + option});
     }
+    if (invocation_.kernel_type)
+      append(words, {"-mllvm", fmt::format("-ascemu-type={}", int{*invocation_.kernel_type})});
+    append(words, pass.core_macro == nullptr ? invocation_.host_flags : invocation_.device_flags);
     if (pass.core_macro == nullptr) {
       // What only device code uses looks unused here.
       append(words, {"-fno-discard-value-names", "-Wno-unused"});
@@ -166,6 +172,7 @@ class FileBuild {
   std::vector<const Pass*> likely_passes() const {
     if (!is_asc()) return {&kHostPass};
     if (invocation_.target().unified()) return {&kHostPass, &kUnifiedPass};
+    if (invocation_.only_core) return {&kHostPass, invocation_.only_core == CoreKind::AIC ? &kCubePass : &kVectorPass};
     const bool cube = files_.mentions_any({"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
     const bool vector = files_.mentions_any({"__vector__", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"});
     if (invocation_.separate || cube == vector || files_.mentions_any({"__mix__"})) {
@@ -180,7 +187,7 @@ class FileBuild {
       return files_.includes("nlohmann/json.hpp") ? "isa/host/op_host_json.h" : "isa/host/op_host.h";
     }
     const bool uses_api = files_.includes("kernel_operator.h") || !invocation_.keeps_launches;
-    return is_asc() && uses_api ? "isa/include/kernel_operator.h" : nullptr;
+    return !is_asc() ? nullptr : uses_api ? "isa/include/kernel_operator.h" : "isa/kernel/intrinsics.h";
   }
 
   void use_precompiled_header(Words& command) {
@@ -227,7 +234,7 @@ class FileBuild {
       with_types.emplace_back("-g");
       run_together({&kHostPass}, with_types, scratch);
     }
-    if (passes.size() == 2 && passes[1] != &kUnifiedPass &&
+    if (passes.size() == 2 && passes[1] != &kUnifiedPass && !invocation_.only_core &&
         (summary_of(&kHostPass).empty() || summary_of(&kHostPass) != summary_of(passes[1]))) {
       passes.push_back(passes[1] == &kCubePass ? &kVectorPass : &kCubePass);
       run_together({passes.back()}, flags, scratch);

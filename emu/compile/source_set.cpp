@@ -7,6 +7,7 @@
 
 #include "emu/base/files.h"
 #include "emu/compile/cache.h"
+#include "emu/compile/declarations.h"
 #include "emu/compile/toolchain.h"
 
 namespace ascemu::compile {
@@ -122,8 +123,13 @@ std::string SourceSet::fingerprint() const {
 
 Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
   Words flags;
+  std::vector<const SourceText*> texts;
+  for (const auto& [path, text] : files_) texts.push_back(&text);
+  const Twins twins = find_twins(texts);
   for (const auto& [path, text] : files_) {
-    const std::string rewritten = text.rewritten(invocation_.keeps_launches);
+    std::string rewritten = with_declarations_marked(text, twins);
+    const bool keeps = invocation_.keeps_launches;
+    rewritten = rewritten == text.text() ? text.rewritten(keeps) : SourceText(rewritten).rewritten(keeps);
     if (rewritten == text.text()) continue;
     const std::string name = folder / std::to_string(flags.size());
     write_file(name + ".rewritten", rewritten);

@@ -14,6 +14,7 @@ const Toolchain& toolchain() {
                      .plugin = plugin,
                      .library = prefix / "lib/libascemu.so",
                      .headers = prefix / "include/ascemu",
+                     .toolkit = prefix / "lib/ascemu/toolkit",
                      .stamp = stamp_of(ASCEMU_CLANG) + stamp_of(plugin) + stamp_of(driver)};
   }();
   return found;

@@ -15,6 +15,8 @@ struct Toolchain {
   std::filesystem::path library;
   // Holds the folder isa.
   std::filesystem::path headers;
+  // What stands in for the vendor's installation.
+  std::filesystem::path toolkit;
   // Changes whenever Clang, the plugin or the driver does.
   std::string stamp;
 };

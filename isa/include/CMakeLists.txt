@@ -19,12 +19,28 @@ list(TRANSFORM struct_parts PREPEND struct_)
 set(basic_api ${operator_parts} ${struct_parts} base_types basic_intf common cube_intf event log macros operator_intf
               prof_trace_intf reg tensor tpipe type utils vec_intf)
 list(TRANSFORM basic_api PREPEND kernel_)
-list(APPEND basic_api core_mng/roc/kernel_operator_group_barrier_intf)
+set(register_parts
+    addrreg common copy datacopy gather_mask histograms maskreg membar pack struct vec_arange vec_binary
+    vec_binary_scalar vec_cmpsel vec_duplicate vec_fused vec_reduce vec_ternary_scalar vec_unary vec_vconv)
+list(TRANSFORM register_parts APPEND _intf)
+list(APPEND register_parts intf utils)
+list(TRANSFORM register_parts PREPEND reg_compute/kernel_reg_compute_)
+list(APPEND basic_api ${register_parts} core_mng/roc/kernel_operator_group_barrier_intf)
 list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE in_folder)
 set(utilities base/sys_constants base/sys_macros common_types debug/asc_assert debug/asc_dump debug/asc_printf
               debug/asc_time std/algorithm std/cmath std/tuple std/type_traits std/utility)
 list(TRANSFORM utilities PREPEND utils/)
-generate_headers("#include \"isa/include/kernel_operator.h\"" ${basic_api} ${in_folder} ${utilities})
+list(TRANSFORM basic_api PREPEND ascendc/basic_api/interface/ OUTPUT_VARIABLE older_paths)
+list(TRANSFORM utilities PREPEND include/ OUTPUT_VARIABLE from_the_top)
+generate_headers("#include \"isa/include/kernel_operator.h\"" ${basic_api} ${in_folder} ${older_paths} ${utilities}
+                 ${from_the_top})
+
+# For the toolkit, which has one folder of headers.
+file(GLOB_RECURSE written CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h)
+foreach(header ${written})
+  string(REGEX REPLACE "[.]h$" "" name ${header})
+  generate_headers("#include \"isa/include/${header}\"" ${name})
+endforeach()
 
 generate_headers("#include \"isa/host/acl.h\"" acl/acl_base acl/acl_base_rt acl/acl_rt acl/error_codes/rt_error_codes)
 generate_headers("#include \"isa/host/platform.h\"" platform/platform_ascendc
@@ -42,12 +58,17 @@ function(forward_library group)
     list(TRANSFORM for_kernels APPEND _tiling OUTPUT_VARIABLE for_hosts)
     forward_headers(include/tiling/tiling_api ${for_hosts})
   endforeach()
-  list(TRANSFORM ARGN REPLACE ".+" "lib/${group}/kernel_operator_\\0_intf" OUTPUT_VARIABLE older_names)
-  forward_headers(include/kernel_operator ${older_names})
+  foreach(name ${ARGN})
+    set(path adv_api/${group}/${name})
+    forward_headers(include/kernel_operator lib/${group}/kernel_operator_${name}_intf
+                    adv_api/${group}/kernel_operator_${name}_intf ${path}_utils)
+    forward_headers(include/tiling/tiling_api ${path}_tiling_intf ${path}_tilingdata)
+  endforeach()
 endfunction()
 
 forward_library(activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax softmaxflash softmaxflashv2
-                softmaxflashv3 softmaxgrad swiglu swish)
+                softmaxflashv3 softmaxgrad swiglu swish
+                simple_softmax softmax_flash softmax_flashv2 softmax_grad)
 forward_library(filter dropout)
 forward_library(index arithprogression)
 forward_library(math acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor ceil clamp cos
@@ -55,7 +76,7 @@ forward_library(math acos acosh asin asinh atan atanh axpy bitwise_and bitwise_n
                 logical_ands logical_not logical_or logical_ors logical_xor philox power rint round sign sin sincos sinh
                 tan tanh trunc where xor)
 forward_library(normalization batchnorm deepnorm groupnorm layernorm layernormgrad layernormgradbeta normalize rmsnorm
-                welfordfinalize)
+                welfordfinalize layernorm_grad layernorm_grad_beta)
 forward_library(pad broadcast pad)
 forward_library(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize quantize)
 forward_library(reduce mean reduce reduce_xor_sum sum)
@@ -64,6 +85,12 @@ forward_library(sort sort topk)
 forward_library(transpose confusion_transpose transdata)
 forward_headers(include/kernel_operator adv_api/kernel_api adv_api/utils/init_global_memory lib/kernel_api
                 utils/init_global_memory lib/sigmoid/kernel_operator_sigmoid_intf quantization/ascend_dequant_utils)
+forward_headers(include/kernel_operator adv_api/reduce/reduce_common adv_api/sort/sort_utils_constants
+                adv_api/sort/topk_utils_constants adv_api/transpose/transdata_common adv_api/utils/types)
+forward_headers(host/opdev_floats opdev/bfloat16 opdev/fp16_t aclnn/opdev/bfloat16 aclnn/opdev/fp16_t)
+forward_headers(host/helpers/log utils/context/context_ascendc_log utils/log/asc_cpu_log
+                utils/stub/common/debug/stub_log utils/stub/common/debug/stub_util
+                utils/tiling/platform/platform_ascendc_log)
 forward_headers(include/tiling/tiling_api adv_api/tiling_api tiling/broadcast/broadcast_tiling
                 tiling/sort/sort_tiling_intf)
 
@@ -76,8 +103,10 @@ forward_headers(include/kernel_operator impl/dav_c220/kernel_operator_reg_others
 forward_headers(include/tiling/template_argument ascendc/host_api/tiling/template_argument
                 utils/tiling/template_argument)
 forward_headers(include/lib/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf
-                lib/matmul/matmul lib/matmul/matmul_intf)
-forward_headers(library/matmul/config adv_api/matmul/matmul_config adv_api/matmul/tiling lib/matmul/tiling)
+                lib/matmul/matmul lib/matmul/matmul_intf adv_api/matmul/constant_tiling adv_api/matmul/matmul_client
+                lib/matrix/matmul/matmul)
+forward_headers(library/matmul/config adv_api/matmul/matmul_config adv_api/matmul/tiling lib/matmul/tiling
+                lib/matrix/matmul/tiling)
 foreach(folder adv_api lib tiling)
   forward_headers(include/tiling/matmul_tiling ${folder}/matmul/bmm_tiling ${folder}/matmul/matmul_tiling
                   ${folder}/matmul/matmul_tiling_base ${folder}/matmul/matmul_tilingdata)
@@ -139,10 +168,32 @@ function(refuse_headers what)
   generate_headers("#error \"ascemu does not model ${what}\"" ${ARGN})
 endfunction()
 
-refuse_headers("the tensor API" tensor_api/tensor)
+set(tensor_api algorithm/copy algorithm/mmad arch/arch arch/cube/copy_op arch/cube/mmad_op arch/vector/copy_op atom/atom
+               atom/cube/copy_atom atom/cube/mmad_atom tensor tensor/layout tensor/pointer tensor/tensor utils/utils)
+list(TRANSFORM tensor_api PREPEND tensor_api/)
+generate_headers("#error \"ascemu runs your own copy of the tensor API. Clone the vendor's ops-tensor, and add \
+-I ops-tensor/include/tensor_api -I ops-tensor/include/tensor_api/include\"" ${tensor_api} include/tensor_api/tensor)
 set(c_api atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sync sys_var vector_compute vector_datamove)
-list(TRANSFORM c_api REPLACE ".+" "c_api/\\0/\\0")
-refuse_headers("the asc_* C API" c_api/asc_simd ${c_api})
+list(TRANSFORM c_api REPLACE ".+" "\\0/\\0")
+foreach(name ${c_api} asc_simd reg_compute/reg_convert reg_compute/reg_load reg_compute/reg_store
+             reg_compute/reg_vector utils/enum utils/union utils_intf)
+  forward_headers(kernel/c_api/c_api c_api/${name} include/c_api/${name})
+endforeach()
+set(forward common/conv_common common/conv_forward_config conv3d/conv3d_api conv3d/conv3d_config conv3d/conv3d_intf
+            conv3d/conv3d_tiling conv3d/conv3d_tiling_base conv3d/conv3d_tilingdata)
+list(TRANSFORM forward PREPEND adv_api/conv/)
+set(backward common/conv3d_bp_config_base conv3d_bp_tiling_base)
+foreach(part api config intf tiling tiling_base tilingdata)
+  list(APPEND backward conv3d_bp_filter_${part} conv3d_bp_input_${part})
+endforeach()
+list(TRANSFORM backward PREPEND adv_api/conv_backprop/)
+refuse_headers("the Conv3D library" ${forward} ${backward})
+refuse_headers("CubeResGroupHandle" adv_api/cube_group/cube_group_intf
+               basic_api/core_mng/roc/kernel_operator_cube_group_intf)
+refuse_headers("ElemwiseFrame" basic_api/op_frame/elemwise_frame)
+refuse_headers("ContextBuilder" utils/context/context_builder utils/context/context_builder_impl)
+refuse_headers("communication between cards (HCOMM)" adv_api/hcomm/hcomm adv_api/hcomm/hcomm_common
+               adv_api/hccl/hccl_common adv_api/hccl/hccl_tiling adv_api/hccl/hccl_tilingdata)
 refuse_headers("communication between cards (HCCL, LCCL)" adv_api/hccl/hccl hccl/hccl hccl/hccl_types lib/hccl/hccl lcal)
 refuse_headers("the AI CPU" aicpu_api aicpu_api/aicpu_api)
 refuse_headers("the acl calls for models, operators, profiling and run-time compilation" acl/acl_mdl acl/acl_op

@@ -2,16 +2,15 @@
 
 #include "isa/kernel/copy/data_copy.h"
 #include "isa/kernel/copy/grid.h"
-#include "isa/kernel/copy/intrinsics.h"
 #include "isa/kernel/copy/pointer_forms.h"
 #include "isa/kernel/copy/reshape.h"
 #include "isa/kernel/cube/fixpipe.h"
 #include "isa/kernel/cube/image.h"
-#include "isa/kernel/cube/intrinsics.h"
 #include "isa/kernel/cube/load.h"
 #include "isa/kernel/cube/load_3d.h"
 #include "isa/kernel/cube/mmad.h"
 #include "isa/kernel/cube/sums.h"
+#include "isa/kernel/intrinsics.h"
 #include "isa/kernel/memory/allocator.h"
 #include "isa/kernel/memory/fill_global.h"
 #include "isa/kernel/memory/list_tensor.h"
@@ -45,4 +44,26 @@
 #include "isa/library/api/sorting.h"
 #include "isa/op/constant_tiling.h"
 #include "isa/op/tiling_key.h"
+#include "isa/op/type_names.h"
 #include "isa/op/utilities.h"
+
+// Without this header, a program may have these names for itself.
+using AscendC::int4b_t;
+// Kernels for the older chips define these two.
+#if ASCEMU_ARCH == 3510
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
+#endif
+
+#ifndef K_MAX_SHAPE_DIM
+#define K_MAX_SHAPE_DIM 8
+#endif
+#ifndef PRELOAD
+#define PRELOAD(units) ::AscendC::ICachePreLoad(units)
+#endif
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif

@@ -16,6 +16,14 @@ struct int4b_t {
   uint8_t storage = 0;
 };
 
+// Elements in L0A or L0B that have scales beside them.
+struct mx_fp8_e4m3_t {
+  uint8_t data;
+};
+struct mx_fp8_e5m2_t {
+  uint8_t data;
+};
+
 template <class T>
 struct Complex {
   using EleType = T;
@@ -31,14 +39,12 @@ struct Complex {
 
 }  // namespace AscendC
 
-using AscendC::int4b_t;
-// Kernels for the older chips define these names themselves.
-#if ASCEMU_ARCH == 3510
-using complex32 = AscendC::Complex<half>;
-using complex64 = AscendC::Complex<float>;
-#endif
-
 namespace ascemu::shim {
+
+using AscendC::int4b_t;
+
+template <class T>
+inline constexpr bool kIsMx = std::is_same_v<T, AscendC::mx_fp8_e4m3_t> || std::is_same_v<T, AscendC::mx_fp8_e5m2_t>;
 
 template <class Element>
 constexpr DType find_dtype() {
@@ -47,8 +53,8 @@ constexpr DType find_dtype() {
   if constexpr (std::is_same_v<T, bfloat16_t>) return DType::BF16;
   if constexpr (std::is_same_v<T, float>) return DType::F32;
   if constexpr (std::is_same_v<T, int4b_t> || std::is_same_v<T, int4x2_t>) return DType::I4;
-  if constexpr (std::is_same_v<T, fp8_e4m3fn_t>) return DType::F8E4M3;
-  if constexpr (std::is_same_v<T, fp8_e5m2_t>) return DType::F8E5M2;
+  if constexpr (std::is_same_v<T, fp8_e4m3fn_t> || std::is_same_v<T, AscendC::mx_fp8_e4m3_t>) return DType::F8E4M3;
+  if constexpr (std::is_same_v<T, fp8_e5m2_t> || std::is_same_v<T, AscendC::mx_fp8_e5m2_t>) return DType::F8E5M2;
   if constexpr (std::is_same_v<T, fp8_e8m0_t>) return DType::F8E8M0;
   if constexpr (std::is_same_v<T, hifloat8_t>) return DType::HiF8;
   if constexpr (std::is_same_v<T, fp4x2_e2m1_t>) return DType::F4E2M1;

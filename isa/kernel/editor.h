@@ -8,6 +8,7 @@
 #include <new>
 #pragma clang force_cuda_host_device begin
 
+#include "isa/kernel/intrinsics.h"
 #include "isa/kernel/keywords.h"
 
 #undef __global__

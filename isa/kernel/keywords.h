@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/kernel/launch.h"
+#include "isa/model/units.h"
 
 // What the vendor's compiler knows without any header. The driver includes this ahead of every Ascend C file, and
 // defines only __ASCEMU__, ASCEMU_ARCH and, in a device pass, __NPU_ARCH__ and one of __DAV_CUBE__, __DAV_VEC__ and
@@ -11,39 +12,10 @@
 #define __NPU_ARCH__ ASCEMU_ARCH
 #endif
 
-#ifdef __NPU_ARCH__
-#ifndef __NPU_DEVICE__
-#define __NPU_DEVICE__ 1
-#endif
-#else
-#define __NPU_HOST__ 1
-#define __ASC_NPU_HOST__ 1
-#endif
+#include "isa/kernel/pass_macros.h"
 
-#ifdef __DAV_CUBE__
-#define SPLIT_CORE_CUBE 1
-#endif
-#ifdef __DAV_VEC__
-#define SPLIT_CORE_VEC 1
-#endif
-
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
-#define __CCE_AICORE__ 220
-#ifdef __DAV_CUBE__
-#define __DAV_C220_CUBE__ 1
-#else
-#define __DAV_C220_VEC__ 1
-#endif
-#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
-#define __CCE_AICORE__ 310
-#define __DAV_C310__ 1
-#ifdef __DAV_CUBE__
-#define __DAV_C310_CUBE__ 1
-#else
-#define __DAV_C310_VEC__ 1
-#endif
-#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 2002
-#define __CCE_AICORE__ 200
+#ifndef __CCE__
+#define __CCE__ 1
 #endif
 
 // Notes for the compiler plugin, which emu/compile/plugin/marks.cpp reads.
@@ -101,6 +73,50 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define __ssbuf__
 #define GM_ADDR __gm__ uint8_t*
 
+// The driver puts these into declarations that need more than an empty qualifier: emu/compile/declarations.h.
+#define ASCEMU_VARIABLE_IN(memory) ASCEMU_MARK("ascemu.variable", ::ascemu::Space::memory)
+#define ASCEMU_DYNAMIC_UB __attribute__((section("ascemu.dynamic")))
+#define ASCEMU_QUALIFIED(memory, T) ::ascemu::shim::Qualified<::ascemu::Space::memory, T>
+#define ASCEMU_REFUSE_SPECIALISATION \
+  _Pragma("GCC error \"ascemu does not model a specialisation on an address space that differs from its template\"")
+// Each pass prefers its own side's function.
+#if defined(__DAV_CUBE__) || defined(__DAV_VEC__) || defined(__DAV_M200__)
+#define ASCEMU_DEVICE_TWIN __attribute__((enable_if(true, ""))) __aicore__
+#else
+#define ASCEMU_DEVICE_TWIN __attribute__((enable_if(false, "it runs on the device"))) __aicore__
+#endif
+
+namespace ascemu::shim {
+
+template <Space, class>
+struct Qualified;
+
+struct AnyPointer {
+  void* address;
+
+  template <class T>
+  operator T*() const {
+    return static_cast<T*>(address);
+  }
+};
+
+inline AnyPointer as_any_pointer(void* address) { return {address}; }
+template <class T>
+T&& as_any_pointer(T&& other) {
+  return static_cast<T&&>(other);
+}
+
+}  // namespace ascemu::shim
+
+// Hints for the vendor's optimiser: which way a parameter's data flows, and which functions work on tiles.
+#define __in__
+#define __out__
+#define __tf__
+#define __cce_get_tile_ptr(tile) (tile)
+#define __no_simd_vf_fusion__
+#define vf_name(name)
+#define vf_kind(kind)
+
 // The plugin turns the thread-local variables of device code into one copy per block.
 #define __BLOCK_LOCAL__ thread_local
 
@@ -133,6 +149,10 @@ using fp8_e5m2_t = float8_e5m2_t;
 using fp8_e8m0_t = float8_e8m0_t;
 using fp4x2_e2m1_t = float4_e2m1x2_t;
 using fp4x2_e1m2_t = float4_e1m2x2_t;
+using __fp8e4m3 = float8_e4m3_t;
+using __fp8e5m2 = float8_e5m2_t;
+using __fp4e2m1x2 = float4_e2m1x2_t;
+using __fp4e1m2x2 = float4_e1m2x2_t;
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::ascemu_kernel_type(false, 0, type)
 #define KERNEL_TASK_TYPE(key, type) ::ascemu_kernel_type(true, key, type)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/kernel/arrays.h"
 #include "isa/kernel/dtypes.h"
 #include "isa/kernel/keywords.h"
 #include "isa/kernel/state.h"
@@ -37,7 +38,8 @@ inline void leave_to_other_core() {
 }
 
 inline Ref local_ref(Space space, const volatile void* pointer) {
-  return raw_ref(space, reinterpret_cast<intptr_t>(pointer));
+  const Ref at = raw_ref(space, reinterpret_cast<intptr_t>(pointer));
+  return this_block().arrays == nullptr ? at : within_array(at);
 }
 
 template <class T>

@@ -35,6 +35,15 @@
 #define ASCEMU_NOT_2201
 #endif
 
+// For intrinsics, which the vendor's compiler declares on every chip. Only a use in code that a kernel can reach is an
+// error.
+#define ASCEMU_LACKING(why) __attribute__((annotate("ascemu.lacking." why)))
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ != 3510
+#define ASCEMU_INTRINSIC_3510 ASCEMU_LACKING("it exists only on dav-3510 (950PR); choose one with --soc or --npu-arch")
+#else
+#define ASCEMU_INTRINSIC_3510
+#endif
+
 #ifndef ASCEMU_AUTO_SYNC
 #define ASCEMU_AUTO_SYNC 1
 #endif

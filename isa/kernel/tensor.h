@@ -9,10 +9,6 @@
 #include "isa/kernel/position.h"
 #include "isa/kernel/typed_ref.h"
 
-#ifndef K_MAX_SHAPE_DIM
-#define K_MAX_SHAPE_DIM 8
-#endif
-
 namespace ascemu::shim {
 
 // Element `index` of the tensor that starts at `base`, through the scalar unit.

@@ -1,20 +1,11 @@
 #pragma once
 
 #include "isa/host/registry.h"
-#include "isa/kernel/launch.h"
+#include "isa/kernel/keywords.h"
 
 // What the functions behind ACLRT_LAUNCH_KERNEL are made of.
 
 namespace ascemu::shim {
-
-struct AnyPointer {
-  void* address;
-
-  template <class T>
-  operator T*() const {
-    return static_cast<T*>(address);
-  }
-};
 
 struct Pointee {
   const void* address;

@@ -26,9 +26,9 @@ TEST(Refusals, NameTheChipsThatHaveTheCall) {
 }
 
 TEST(Refusals, NameTheApisThatAreNotModelled) {
-  expect_refusals("dav-2002", R"(#include "c_api/sync/sync.h"
+  expect_refusals("dav-2002", R"(#include "adv_api/conv/conv3d/conv3d_api.h"
   #include "tensor_api/tensor.h")",
-                  {"does not model the asc_. C API", "does not model the tensor API"});
+                  {"does not model the Conv3D library", "your own copy of the tensor API.*ops-tensor"});
 }
 
 TEST(Refusals, NameTheCallsThatAreNotModelled) {

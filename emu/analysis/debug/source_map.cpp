@@ -136,6 +136,10 @@ std::string SourceMap::subject_of(SiteId id) const {
   const SiteFacts& facts = site(id);
   const std::string_view line = text(facts.line());
   const size_t call = facts.api.empty() ? line.npos : line.find(facts.api);
+  // The declaration of an array.
+  if (const size_t size = line.find('['); call == line.npos && size < line.find('=') && line.find("__") < size) {
+    return last_name_in(line.substr(0, size));
+  }
   if (const size_t equals = line.find(" = "); equals < call) return last_name_in(line.substr(0, equals));
   if (call == line.npos) return {};
   if (facts.api == "SetValue") return last_name_in(line.substr(0, call));

@@ -9,7 +9,7 @@ set(ASCEMU_LIBRARIES "${ASCEMU_PREFIX}/lib/libascemu.so" "@ASCEMU_BUILTINS@")
 list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 
 # Projects find acl/acl.h for their C++ files under this folder.
-set(ENV{ASCEND_HOME_PATH} "${ASCEMU_PREFIX}/include/ascemu/isa")
+set(ENV{ASCEND_HOME_PATH} "${ASCEMU_PREFIX}/lib/ascemu/toolkit")
 include_directories(SYSTEM ${ASCEMU_HEADERS})
 
 # Names such as tiling_api are files here, not targets, so that they cannot collide with a project's own.

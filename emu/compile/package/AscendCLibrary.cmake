@@ -13,6 +13,7 @@ function(ascendc_library target type)
   file(MAKE_DIRECTORY "${folder}")
   set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
   set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  set(macros "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^-[DUI].>")
   set(stubs "")
   foreach(source ${ARGN})
     get_filename_component(source "${source}" ABSOLUTE)
@@ -21,13 +22,17 @@ function(ascendc_library target type)
     set(stub "${folder}/${name}_${number}.asc")
     add_custom_command(
       OUTPUT "${stub}" DEPENDS "${source}" COMMAND_EXPAND_LISTS VERBATIM
-      COMMAND "${CMAKE_ASC_COMPILER}" cc --launch-stubs ${chip} "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
+      COMMAND "${CMAKE_ASC_COMPILER}" cc --launch-stubs ${chip} "${macros}"
+              "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
               "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>" -x asc "${source}" -o "${stub}")
     list(APPEND stubs "${stub}")
   endforeach()
   set_source_files_properties(${stubs} PROPERTIES LANGUAGE ASC)
   add_library(${target} ${type} ${stubs})
-  target_compile_options(${target} PRIVATE ${chip})
+  # The project's options are for the host's compiler, apart from its macros and folders.
+  get_directory_property(options COMPILE_OPTIONS)
+  list(FILTER options INCLUDE REGEX "^-[DUI].")
+  set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS ${options} ${chip})
   target_include_directories(${target} INTERFACE "${folder}")
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${ASCEMU_LIBRARIES})
   target_include_directories(${target} SYSTEM INTERFACE ${ASCEMU_HEADERS})

@@ -1,5 +1,5 @@
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -7,6 +7,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "emu/compile/plugin/passes.h"
+#include "emu/compile/plugin/reach.h"
 #include "isa/kernel/launch.h"
 #include "isa/model/chip/chip.h"
 
@@ -40,22 +41,12 @@ void read_type_statement(const llvm::Instruction& call, std::vector<TypeStatemen
 
 Reach reach_of(llvm::Function& kernel) {
   Reach reach;
-  llvm::SetVector<llvm::Constant*> seen;
-  seen.insert(&kernel);
-  const auto follow = [&seen](llvm::User& user) {
-    for (llvm::Value* operand : user.operand_values()) {
-      if (auto* constant = llvm::dyn_cast_or_null<llvm::Constant>(operand)) seen.insert(constant);
-    }
-  };
-  for (size_t next = 0; next < seen.size(); ++next) {
-    llvm::Constant* constant = seen[next];
+  for (llvm::Constant* constant : reachable_from(kernel)) {
     if (constant->getName().starts_with("_ZN6ascemu6KindOfI")) reach.kinds.push_back(constant);
-    follow(*constant);
     auto* function = llvm::dyn_cast<llvm::Function>(constant);
     if (function == nullptr) continue;
     for (llvm::Instruction& instruction : llvm::instructions(*function)) {
       if (calls(instruction, "ascemu_kernel_type")) read_type_statement(instruction, reach.types);
-      follow(instruction);
     }
   }
   return reach;
@@ -116,6 +107,7 @@ void take_workspace(llvm::Function& kernel) {
 
 void describe_kernel(Unit& unit, llvm::Function& kernel, const Marks& marks, CoreKind kind) {
   Reach reach = marks.type ? Reach{.types = {{0, 0, *marks.type}}} : reach_of(kernel);
+  if (unit.default_type && !has_default(reach.types)) reach.types.push_back({0, 0, *unit.default_type});
   if (!may_run_on(reach.types, kind) && !generation_numbered(unit.npu_arch)->unified()) return;
   take_workspace(kernel);
   note_build_facts(kernel, marks);
@@ -220,6 +212,22 @@ void keep_device_code(Unit& unit, CoreKind kind) {
   }
   for (llvm::GlobalAlias& alias : unit.module.aliases()) link_code(unit, alias, kind);
   for (llvm::Function& function : unit.module) link_code(unit, function, kind);
+}
+
+void refuse_lacking_intrinsics(llvm::Module& module) {
+  const auto refuse = [](llvm::GlobalObject& intrinsic, llvm::Attribute lacking) {
+    if (!lacking.isValid()) return;
+    const std::string name = llvm::demangle(intrinsic.getName());
+    const llvm::StringRef bare = llvm::StringRef(name).take_until([](char c) { return c == '(' || c == '<'; });
+    for (const llvm::User* user : intrinsic.users()) {
+      const auto* use = llvm::dyn_cast<llvm::Instruction>(user);
+      if (use == nullptr || use->getFunction()->hasFnAttribute(kLacking)) continue;
+      report_error(*use->getFunction(), use->getDebugLoc(),
+                   "'" + bare.substr(bare.rfind(' ') + 1) + "' is unavailable: " + lacking.getValueAsString());
+    }
+  };
+  for (llvm::Function& function : module) refuse(function, function.getFnAttribute(kLacking));
+  for (llvm::GlobalVariable& variable : module.globals()) refuse(variable, variable.getAttribute(kLacking));
 }
 
 void adapt_to_cores(llvm::Module& module) {

@@ -5,6 +5,8 @@
 
 #include <optional>
 
+#include "isa/model/units.h"
+
 namespace ascemu::plugin {
 
 // The qualifiers of a function, as isa/kernel/keywords.h notes them.
@@ -21,8 +23,23 @@ struct Marks {
 
 using MarkedFunctions = llvm::MapVector<llvm::Function*, Marks>;
 
+// A variable in on-chip memory.
+struct Declaration {
+  llvm::GlobalVariable* variable = nullptr;
+  Space space = Space::UB;
+  llvm::StringRef file;
+  uint64_t line = 0;
+};
+
+// A note is an entry of the module's table, or a call for a local variable. The result has no variable yet.
+std::optional<Declaration> declaration_in(const llvm::User& note);
+std::vector<Declaration> marked_variables(llvm::Module& module);
+
 // Removes the notes from the module, where they would keep every marked function alive.
 MarkedFunctions take_marks(llvm::Module& module);
+
+// The attribute of an intrinsic that the chip lacks, which holds the message.
+inline constexpr llvm::StringLiteral kLacking = "ascemu-lacking";
 
 // A device function that another file may call.
 bool is_exported(const llvm::Function& function, const Marks& marks);

@@ -14,6 +14,7 @@ namespace {
 llvm::cl::opt<std::string> pass_option("ascemu-pass", llvm::cl::desc("host, aic or aiv"));
 llvm::cl::opt<std::string> unit_option("ascemu-unit", llvm::cl::desc("A name that only this source file has"));
 llvm::cl::opt<uint64_t> arch_option("ascemu-arch", llvm::cl::desc("The value of __NPU_ARCH__ on the device"));
+llvm::cl::opt<uint64_t> type_option("ascemu-type", llvm::cl::desc("The type of a kernel that states none"));
 llvm::cl::opt<std::string> summary_option("ascemu-summary", llvm::cl::desc("Where to list the kernels"));
 
 struct FunctionAsPass : llvm::PassInfoMixin<FunctionAsPass> {
@@ -29,11 +30,14 @@ struct FunctionAsPass : llvm::PassInfoMixin<FunctionAsPass> {
 };
 
 void keep_code_of_this_pass(llvm::Module& module) {
-  Unit unit{module, unit_option, arch_option, take_marks(module)};
+  Unit unit{module, unit_option, arch_option, marked_variables(module), take_marks(module)};
+  if (type_option.getNumOccurrences() != 0) unit.default_type = type_option;
   if (is_host_pass()) {
     keep_host_code(unit);
   } else {
-    keep_device_code(unit, pass_option == "aic" ? CoreKind::AIC : CoreKind::AIV);
+    const CoreKind kind = pass_option == "aic" ? CoreKind::AIC : CoreKind::AIV;
+    place_arrays(unit, kind);
+    keep_device_code(unit, kind);
   }
   std::ofstream summary(summary_option);
   for (const std::string& line : unit.summary) summary << line << '\n';
@@ -43,6 +47,8 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
   passes.addPass(FunctionAsPass(keep_code_of_this_pass));
   llvm::cantFail(builder.parsePassPipeline(passes, "globaldce"));
   if (is_host_pass()) return passes.addPass(FunctionAsPass(refuse_plain_kernel_calls));
+  passes.addPass(FunctionAsPass(refuse_lacking_intrinsics));
+  passes.addPass(FunctionAsPass(supply_loop_indices));
   passes.addPass(FunctionAsPass(adapt_to_cores));
   // Inlining and SROA show most pointers to be the stack's. Any other optimisation must wait until accesses are routed,
   // or it would delete polling loops and merge stores.

@@ -17,7 +17,10 @@ struct Unit {
   // The same in every pass over this file, and different for each file.
   std::string id;
   uint64_t npu_arch = 0;
+  std::vector<Declaration> declarations;
   MarkedFunctions marked;
+  // The KernelMetaType of a kernel that states none, if the command line gives one.
+  std::optional<uint64_t> default_type;
   // See summary.h.
   std::set<std::string> summary;
 

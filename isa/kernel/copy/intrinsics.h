@@ -29,6 +29,11 @@ ASCEMU_RAW_COPY(copy_cbuf_to_gm, GM, L1)
 ASCEMU_RAW_COPY(copy_ubuf_to_cbuf, L1, UB)
 #undef ASCEMU_RAW_COPY
 
+ASCEMU_INTRINSIC_3510 inline void copy_ubuf_to_ubuf(void* dst, const void* src, uint16_t bursts, uint16_t blocks,
+                                                    uint16_t src_gap, uint16_t dst_gap) {
+  copy_ubuf_to_ubuf(dst, src, 0, bursts, blocks, src_gap, dst_gap);
+}
+
 inline void copy_gm_to_cbuf(void* dst, const void* src, uint8_t /*sid*/, uint16_t bursts, uint16_t blocks,
                             uint16_t src_gap, uint16_t dst_gap, pad_t pad = PAD_NONE) {
   if (pad != PAD_NONE) ascemu::shim::unsupported("the channel padding modes of copy_gm_to_cbuf");
@@ -49,11 +54,16 @@ inline void copy_cbuf_to_fbuf(void* dst, const void* src, uint16_t bursts, uint1
   ascemu::shim::raw_copy<ascemu::Space::FB, ascemu::Space::L1>(dst, src, {bursts, length, src_gap, dst_gap});
 }
 
-inline void copy_cbuf_to_bt(uint64_t dst, const void* src, uint16_t widen, uint16_t bursts, uint16_t length,
+// `dst` is an offset or a pointer.
+template <class Address, class T>
+inline void copy_cbuf_to_bt(Address dst, const T* src, uint16_t widen, uint16_t bursts, uint16_t length,
                             uint16_t src_gap, uint16_t dst_gap) {
   using namespace ascemu;
-  const Ref to = raw_ref(Space::BT, static_cast<int64_t>(dst)), from = shim::local_ref(Space::L1, src);
-  if (widen != 0) return shim::copy_widened(to, from, {bursts, length, src_gap, dst_gap});
+  const Ref to = shim::local_ref(Space::BT, shim::from_bits<void*>(shim::to_bits(dst))),
+            from = shim::local_ref(Space::L1, src);
+  if (widen != 0)
+    return shim::copy_widened(to, from, {bursts, length, src_gap, dst_gap},
+                              std::is_same_v<T, bfloat16_t> ? DType::BF16 : DType::F16);
   shim::copy_bursts(shim::block_bursts(to, from, {bursts, length, src_gap, dst_gap}));
 }
 
@@ -96,7 +106,7 @@ struct LoadPitched {
     PaddedCopy copy = padded_copy(runs, sizeof(T), left, right);
     copy.compact = bursts > 1 && dst_pitch == bytes && !copy.padded();
     copy.constant_filler = constant;
-    if (copy_runs_here(copy.dst, copy.src)) issue_copy(copy);
+    if (copy_runs_here(copy.dst, copy.src)) issue_in_loops(copy);
   }
 };
 
@@ -117,24 +127,50 @@ struct LoadIntoFractals {
 
 }  // namespace ascemu::shim
 
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::LoadPitched<ascemu::Space::UB> copy_gm_to_ubuf_align_v2;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::LoadPitched<ascemu::Space::L1> copy_gm_to_cbuf_align_v2;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::LoadIntoFractals<false> copy_gm_to_cbuf_multi_nd2nz;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::LoadIntoFractals<true> copy_gm_to_cbuf_multi_dn2nz;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::LoadPitched<ascemu::Space::UB> copy_gm_to_ubuf_align_v2;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::LoadPitched<ascemu::Space::L1> copy_gm_to_cbuf_align_v2;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::LoadIntoFractals<false> copy_gm_to_cbuf_multi_nd2nz;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::LoadIntoFractals<true> copy_gm_to_cbuf_multi_dn2nz;
 
-ASCEMU_ONLY_3510 inline void copy_ubuf_to_gm_align_v2(void* dst, const void* src, uint8_t /*sid*/, uint32_t bursts,
-                                                      uint32_t bytes, uint8_t /*l2_mode*/, uint64_t dst_pitch,
-                                                      uint32_t src_pitch) {
+ASCEMU_INTRINSIC_3510 inline void copy_ubuf_to_gm_align_v2(void* dst, const void* src, uint8_t /*sid*/, uint32_t bursts,
+                                                           uint32_t bytes, uint8_t /*l2_mode*/, uint64_t dst_pitch,
+                                                           uint32_t src_pitch) {
   using namespace ascemu::shim;
   copy_bursts({gm_ref(dst), local_ref(ascemu::Space::UB, src), bursts, bytes, dst_pitch, src_pitch});
 }
 
 // From its lowest bits: the number of matrices, and the strides in L1 between rows, columns and matrices, in blocks.
-ASCEMU_ONLY_3510 inline void set_mte2_nz_para(uint64_t config) {
+ASCEMU_INTRINSIC_3510 inline void set_mte2_nz_para(uint64_t config) {
   ascemu::shim::set_register(ascemu::Register::NzPara, config);
 }
 
 inline void set_mov_pad_val(uint64_t bits) { ascemu::shim::set_pad_value(bits); }
+
+ASCEMU_INTRINSIC_3510 inline void set_pad_val_outtoub(uint64_t bits) {
+  if (ascemu::shim::kOnVector) set_mov_pad_val(bits);
+}
+ASCEMU_INTRINSIC_3510 inline void set_pad_val_outtol1(uint64_t bits) {
+  if (ascemu::shim::kOnCube) set_mov_pad_val(bits);
+}
+
+// The loops around a copy, as copy/loop_mode.h packs them. Each kind of core has those of its own loads.
+#define ASCEMU_COPY_LOOPS(path, kOnCore, kLoops)                                \
+  ASCEMU_INTRINSIC_3510 inline void set_loop_size_##path(uint64_t sizes) {      \
+    using namespace ascemu::shim;                                               \
+    if (kOnCore) set_register((kLoops).sizes, sizes ^ kSingleLoops);            \
+  }                                                                             \
+  ASCEMU_INTRINSIC_3510 inline void set_loop1_stride_##path(uint64_t strides) { \
+    using namespace ascemu::shim;                                               \
+    if (kOnCore) set_register((kLoops).strides[0], strides);                    \
+  }                                                                             \
+  ASCEMU_INTRINSIC_3510 inline void set_loop2_stride_##path(uint64_t strides) { \
+    using namespace ascemu::shim;                                               \
+    if (kOnCore) set_register((kLoops).strides[1], strides);                    \
+  }
+ASCEMU_COPY_LOOPS(outtoub, kOnVector, kLoadLoops)
+ASCEMU_COPY_LOOPS(outtol1, kOnCube, kLoadLoops)
+ASCEMU_COPY_LOOPS(ubtoout, kOnVector, kStoreLoops)
+#undef ASCEMU_COPY_LOOPS
 
 inline void set_atomic_none() { ascemu::shim::set_atomic_op(ascemu::AtomicOp::None); }
 inline void set_atomic_add() { ascemu::shim::set_atomic_op(ascemu::AtomicOp::Add); }

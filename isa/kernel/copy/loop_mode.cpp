@@ -5,11 +5,6 @@
 namespace ascemu::shim {
 namespace {
 
-// A register holds both sizes, or the stride in GM and then that in UB.
-constexpr int kLoopSizeBits = 21;
-constexpr int kGmStrideBits = 40;
-constexpr uint64_t kSingleLoops = uint64_t{1} << kLoopSizeBits | 1;
-
 uint64_t loop_field(const char* name, uint64_t value, int bits) {
   if (value >> bits == 0) return value;
   fail(FindingKind::BadOperand, "", "%s is %" PRIu64 ", which does not fit in %d bits", name, value, bits);

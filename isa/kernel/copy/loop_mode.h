@@ -8,6 +8,11 @@
 
 namespace ascemu::shim {
 
+// A register holds both sizes, or the stride in GM and then that in UB.
+inline constexpr int kLoopSizeBits = 21;
+inline constexpr int kGmStrideBits = 40;
+inline constexpr uint64_t kSingleLoops = uint64_t{1} << kLoopSizeBits | 1;
+
 // The registers of one direction. `sizes` is 0 while the loops are off.
 struct LoopRegisters {
   Register sizes;

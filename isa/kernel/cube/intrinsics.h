@@ -8,7 +8,11 @@
 // The compiler's intrinsics for the cube. Those that differ only in memory or element type are instances of one
 // function object. The _s4 forms take void pointers.
 
+namespace __cce_scalar {
 enum addr_cal_mode_t { inc, dec };
+}
+using __cce_scalar::addr_cal_mode_t, __cce_scalar::inc, __cce_scalar::dec;
+enum QuantMode_post { NoConv };
 enum csize_t { CSIZE0, CSIZE1 };
 
 namespace ascemu::shim {
@@ -78,6 +82,10 @@ struct LoadTransposed {
   }
 };
 
+// On dav-3510 the right feature map has these two registers of its own.
+inline __BLOCK_LOCAL__ uint64_t right_load_repeat = power_on_registers()[Register::LoadRepeat];
+inline __BLOCK_LOCAL__ uint64_t right_load_padding = 0;
+
 template <Space kTo>
 struct LoadUnfolded {
   template <class T, class U>
@@ -89,7 +97,8 @@ struct LoadUnfolded {
         local_ref(kTo, dst), local_ref(Space::L1, src), kPointeeType<T>,
         {kUnused,  0,        0,          channels,   k_extent,  m_extent, k_start, m_start, stride_w, stride_h,
          filter_w, filter_h, dilation_w, dilation_h, transpose, false,    0,       wide,    tall,     right_map},
-        kIs3510);
+        kIs3510, kIs3510 && right_map ? right_load_repeat : get_register(Register::LoadRepeat),
+        kIs3510 && right_map ? right_load_padding : get_register(Register::LoadPadding));
   }
   template <class T, class U>
   void operator()(T* dst, U* src, uint16_t k_extent, uint16_t m_extent, uint16_t k_start, uint16_t m_start,
@@ -174,9 +183,24 @@ struct CopySumsToUb {
 template <Space kTo>
 struct CopySums {
   template <class T, class U, class... Rest, std::enable_if_t<sizeof...(Rest) == 17, bool> = true>
-  ASCEMU_ONLY_3510 void operator()(T* dst, U* src, uint8_t sid, uint16_t n, uint16_t m, uint32_t dst_stride,
-                                   uint16_t src_stride, uint8_t /*l2_mode*/, Rest... rest) const {
+  ASCEMU_INTRINSIC_3510 void operator()(T* dst, U* src, uint8_t sid, uint16_t n, uint16_t m, uint32_t dst_stride,
+                                        uint16_t src_stride, uint8_t /*l2_mode*/, Rest... rest) const {
     CopySumsToUb{kTo}(dst, src, sid, n, m, dst_stride, src_stride, 0, false, rest...);
+  }
+  // The packed form.
+  template <class T, class U>
+  void operator()(T* dst, U* src, uint64_t sizes, uint64_t modes) const {
+    const auto field = [](uint64_t word, int first, int bits) { return word >> first & ((uint64_t{1} << bits) - 1); };
+    constexpr uint64_t kKnown = 0xffffULL | 0xfffULL << 32 | (kIs3510 ? 0xfULL << 16 | 1ULL << 29 | 1ULL << 62 : 0);
+    if (kOnCube && (modes & ~kKnown) != 0) unsupported("the clipping, element-wise and second stages of the fixpipe");
+    const auto quant = static_cast<QuantMode_t>(field(modes, 29, 1) << 5 | field(modes, 34, 5));
+    AscendC::DataCopyCO12DstParams params(field(sizes, 4, 12), field(sizes, 16, 16), field(sizes, 32, 32),
+                                          field(modes, 0, 16), quant, field(modes, 39, 3), field(modes, 42, 1) != 0,
+                                          field(modes, 43, 1) != 0);
+    params.unitFlag = field(modes, 32, 2);
+    copy_sums({kTo == Space::GM ? gm_ref(dst) : local_ref(kTo, dst), kDType<T>},
+              {local_ref(Space::L0C, src), kDType<U>}, params, configured_quant_tensor(),
+              {field(modes, 62, 1) != 0, 0, false, kIs3510});
   }
   template <class T, class U>
   void operator()(T* dst, U* src, uint8_t /*sid*/, uint16_t n, uint16_t m, uint32_t dst_stride, uint16_t src_stride,
@@ -217,10 +241,10 @@ inline constexpr ascemu::shim::CreateMatrix<ascemu::Space::L1> create_cbuf_matri
 inline constexpr ascemu::shim::CreateMatrix<ascemu::Space::L0A> create_ca_matrix, create_ca_matrix_bf16;
 inline constexpr ascemu::shim::CreateMatrix<ascemu::Space::L0B> create_cb_matrix, create_cb_matrix_bf16;
 inline constexpr ascemu::shim::MultiplyRaw<false> mad, mad_s4;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::MultiplyRaw<true> mad_mx;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::LoadScales<ascemu::Space::L0A_MX> load_cbuf_to_ca_mx;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::LoadScales<ascemu::Space::L0B_MX> load_cbuf_to_cb_mx;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::CopySumsToUb copy_matrix_cc_to_ub;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::MultiplyRaw<true> mad_mx;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::LoadScales<ascemu::Space::L0A_MX> load_cbuf_to_ca_mx;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::LoadScales<ascemu::Space::L0B_MX> load_cbuf_to_cb_mx;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::CopySumsToUb copy_matrix_cc_to_ub;
 inline constexpr ascemu::shim::CopySums<ascemu::Space::GM> copy_matrix_cc_to_gm;
 inline constexpr ascemu::shim::CopySums<ascemu::Space::L1> copy_matrix_cc_to_cbuf;
 inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::FeatureMap> set_fmatrix;
@@ -229,8 +253,14 @@ inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::LoadPadding> se
 inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::LoadRepeat> set_l3d_rpt;
 inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::LoadBoundary> set_l1_3d_size;
 inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::NdPara> set_nd_para, set_loop3_para;
-ASCEMU_ONLY_3510 inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::ChannelPara> set_channel_para;
+ASCEMU_INTRINSIC_3510 inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::ChannelPara> set_channel_para;
 inline constexpr ascemu::shim::SetCubeRegister<ascemu::Register::QuantPre> set_quant_pre;
+
+ASCEMU_INTRINSIC_3510 inline void set_l3d_rpt_b(uint64_t config) { ascemu::shim::right_load_repeat = config; }
+template <class Value>
+ASCEMU_INTRINSIC_3510 inline void set_padding_b(Value value) {
+  ascemu::shim::right_load_padding = ascemu::shim::to_bits(value);
+}
 
 inline void set_lrelu_alpha(float alpha) {
   ascemu::shim::set_register(ascemu::Register::ReluAlpha, ascemu::shim::to_bits(alpha));

@@ -28,7 +28,8 @@ struct LoadRepeatRegister {
 // The feature map and the padding value come from the registers, not from `params`.
 template <class T>
 inline void load_unfolded(const Ref& dst, const Ref& src, DType type, const AscendC::LoadData3DParamsV2<T>& params,
-                          bool strided = false) {
+                          bool strided = false, uint64_t repeats = get_register(Register::LoadRepeat),
+                          uint64_t padding = get_register(Register::LoadPadding)) {
   if (kOnCube && params.enSmallK) unsupported("enSmallK, which the chip no longer has");
   const auto map = from_bits<FeatureMapRegister>(
       get_register(params.fMatrixCtrl ? Register::RightFeatureMap : Register::FeatureMap));
@@ -43,7 +44,7 @@ inline void load_unfolded(const Ref& dst, const Ref& src, DType type, const Asce
       map.width, map.left, map.right, taps(params.filterW, params.filterSizeW), params.strideW, params.dilationFilterW};
   load.rows = {params.mStartPt, params.mExtension};
   load.columns = {params.kStartPt, params.kExtension};
-  const auto repeat = from_bits<LoadRepeatRegister>(get_register(Register::LoadRepeat));
+  const auto repeat = from_bits<LoadRepeatRegister>(repeats);
   MatrixWindow& repeated = repeat.along_k != 0 ? load.columns : load.rows;
   repeated.repeat = repeat.times;
   repeated.repeat_stride = repeat.stride;
@@ -52,7 +53,7 @@ inline void load_unfolded(const Ref& dst, const Ref& src, DType type, const Asce
     fail(FindingKind::BadOperand, "call SetLoadDataRepeatWithStride first",
          "dstStride is 0, so the fractals along k overlap");
   }
-  load.padding = fill_pattern(type, get_register(Register::LoadPadding));
+  load.padding = fill_pattern(type, padding);
   load.boundary = static_cast<uint32_t>(get_register(Register::LoadBoundary));
   issue_on_cube(load);
 }

@@ -36,7 +36,8 @@ constexpr MmadTypes mmad_type(bool scaled = false) {
       kHostOnly<Left> || kSum == (is_float(kLeft) ? DType::F32 : DType::I32) || (kSum == DType::F16 && kLeft == kSum),
       "Mmad gives float, or int32_t for integers");
   MmadTypes types(kLeft, kLeft != kRight, kSum == DType::F16);
-  types.scaled = scaled;
+  // The cube has no product of fp4 without scales.
+  types.scaled = scaled || kIsMx<Left> || kLeft == DType::F4E2M1 || kLeft == DType::F4E1M2;
   return types;
 }
 

@@ -15,7 +15,8 @@ constexpr AscendC::TPosition usual_position(AscendC::Hardware memory) {
 
 namespace AscendC {
 
-// Hands out one memory from address 0 upwards. As on the card, it does not align.
+// Hands out one memory upwards from address 0, or on dav-3510 from the end of the arrays in UB.
+// As on the card, it does not align.
 template <Hardware memory = Hardware::UB>
 class LocalMemAllocator {
  public:
@@ -45,7 +46,7 @@ class LocalMemAllocator {
   }
 
  private:
-  uint32_t next_ = 0;
+  uint32_t next_ = ascemu::shim::kIs3510 && memory == Hardware::UB ? ascemu::shim::arrays_end(ascemu::Space::UB) : 0;
 };
 
 }  // namespace AscendC

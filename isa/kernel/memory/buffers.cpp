@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 
+#include "isa/kernel/arrays.h"
 #include "isa/model/insn/diagnose.h"
 #include "isa/model/insn/origin.h"
 #include "isa/model/insn/rules.h"
@@ -185,6 +186,7 @@ void PipeState::forget_allocations() {
   forget_ub_pointers();
   this_block().buffer_in_ub_scratch = false;
   for (const Space space : kAll<Space>) arenas_[space] = {0, 0, this_block().chip->generation.bytes[space]};
+  if (this_block().chip->generation.has_vector_registers) arenas_[Space::UB].next = arrays_end(Space::UB);
 }
 
 void PipeState::reserve_cube_flags() {

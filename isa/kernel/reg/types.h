@@ -34,10 +34,23 @@ struct FunctionScope {
   }
 };
 
+// The type of a register's lanes. Libraries wrap a register in a struct that names its type RegType, as RegTensor does.
+template <class Variable>
+using LaneOf = typename Variable::RegType::ActualT;
+
 template <class T>
 struct VectorRegister {
   using ActualT = T;
+  using RegType = VectorRegister;
   static constexpr int REG_NUM = 1;
+
+  ASCEMU_REG VectorRegister() {}
+  // A cast keeps the bits.
+  template <class Variable, class = std::enable_if_t<!std::is_same_v<Variable, VectorRegister>, LaneOf<Variable>>>
+  ASCEMU_REG explicit VectorRegister(const Variable& other) {
+    record_register_copy(this, &other, false, false);
+  }
+
   RegisterVariable<false> variable;
 };
 

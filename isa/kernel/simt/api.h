@@ -19,13 +19,6 @@ ASCEMU_SIMT void asc_vf_call(Threads&& threads, Args&&... args) {
   ascemu::shim::call_simt_function<kFunction>(threads, args...);
 }
 
-namespace cce {
-template <auto kFunction, class... Args>
-ASCEMU_SIMT void async_invoke(dim3 threads, Args&&... args) {
-  ascemu::shim::call_simt_function<kFunction>(threads, args...);
-}
-}  // namespace cce
-
 namespace AscendC {
 
 using ::asc_vf_call;

@@ -12,6 +12,13 @@ ASCEMU_SIMT void __sync_workitems() { asc_syncthreads(); }
 ASCEMU_SIMT void __threadfence() { asc_threadfence(); }
 ASCEMU_SIMT void __threadfence_block() { asc_threadfence_block(); }
 
+namespace cce {
+template <auto kFunction, class... Args>
+ASCEMU_SIMT void async_invoke(dim3 threads, Args&&... args) {
+  ascemu::shim::call_simt_function<kFunction>(threads, args...);
+}
+}  // namespace cce
+
 // Each has three spellings: the C API's, the compiler's and the C++ API's.
 #define ASCEMU_ATOMIC(name, Name)                                                                  \
   template <class T>                                                                               \

@@ -40,12 +40,12 @@ inline void ffts_cross_core_sync(pipe_t after, uint64_t message) {
 
 inline void wait_flag_dev(int64_t id) { ascemu::shim::await_cores(id); }
 
-ASCEMU_ONLY_3510 inline void wait_flag_dev(pipe_t holds, int64_t id) { ascemu::shim::await_cores(id, 0, holds); }
+ASCEMU_INTRINSIC_3510 inline void wait_flag_dev(pipe_t holds, int64_t id) { ascemu::shim::await_cores(id, 0, holds); }
 
-ASCEMU_ONLY_3510 inline void set_intra_block(pipe_t after, uint64_t id) {
+ASCEMU_INTRINSIC_3510 inline void set_intra_block(pipe_t after, uint64_t id) {
   ascemu::shim::signal_cores(ascemu::shim::kOneToOneMode, after, id);
 }
-ASCEMU_ONLY_3510 inline void wait_intra_block(pipe_t holds, uint64_t id) {
+ASCEMU_INTRINSIC_3510 inline void wait_intra_block(pipe_t holds, uint64_t id) {
   ascemu::shim::await_cores(id, ascemu::shim::kOneToOneMode, holds);
 }
 

@@ -15,11 +15,11 @@ inline void call_mutex(pipe_t pipe, uint64_t id, bool blocking) {
 
 }  // namespace ascemu::shim
 
-ASCEMU_ONLY_3510 inline void get_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
+ASCEMU_INTRINSIC_3510 inline void get_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
   ascemu::shim::call_mutex<ascemu::GetMutex>(pipe, id, !non_blocking);
 }
 
-ASCEMU_ONLY_3510 inline void rls_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
+ASCEMU_INTRINSIC_3510 inline void rls_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
   ascemu::shim::call_mutex<ascemu::ReleaseMutex>(pipe, id, !non_blocking);
 }
 

@@ -21,6 +21,9 @@ inline void dcci(const volatile void* address, uint64_t lines, uint64_t target =
 // Preloading changes no value.
 inline void dc_preload(const volatile void* /*address*/, int64_t /*offset*/) {}
 inline void icache_preload(int64_t /*units*/) {}
+inline void preload(const void* /*code*/, int64_t /*units*/) {}
+// 0 is idle.
+inline int64_t get_icache_prl_st() { return 0; }
 
 namespace AscendC {
 
@@ -46,8 +49,7 @@ inline void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor) {
 template <class Offset>
 inline void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, Offset /*offset*/) {}
 inline void ICachePreLoad(int64_t /*units*/) {}
-// 0 is idle.
-inline int64_t GetICachePreloadStatus() { return 0; }
+inline int64_t GetICachePreloadStatus() { return get_icache_prl_st(); }
 
 template <class T>
 inline T ReadGmByPassDCache(T* address) {

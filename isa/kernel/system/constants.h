@@ -66,17 +66,18 @@ inline constexpr size_t RESERVED_WORKSPACE = ascemu::shim::kTarget.system_worksp
 
 }  // namespace AscendC
 
-inline constexpr uint64_t ASC_UB_SIZE = ascemu::shim::kTarget.usable_ub_bytes();
+// Two compiler flags give the kernel the parts of dav-3510's UB that are otherwise kept back.
+constexpr uint64_t ASC_UB_SIZE = ascemu::shim::kTarget.usable_ub_bytes()
+#if ASCEMU_ARCH == 3510 && defined(__ASC_DISABLE_RESERVED_UBUF__)
+                                 + 2048
+#endif
+#if ASCEMU_ARCH == 3510 && defined(__ASC_DISABLE_VF_STACK_RESERVED__)
+                                 + 6144
+#endif
+    ;
 inline constexpr uint64_t ASC_L1_SIZE =
     ascemu::shim::kTarget.bytes[ascemu::Space::L1] - ascemu::shim::kTarget.mixed_reserved_bytes;
 inline constexpr uint64_t ASC_L0A_SIZE = AscendC::TOTAL_L0A_SIZE;
 inline constexpr uint64_t ASC_L0B_SIZE = AscendC::TOTAL_L0B_SIZE;
 inline constexpr uint64_t ASC_L0C_SIZE = AscendC::TOTAL_L0C_SIZE;
 inline constexpr uint64_t ASC_BT_SIZE = ascemu::shim::kTarget.bytes[ascemu::Space::BT];
-
-#ifndef likely
-#define likely(condition) __builtin_expect(!!(condition), 1)
-#endif
-#ifndef unlikely
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-#endif

@@ -110,8 +110,6 @@ inline void asc_time_stamp(uint32_t /*label*/) {}
 inline void asc_prof_start() {}
 inline void asc_prof_stop() {}
 
-[[noreturn]] inline void trap() { ascemu::shim::fail(ascemu::FindingKind::BadOperand, "", "the kernel called Trap"); }
-
 template <class T>
 inline void asc_dump_gm(T* data, uint32_t label, uint32_t elements) {
   ascemu::shim::dump<T>(ascemu::shim::gm_ref(data), label, elements);

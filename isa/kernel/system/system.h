@@ -13,6 +13,14 @@ inline int64_t get_block_idx() { return ascemu::this_block().block; }
 inline int64_t get_block_num() { return ascemu::this_block().blocks; }
 inline int64_t get_subblockid() { return ascemu::this_block().sub_block; }
 inline int64_t get_subblockdim() { return ascemu::this_block().sub_blocks; }
+// As if the blocks were dealt to the cores in turn.
+inline int64_t get_coreid() {
+  const ascemu::BlockState& block = ascemu::this_block();
+  const uint32_t cubes = block.chip->cube_cores;
+  if (ascemu::shim::kOnCube) return block.block % cubes;
+  return cubes + (block.block * block.sub_blocks + block.sub_block) % block.chip->vector_units();
+}
+[[noreturn]] inline void trap() { ascemu::shim::fail(ascemu::FindingKind::BadOperand, "", "the kernel called Trap"); }
 // Kernels make on-chip pointers from this.
 inline uint64_t get_imm(uint64_t value) { return value; }
 

@@ -29,6 +29,7 @@ inline constexpr EnumArray<Arch, CopyTable> kCopyTables = [] {
   dav2201.length_unit[Space::BT] = 64;
   dav2201.length_unit[Space::FB] = 128;
   dav2201.atomic_types = {DType::I8, DType::I16, DType::I32, DType::F16, DType::BF16, DType::F32};
+  dav2201.scalar_atomic_types = {DType::I32, DType::F32};
   dav2201.padded_targets = {Space::UB};
   dav2201.narrow_biases = {DType::F16};
 

@@ -30,6 +30,13 @@ class TensorElements {
   uint64_t noted_ = 0;
 };
 
+// A variable that is declared in on-chip memory, as the compiler plugin emits it.
+struct LocalArray {
+  uint64_t space;
+  uint64_t begin;
+  uint64_t end;
+};
+
 // What the running block knows about itself.
 struct BlockState {
   const Chip* chip = nullptr;
@@ -55,6 +62,8 @@ struct BlockState {
   uint32_t pointer_origin = 0;
   // A buffer lies where the vendor's library has its scratch area.
   bool buffer_in_ub_scratch = false;
+  const LocalArray* arrays = nullptr;
+  const LocalArray* arrays_end = nullptr;
 };
 
 // A block never sees another's, so loops need to ask only once.

@@ -1,2 +1,0 @@
-# shellcheck shell=bash
-# Run scripts source this file. ascemu needs no settings.

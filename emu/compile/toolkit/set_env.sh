@@ -1,0 +1,10 @@
+# shellcheck shell=bash
+# Source this file where a project's instructions name the vendor's set_env.sh.
+
+ASCEND_HOME_PATH=$(dirname "$(readlink -f "${BASH_SOURCE[0]:-$0}")")
+export ASCEND_HOME_PATH
+export ASCEND_TOOLKIT_HOME=$ASCEND_HOME_PATH
+export PATH=$ASCEND_HOME_PATH/bin:$PATH
+export LD_LIBRARY_PATH=$ASCEND_HOME_PATH/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export CMAKE_PREFIX_PATH=$ASCEND_HOME_PATH${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+export PYASC_LINKER=$ASCEND_HOME_PATH/bin/ld.aicore
