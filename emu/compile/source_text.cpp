@@ -124,6 +124,29 @@ std::string line_ends_in(std::string_view text) {
   return ends;
 }
 
+// The name must be declared shortly before, with no other declaration of a pointer or a number in between.
+std::optional<Replacement> void_arithmetic_at(std::string_view code, size_t parenthesis) {
+  constexpr size_t kReach = 2000;
+  size_t end = parenthesis + 1;
+  while (end < code.size() && is_word_character(code[end])) ++end;
+  const std::string_view name = word_ending_at(code, end);
+  const size_t plus = end_of_tokens(code, end, {"+"});
+  if (name.empty() || plus >= code.size() || code[plus] == '+' || code[plus] == '=') return std::nullopt;
+  const std::string_view before = code.substr(0, parenthesis).substr(parenthesis - std::min(parenthesis, kReach));
+  const auto token_end = [&](size_t at) { return at == 0 ? 0 : before.find_last_not_of(kBlanks, at - 1) + 1; };
+  for (size_t at = before.size(); at > 1 && (at = before.rfind(name, at - 1)) != kNowhere;) {
+    const size_t after_name = at + name.size();
+    if (word_ending_at(before, after_name) != name) continue;
+    if (after_name < before.size() && is_word_character(before[after_name])) continue;
+    const size_t last = token_end(at);
+    if (last == 0 || (before[last - 1] != '*' && before[last - 1] != '&' && !is_word_character(before[last - 1])))
+      continue;
+    if (before[last - 1] != '*' || word_ending_at(before, token_end(last - 1)) != "void") break;
+    return Replacement{end, "((char*)" + std::string(name)};
+  }
+  return std::nullopt;
+}
+
 std::optional<Replacement> attribute_at(std::string_view code, size_t begin) {
   const char before = begin > 0 ? code[begin - 1] : ' ';
   const bool follows_value = is_word_character(before) || before == ']' || before == ')';
@@ -274,6 +297,18 @@ std::vector<std::string> SourceText::first_arguments_of(std::string_view macro) 
     if (const auto items = items_in_parentheses(code_, inside - 1); !items.empty()) found.push_back(items[0]);
   }
   return found;
+}
+
+std::string SourceText::with_byte_arithmetic() const {
+  std::string result;
+  size_t copied = 0;
+  for (size_t at = 0; (at = code_.find('(', at)) != kNowhere; ++at) {
+    const std::optional<Replacement> replacement = void_arithmetic_at(code_, at);
+    if (!replacement) continue;
+    result.append(text_, copied, at - copied).append(replacement->text);
+    copied = replacement->end;
+  }
+  return result + text_.substr(copied);
 }
 
 std::string SourceText::rewritten(bool keep_launches) const {

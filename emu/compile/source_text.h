@@ -49,6 +49,8 @@ class SourceText {
   // attribute `[aicore]` becomes its keyword. Without `keep_launches`, a launch of a bare name becomes `void()`: the
   // vendor's build of an operator never compiles one, so it may lack its template arguments.
   std::string rewritten(bool keep_launches = true) const;
+  // `(p + n)` on a `void*`, which g++ allows and Clang does not, counts bytes.
+  std::string with_byte_arithmetic() const;
 
  private:
   std::string text_;

@@ -2,6 +2,7 @@
 
 #include "emu/op/operator_call.h"
 #include "emu/op/project.h"
+#include "isa/host/template_arguments.h"
 
 namespace ascemu::op {
 
@@ -13,7 +14,11 @@ class LoadedOperator {
   const Project& project() const { return project_; }
   const ops::OpDef& definition() const { return definition_; }
   const gert::OpImpl& functions() const;
+  Project::Entry entry() const;
+  // Null unless the kernel is a template.
+  const host::TemplateArguments* template_arguments() const;
 
+  void compile(const OperatorCall& call, uint64_t tiling_key) const;
   // Tiles, compiles the kernel and launches it. Returns false if a comparison differed.
   bool run(OperatorCall& call) const;
 

@@ -68,6 +68,11 @@ std::optional<Number> parse_number(const std::string& text) {
   return !text.empty() && *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
+std::optional<uint64_t> parse_integer_literal(const std::string& text) {
+  const std::optional<Number> number = parse_number(text.substr(0, text.find_last_not_of("uUlL") + 1));
+  return number ? std::optional(static_cast<uint64_t>(*number)) : std::nullopt;
+}
+
 std::optional<std::vector<Number>> parse_numbers(std::string_view text) {
   std::vector<Number> numbers;
   for (const std::string& word : split(text, "[](), ")) {

@@ -22,6 +22,8 @@ std::string element_text(NpyType type, const void* from);
 
 // "1.5", "0x10", "true", "inf".
 std::optional<Number> parse_number(const std::string& text);
+// As C++ writes one: "10UL".
+std::optional<uint64_t> parse_integer_literal(const std::string& text);
 // "1,2" or "[1, 2]".
 std::optional<std::vector<Number>> parse_numbers(std::string_view text);
 

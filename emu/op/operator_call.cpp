@@ -152,6 +152,7 @@ void OperatorCall::describe_to_node(bool outputs) {
           side.tensors.emplace_back(to_shape(buffer, buffer.tensor.shape), gert::CompileTimeTensorDesc(type, format),
                                     buffer.tensor.bytes.empty() ? nullptr : buffer.tensor.bytes.data());
       if (text == nullptr) continue;
+      if (text->origin_format) tensor.SetOriginFormat(*text->origin_format);
       if (text->origin_shape) tensor.GetShape().MutableOriginShape() = to_shape(buffer, *text->origin_shape);
     }
   }

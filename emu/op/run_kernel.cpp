@@ -1,5 +1,6 @@
 #include "emu/base/files.h"
 #include "emu/compile/source_text.h"
+#include "emu/op/file_types.h"
 #include "emu/op/library.h"
 #include "emu/op/project.h"
 #include "emu/op/results.h"
@@ -42,6 +43,13 @@ class KernelArguments {
     }
     if (next != in_order.end())
       refuse("--arg {} is one too many; the kernel takes ({})", *next, fmt::join(names, ", "));
+  }
+
+  void watch_file_types() const {
+    // The session never ends, and keeps its observers.
+    static FileTypes types;
+    for (const size_t index : untyped_) types.watch(buffers[index], *session::gm_offset(buffers[index].address));
+    if (!untyped_.empty()) session::observe(types);
   }
 
   std::vector<std::string> values;
@@ -144,11 +152,14 @@ class KernelArguments {
     }
     buffer.plan_result(hints[0], expectation ? &*expectation : nullptr);
     buffer.upload();
+    if (!is_typed && source.type_is_the_files()) untyped_.push_back(buffers.size() - 1);
     return pointer_value(buffer.address);
   }
 
   const LaunchRequest& request_;
   const LoadedKernel& kernel_;
+  // The buffers whose type only their file gives.
+  std::vector<size_t> untyped_;
 };
 
 }  // namespace
@@ -167,6 +178,7 @@ bool run_kernel(const LaunchRequest& request) {
   const LoadedKernel kernel(request, build);
   KernelArguments arguments(request, kernel);
   const Writers& writers = watch_writers(arguments.buffers);
+  arguments.watch_file_types();
   kernel.launch(arguments.values, request.blocks, 0);
   return deliver_results(arguments.buffers, writers, request.tolerance);
 }

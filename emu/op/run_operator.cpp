@@ -63,22 +63,26 @@ void instantiate(const KernelVariant& variant, KernelBuild& build) {
   shim::launch_settings().kernel_type = {variant.kernel_type.has_value(), variant.kernel_type.value_or(0)};
 }
 
-KernelBuild plan_kernel(const Project& project, const ops::OpDef& definition, const OperatorCall& call,
+Project::Entry entry_of(const Project& project, const ops::OpDef& definition, const BuildSettings& settings,
                         const std::string& chosen_kernel) {
   const ops::OpAICoreConfig& config = definition.core.configs[0];
   const std::string& usual_name = config.kernel_name.empty() ? definition.op_type : config.kernel_name;
+  return project.find_entry({settings.source.empty() ? config.kernel_file : settings.source.string(),
+                             chosen_kernel.empty() ? usual_name : chosen_kernel,
+                             !host::registered().template_arguments.empty()});
+}
+
+KernelBuild plan_kernel(const Project& project, const ops::OpDef& definition, const OperatorCall& call, uint64_t key,
+                        const std::string& chosen_kernel) {
   const BuildSettings settings = project.build_settings(definition.op_type);
-  const Project::Entry entry = project.find_entry(
-      {settings.source.empty() ? config.kernel_file : settings.source.string(),
-       chosen_kernel.empty() ? usual_name : chosen_kernel, !host::registered().template_arguments.empty()});
-  KernelBuild build{entry.file, entry.kernel, call.node().tiling_key, project.include_flags(),
-                    settings.without_auto_sync.empty()};
+  const Project::Entry entry = entry_of(project, definition, settings, chosen_kernel);
+  KernelBuild build{entry.file, entry.kernel, key, project.include_flags(), settings.without_auto_sync.empty()};
   if (project.repository()) project.repository()->add_neighbours(build);
   compile::append(build.flags, settings.definitions);
   std::ranges::copy(type_macros(call), std::back_inserter(build.flags));
   add_tiling_structs(project, definition.op_type, build);
   if (entry.is_template) {
-    instantiate(decode_tiling_key(template_arguments_of(definition.op_type, entry), call.node().tiling_key), build);
+    instantiate(decode_tiling_key(template_arguments_of(definition.op_type, entry), key), build);
   }
   fmt::print("kernel: {} in {}\n", build.kernel, display_path(std::filesystem::absolute(build.file)));
   if (!build.auto_sync) {
@@ -200,6 +204,20 @@ LoadedOperator::LoadedOperator(const OperatorRequest& request)
 
 const gert::OpImpl& LoadedOperator::functions() const { return host::registered().functions[definition_.op_type]; }
 
+Project::Entry LoadedOperator::entry() const {
+  return entry_of(project_, definition_, project_.build_settings(definition_.op_type), request_.kernel);
+}
+
+const host::TemplateArguments* LoadedOperator::template_arguments() const {
+  const Project::Entry found = entry();
+  return found.is_template ? &template_arguments_of(definition_.op_type, found) : nullptr;
+}
+
+void LoadedOperator::compile(const OperatorCall& call, uint64_t tiling_key) const {
+  request_.on_stage(Stage::KernelBuild);
+  const LoadedKernel kernel(request_, plan_kernel(project_, definition_, call, tiling_key, request_.kernel));
+}
+
 bool LoadedOperator::run(OperatorCall& call) const {
   fmt::print("{} on {}: {} -> {}\n", definition_.op_type, session::chip().name, call.summary(false),
              call.summary(true));
@@ -213,7 +231,7 @@ bool LoadedOperator::run(OperatorCall& call) const {
   call.tile();
   request_.on_stage(Stage::KernelBuild);
   const host::Node& node = call.node();
-  const KernelBuild build = plan_kernel(project_, definition_, call, request_.kernel);
+  const KernelBuild build = plan_kernel(project_, definition_, call, node.tiling_key, request_.kernel);
   fmt::print("tiling: {} blocks, key {}, {} bytes of workspace\n", node.blocks, node.tiling_key, workspace_bytes(node));
   const LoadedKernel kernel = load_and_print_tiling(request_, build, node);
   request_.on_stage(Stage::Launch);

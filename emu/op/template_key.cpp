@@ -27,8 +27,7 @@ Selection parse_selection(const std::string& text) {
 std::optional<uint64_t> selected_value(const std::string& word) {
   if (word.starts_with("C_DT_")) return ge::TypeUtils::SerialStringToDataType(word.substr(2));
   if (word.starts_with("C_FORMAT_")) return ge::TypeUtils::SerialStringToFormat(word.substr(9));
-  const std::optional<Number> number = parse_number(word.substr(0, word.find_last_not_of("uUlL") + 1));
-  return number ? std::optional(static_cast<uint64_t>(*number)) : std::nullopt;
+  return parse_integer_literal(word);
 }
 
 // A list that we cannot read, or that names an input or an output, allows anything.
@@ -60,6 +59,32 @@ void apply_selection(Selection selection, KernelVariant& variant) {
 }
 
 }  // namespace
+
+std::set<uint64_t> selected_keys(const host::TemplateArguments& declared) {
+  constexpr size_t kMostKeys = 100000;
+  std::vector<Selection> selections;
+  for (const std::string& text : split(declared.selections, "@")) selections.push_back(parse_selection(text));
+  std::erase(selections, Selection{});
+  if (selections.empty()) selections.emplace_back();
+  std::set<uint64_t> all;
+  for (const Selection& selection : selections) {
+    std::vector<uint64_t> keys = {0};
+    uint32_t shift = 0;
+    for (const TemplateParameter& parameter : declared.parameters) {
+      std::vector<uint64_t> longer;
+      for (size_t i = 0; i < parameter.values.size() && shift < 64; ++i) {
+        const uint64_t field = parameter.kind == TemplateKind::Uint ? i : parameter.values[i];
+        if (field >= ASCENDC_TPL_INPUT(0) || !allows(selection, parameter, parameter.values[i])) continue;
+        for (const uint64_t key : keys) longer.push_back(key | field << shift);
+      }
+      if (longer.size() > kMostKeys) refuse("ASCENDC_TPL_SEL allows more than {} keys", kMostKeys);
+      keys = std::move(longer);
+      shift += parameter.bits;
+    }
+    all.insert(keys.begin(), keys.end());
+  }
+  return all;
+}
 
 KernelVariant decode_tiling_key(const host::TemplateArguments& declared, uint64_t key) {
   KernelVariant variant;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "emu/op/numbers.h"
 #include "isa/host/template_arguments.h"
 
@@ -17,6 +19,8 @@ struct KernelVariant {
   bool deterministic = false;
 };
 
+// Those for which a card has code.
+std::set<uint64_t> selected_keys(const host::TemplateArguments& declared);
 KernelVariant decode_tiling_key(const host::TemplateArguments& declared, uint64_t key);
 
 }  // namespace ascemu::op

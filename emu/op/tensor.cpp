@@ -167,6 +167,7 @@ void TensorSource::adopt(NpyArray array) {
   npy_type_ = array.type;
   file_bytes_ = std::move(array.bytes);
   if (!shape) shape = std::move(array.shape);
+  type_is_the_files_ = type == nullptr;
   if (type == nullptr) type = find_element_type(array.type);
   if (type == nullptr) {
     refuse("{}: {} holds {}; say what to take it as, with {}:TYPE", label, source, name_of(array.type), source);

@@ -58,6 +58,7 @@ class TensorSource : public TensorText {
   TensorSource(std::string label, const std::string& text);
 
   Tensor make(const ElementType& type_if_unstated, uint64_t seed) const;
+  bool type_is_the_files() const { return type_is_the_files_; }
 
  private:
   void adopt(NpyArray array);
@@ -66,6 +67,7 @@ class TensorSource : public TensorText {
   void fill_from_numbers(Tensor& tensor, const std::vector<Number>& numbers) const;
 
   std::optional<NpyType> npy_type_;
+  bool type_is_the_files_ = false;
   std::optional<std::string> file_bytes_;
 };
 

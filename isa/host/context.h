@@ -50,6 +50,11 @@ class TilingData {
   static constexpr size_t kCapacity = 256 << 10;
 
   TilingData();
+#ifdef ASCEMU_TILING_TEST
+  static std::unique_ptr<uint8_t[]> CreateCap(size_t /*capacity*/) {
+    return std::make_unique<uint8_t[]>(sizeof(TilingData));
+  }
+#endif
   size_t GetCapacity() const { return kCapacity; }
   size_t GetDataSize() const { return size_; }
   void SetDataSize(size_t bytes) { size_ = bytes; }

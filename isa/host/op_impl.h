@@ -6,6 +6,7 @@ namespace gert {
 
 // An operator's host functions. Each registration for the same type adds to the same record.
 struct OpImpl {
+  struct OpImplFunctions;
   using InferShapeKernelFunc = ge::graphStatus (*)(InferShapeContext*);
   using InferShapeRangeKernelFunc = ge::graphStatus (*)(InferShapeRangeContext*);
   using InferDataTypeKernelFunc = ge::graphStatus (*)(InferDataTypeContext*);

@@ -35,6 +35,14 @@ class PlatFormInfos {
   bool GetPlatformResWithLock(const std::string& section, const std::string& key, std::string& value) {
     return GetPlatformRes(section, key, value);
   }
+#ifdef ASCEMU_TILING_TEST
+  // See isa/host/testing/unit_tests.h.
+  bool Init() { return true; }
+  template <class Settings>
+  void SetPlatformRes(const std::string& /*section*/, const Settings& /*settings*/) {}
+  void SetCoreNumByCoreType(const std::string& /*core_type*/) {}
+  void SetCoreNum(uint32_t /*cores*/) {}
+#endif
 
   const ascemu::Chip* chip = nullptr;
 };

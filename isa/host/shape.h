@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <limits>
+#include <memory>
 
 #include "isa/host/graph_types.h"
 
@@ -44,6 +45,7 @@ class Shape {
 
 class Stride : public Shape {
  public:
+  using Shape::Shape;
   int64_t GetStride(size_t axis) const { return GetDim(axis); }
 };
 
@@ -82,27 +84,35 @@ class StorageShape {
   Shape storage_;
 };
 
-// Origin and storage never differ here.
+// Which axes of size 1 a format adds. Shapes are given whole here.
+class ExpandDimsType {};
+
 class StorageFormat {
  public:
-  explicit StorageFormat(ge::Format format = ge::FORMAT_ND) : format_(format) {}
-  ge::Format GetOriginFormat() const { return format_; }
-  ge::Format GetStorageFormat() const { return format_; }
+  explicit StorageFormat(ge::Format format = ge::FORMAT_ND) : origin_(format), storage_(format) {}
+  StorageFormat(ge::Format origin, ge::Format storage, const ExpandDimsType& /*added*/)
+      : origin_(origin), storage_(storage) {}
+  ge::Format GetOriginFormat() const { return origin_; }
+  ge::Format GetStorageFormat() const { return storage_; }
 
  private:
-  ge::Format format_;
+  ge::Format origin_;
+  ge::Format storage_;
 };
 
 class CompileTimeTensorDesc {
  public:
   CompileTimeTensorDesc() = default;
   CompileTimeTensorDesc(ge::DataType type, ge::Format format) : type_(type), format_(format) {}
+  CompileTimeTensorDesc(ge::DataType type, const StorageFormat& format) : type_(type), format_(format) {}
 
   ge::DataType GetDataType() const { return type_; }
   void SetDataType(ge::DataType type) { type_ = type; }
   const StorageFormat& GetFormat() const { return format_; }
   ge::Format GetOriginFormat() const { return format_.GetOriginFormat(); }
   ge::Format GetStorageFormat() const { return format_.GetStorageFormat(); }
+  void SetOriginFormat(ge::Format format) { format_ = {format, GetStorageFormat(), {}}; }
+  void SetStorageFormat(ge::Format format) { format_ = {GetOriginFormat(), format, {}}; }
 
  private:
   ge::DataType type_ = ge::DT_UNDEFINED;
@@ -116,15 +126,40 @@ struct TensorPlacementUtils {
   static bool IsOnHost(TensorPlacement place) { return place == kOnHost || place == kFollowing; }
 };
 
-class Tensor : public CompileTimeTensorDesc {
+class TensorData {
+ public:
+  explicit TensorData(const void* address = nullptr, std::nullptr_t /*manager*/ = nullptr) : address_(address) {}
+  void* GetAddr() const { return const_cast<void*>(address_); }
+
+ private:
+  const void* address_;
+};
+
+// Code takes a pointer to a shape for one to its tensor, so the shape comes first.
+class TensorStart {
+ protected:
+  StorageShape shape_;
+};
+
+class Tensor : public TensorStart, public CompileTimeTensorDesc {
  public:
   Tensor() = default;
+  Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type)
+      : Tensor(shape, format, kOnHost, type, nullptr) {}
+  Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement /*place*/, ge::DataType type,
+         const void* data)
+      : CompileTimeTensorDesc(type, format), data_(data) {
+    shape_ = shape;
+  }
   Tensor(const Shape& shape, const CompileTimeTensorDesc& description, const void* data);
 
   const StorageShape& GetShape() const { return shape_; }
   StorageShape& GetShape() { return shape_; }
   const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
   const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
+  Shape& MutableOriginShape() { return shape_.MutableOriginShape(); }
+  Shape& MutableStorageShape() { return shape_.MutableStorageShape(); }
+  void SetData(const TensorData& data) { data_ = data.GetAddr(); }
   int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
   size_t GetSize() const { return ge::GetSizeInBytes(GetShapeSize(), GetDataType()); }
   TensorPlacement GetPlacement() const { return kOnHost; }
@@ -142,7 +177,6 @@ class Tensor : public CompileTimeTensorDesc {
   bool was_read() const { return was_read_; }
 
  private:
-  StorageShape shape_;
   const void* data_ = nullptr;
   mutable bool was_read_ = false;
 };
@@ -150,7 +184,14 @@ class Tensor : public CompileTimeTensorDesc {
 // A list that belongs to an attribute.
 class ContinuousVector {
  public:
+  ContinuousVector() : ContinuousVector(nullptr, 0) {}
   ContinuousVector(const void* data, size_t size) : data_(data), size_(size) {}
+#ifdef ASCEMU_TILING_TEST
+  template <class T>
+  static std::unique_ptr<uint8_t[]> Create(size_t /*capacity*/) {
+    return std::make_unique<uint8_t[]>(sizeof(ContinuousVector));
+  }
+#endif
   size_t GetSize() const { return size_; }
   size_t GetCapacity() const { return size_; }
   const void* GetData() const { return data_; }

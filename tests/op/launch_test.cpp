@@ -38,6 +38,27 @@ TEST_F(Launch, AMismatchShowsTheWorstElementsAndTheLineThatWroteThem) {
   EXPECT_THAT(op_workspace().ascemu(with_tiling(json_, "1") + expected_).output, HasSubstr("-2.5, never written"));
 }
 
+TEST_F(Launch, WarnsIfTheKernelReadsAnNpyAsAnotherType) {
+  op_workspace().write("twice.cpp", R"(#include "kernel_operator.h"
+    extern "C" __global__ __vector__ void twice(GM_ADDR x) {
+      using namespace AscendC;
+      GlobalTensor<float> from;
+      from.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(x));
+      const LocalTensor<float> tile(TPosition::VECCALC, 0, 8);
+      InitSocState();
+      DataCopy(tile, from, 8);
+      PipeBarrier<PIPE_ALL>();
+      Add(tile, tile, tile, 8);
+    })");
+  op_workspace().write("doubles.npy", npy_file("<f8", "(8,)", elements_by<double>(8, std::identity())));
+  op_workspace().write("floats.npy", npy_file("<f4", "(8,)", elements_by<float>(8, std::identity())));
+  EXPECT_THAT(op_workspace().ascemu({"launch", "twice.cpp", "--arg", "doubles.npy"}).errors,
+              HasSubstr("--arg x is float64, and the kernel reads it as float32; add :float32"));
+  for (const char* fitting : {"floats.npy", "doubles.npy:float32", "doubles.npy:float64"}) {
+    clean_output({"launch", "twice.cpp", "--arg", fitting});
+  }
+}
+
 TEST_F(Launch, BadJsonIsRefusedByField) {
   const std::pair<const char*, const char*> cases[] = {
       {R"({"count": 8})", "--arg tiling: by_block is missing"},

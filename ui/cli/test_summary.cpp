@@ -77,7 +77,7 @@ TestSummary::TestSummary(std::vector<std::string> kept_words, const std::filesys
     : kept_words_(std::move(kept_words)) {
   if (baseline.empty()) return;
   for (const nlohmann::json& old : nlohmann::json::parse(read_file(baseline)).value("cases", nlohmann::json::array())) {
-    known_.insert({old.value("operator", ""), old.value("chip", ""), old.value("case", ""), old.value("outcome", "")});
+    known_.insert({old.value("operator", ""), old.value("chip", ""), old.value("case", ""), old.value("ending", "")});
   }
 }
 
@@ -177,6 +177,7 @@ std::string TestSummary::report(std::span<const CaseResult> results) const {
                                {"case", result.name},
                                {"source", result.source},
                                {"outcome", kOutcomeWords[result.outcome].name},
+                               {"ending", kOutcomeWords[result.ending.value_or(result.outcome)].name},
                                {"cause", result.cause},
                                {"fails", fails(result)},
                                {"launched", result.launched},

@@ -47,17 +47,6 @@ bool any_nan(const std::byte* first, int64_t bytes, DType type) {
 
 }  // namespace
 
-std::optional<DType> stated_type(const Insn& insn, Use use) {
-  const std::string_view own = use == Use::Read ? "src_type" : "dst_type";
-  std::optional<DType> type;
-  for (const Field& field : insn.kind->fields) {
-    if (field.type != Field::Type::Enum) continue;
-    if (field.name == own || (!type && field.name == "type")) type = static_cast<DType>(field.get(insn.data));
-  }
-  if (use != Use::Read && insn.as<MatMul>() != nullptr) return is_float(*type) ? DType::F32 : DType::I32;
-  return type;
-}
-
 void note_data_hints(const Step& step, const Core& core, std::optional<DType> type, Launch& launch) {
   const auto add = [&](const Ref& at, const DataHint& hint) { add_hint(launch, core, at, hint); };
   if (const auto* product = step.insn.as<MatMul>(); product != nullptr && !product->empty()) {

@@ -5,8 +5,10 @@
 #include <set>
 
 #include "emu/base/process.h"
+#include "emu/op/cases/compiled_cases.h"
 #include "emu/op/cases/simple_cases.h"
 #include "emu/op/cases/table.h"
+#include "emu/op/cases/tiling_tests.h"
 
 namespace ascemu::op {
 namespace {
@@ -23,9 +25,19 @@ class Chooser {
   }
 
   std::vector<Case> choose() {
-    take(rows(true), Trust::Stated);
-    if (runnable_ == 0) take(rows(false), Trust::Offered);
-    if (runnable_ == 0) {
+    if (options_.compile_only) {
+      take(compiled_cases(loaded_), Trust::Stated);
+      return std::move(chosen_);
+    }
+    // What an operator ships for another chip is better than anything that we make up.
+    for (const bool for_this_chip : {true, false}) {
+      if (runnable_ == 0) take(rows(for_this_chip), for_this_chip ? Trust::Stated : Trust::Offered);
+      for (const std::filesystem::path& file : tiling_test_files(subject_)) {
+        if (subject_.suits(file) != for_this_chip || has_enough() || (!for_this_chip && runnable_ > 0)) continue;
+        take(read_tiling_tests(file, loaded_, request_), for_this_chip ? Trust::Tested : Trust::Offered);
+      }
+    }
+    if (runnable_ == 0 && !has_enough()) {
       const auto accepts = [this](const Case& call) { return is_accepted(call); };
       take(simple_cases(loaded_.definition(), accepts, filters_.empty() ? options_.cases_each : SIZE_MAX),
            Trust::Stated);
@@ -42,6 +54,11 @@ class Chooser {
   // A stated case fails if the tiling refuses it. A tested one is skipped then, and one that is only offered is
   // dropped.
   enum class Trust : uint8_t { Stated, Tested, Offered };
+
+  bool has_enough() const {
+    const auto is_met = [this](const CaseFilter& filter) { return names_.contains(filter.cases); };
+    return runnable_ == options_.cases_each || (!filters_.empty() && std::ranges::all_of(filters_, is_met));
+  }
 
   std::vector<Case> rows(bool for_this_chip) const {
     std::vector<Case> cases;
@@ -73,6 +90,27 @@ class Chooser {
     return Child(trial).wait().status == 0;
   }
 
+  // A tiling seldom reads what its test says of the outputs, so that is often wrong, and inference knows better.
+  bool accept_with_inference(Case& call) const {
+    Case inferred = call;
+    for (const bool keeps_types : {true, false}) {
+      for (std::vector<CaseTensor>& operand : inferred.outputs) {
+        for (CaseTensor& tensor : operand) {
+          if (tensor.origin_shape.value_or(tensor.shape.value_or(Dims{})) != tensor.shape) continue;
+          tensor.shape.reset();
+          tensor.origin_shape.reset();
+        }
+        for (CaseTensor& tensor : operand) tensor.type = keeps_types ? tensor.type : nullptr;
+      }
+      if (!is_accepted(inferred)) continue;
+      call = std::move(inferred);
+      return true;
+    }
+    if (loaded_.functions().infer_shape != nullptr)
+      call.guess = "the outputs, since shape inference does not take the case";
+    return is_accepted(call);
+  }
+
   void take(std::vector<Case> cases, Trust trust) {
     for (Case& call : cases) {
       const std::string stem = call.name;
@@ -92,12 +130,14 @@ class Chooser {
       if (!call.settled && call.bytes() > options_.limit_bytes) {
         call.settle(Outcome::Skipped, "its tensors are larger than --max-size");
       }
-      if (!call.settled && trust != Trust::Stated && !is_accepted(call)) {
+      if (!call.settled && trust != Trust::Stated && !accept_with_inference(call)) {
         call.settle(Outcome::Skipped, "the tiling does not take it on this chip");
       }
       runnable_ += call.settled ? 0 : 1;
-      const bool is_left_out =
-          call.settled && (trust == Trust::Offered || (is_capped && call.settled == Outcome::Skipped));
+      // A cap passes over cases that cannot run, but a file of tests that gives none is worth a line.
+      const bool is_passed_over =
+          is_capped && call.settled == Outcome::Skipped && (trust == Trust::Stated || !call.inputs.empty());
+      const bool is_left_out = is_passed_over || (call.settled && trust == Trust::Offered);
       if (!is_left_out) chosen_.push_back(std::move(call));
     }
   }

@@ -33,11 +33,13 @@ EXTRA_TYPES = {
 }
 NIBBLE_TYPES = ("int4", "float4_e2m1", "float4_e1m2")
 
-Json = dict[str, Any]
-np: Any = None
+# What an operator's own Python defines, and what NumPy gives: it may not be installed.
+Dynamic = Any
+Json = dict[str, Dynamic]
+np: Dynamic = None
 
 
-def imported(path: str) -> Any:
+def imported(path: str) -> Dynamic:
     package, *names = path.split(".")
     found = importlib.import_module(package)
     for name in names:
@@ -45,7 +47,7 @@ def imported(path: str) -> Any:
     return found
 
 
-def numpy_type(name: str) -> Any:
+def numpy_type(name: str) -> Dynamic:
     *better, last = EXTRA_TYPES.get(name, [f"numpy.{'bool_' if name == 'bool' else name}"])
     for path in better:
         if importlib.util.find_spec(path.split(".")[0]):
@@ -53,7 +55,7 @@ def numpy_type(name: str) -> Any:
     return imported(last)
 
 
-def load(tensor: Json) -> Any:
+def load(tensor: Json) -> Dynamic:
     data = np.fromfile(tensor["file"], np.uint8)
     shape = tensor["shape"] + ([2] if tensor["type"] == "complex32" else [])
     if tensor["type"] == "uint1":
@@ -63,14 +65,14 @@ def load(tensor: Json) -> Any:
     return data.view(numpy_type(tensor["type"])).reshape(shape)
 
 
-def as_array(value: Any) -> Any:
+def as_array(value: Dynamic) -> Dynamic:
     if hasattr(value, "detach"):
         value = value.detach()
         value = value.float() if "bfloat16" in str(value.dtype) or "float8" in str(value.dtype) else value
     return np.asarray(value.numpy() if hasattr(value, "numpy") else value)
 
 
-def save(value: Any, tensor: Json) -> list[int]:
+def save(value: Dynamic, tensor: Json) -> list[int]:
     """Writes a value as the tensor's type, and returns its shape."""
     array = as_array(value)
     wanted = np.dtype(numpy_type(tensor["type"]))
@@ -86,22 +88,24 @@ def save(value: Any, tensor: Json) -> list[int]:
     return list(array.shape[:-1] if tensor["type"] == "complex32" else array.shape)
 
 
-def nested(operand: Any, convert: Callable[[Json], Any]) -> Any:
+def nested(operand: Dynamic, convert: Callable[[Json], Dynamic]) -> Dynamic:
     if isinstance(operand, list):
         return tuple(convert(tensor) for tensor in operand)
     return None if operand is None else convert(operand)
 
 
-def flat(value: Any) -> list[Any]:
+def flat(value: Dynamic) -> list[Dynamic]:
     return [leaf for item in value for leaf in flat(item)] if isinstance(value, (list, tuple)) else [value]
 
 
-def paired(values: Any, operands: list[Any]) -> list[tuple[Any, Json]]:
+def paired(values: Dynamic, operands: list[Dynamic]) -> list[tuple[Dynamic, Json]]:
     """A function may or may not hold a place for an operand that is absent."""
     leaves, tensors = flat(values), flat(operands)
     if len(leaves) < len(tensors):
         tensors = [tensor for tensor in tensors if tensor is not None]
-    return [(leaf, tensor) for leaf, tensor in zip(leaves, tensors) if leaf is not None and tensor is not None]
+    return [
+        (leaf, tensor) for leaf, tensor in zip(leaves, tensors, strict=False) if leaf is not None and tensor is not None
+    ]
 
 
 def folded(name: str) -> str:
@@ -113,8 +117,8 @@ class Plugins:
 
     def __init__(self, files: list[str], names: list[str]) -> None:
         self.names = [folded(name) for name in names]
-        self.golden: Any = None
-        self.customize_inputs: Any = None
+        self.golden: Dynamic = None
+        self.customize_inputs: Dynamic = None
         self.tolerance: Json = {}
         self.failure: Exception | None = None
         for file in files:
@@ -123,14 +127,14 @@ class Plugins:
             except Exception as error:
                 self.failure = error
 
-    def chosen(self, module: Json, table: Any) -> Any:
+    def chosen(self, module: Json, table: Dynamic) -> Dynamic:
         table = table if isinstance(table, dict) else {}
         found = [value for key, value in table.items() if folded(key) in self.names]
         found = found or [value for key, value in table.items() if not key.startswith(("aclnn", "torch"))][:1]
         return self.resolved(module, found[0]) if found else None
 
     @staticmethod
-    def resolved(module: Json, value: Any) -> Any:
+    def resolved(module: Json, value: Dynamic) -> Dynamic:
         return (module.get(value) or imported(value)) if isinstance(value, str) else value
 
     def read(self, file: Path) -> None:
@@ -149,7 +153,7 @@ class Plugins:
         self.tolerance = getattr(spec, "tolerance", None) or self.tolerance
 
 
-def call(function: Any, inputs: list[Any], keywords: Json, defaults: Json) -> Any:
+def call(function: Dynamic, inputs: list[Dynamic], keywords: Json, defaults: Json) -> Dynamic:
     """Passes only what the function can take, and a default of the definition only where it has none of its own."""
     if inspect.isclass(function):
         function = construct(function, keywords, defaults)
@@ -172,7 +176,7 @@ def call(function: Any, inputs: list[Any], keywords: Json, defaults: Json) -> An
     return function(*inputs, **given)
 
 
-def construct(kind: Any, keywords: Json, defaults: Json) -> Any:
+def construct(kind: Dynamic, keywords: Json, defaults: Json) -> Dynamic:
     made = kind.__new__(kind)
     if kind.__init__ is not object.__init__:
         call(made.__init__, [], keywords, defaults)
@@ -198,12 +202,12 @@ def answer(request: Json, reply: Json) -> None:
             ("ranges", "range"),
         ):
 
-            def fact(tensor: Json, key: str = key) -> Any:
+            def fact(tensor: Json, key: str = key) -> Dynamic:
                 return tuple(tensor[key]) if isinstance(tensor[key], list) else tensor[key]
 
             keywords[f"{side}_{plural}"] = tuple(nested(operand, fact) for operand in request[side + "s"])
 
-    def inputs() -> list[Any]:
+    def inputs() -> list[Dynamic]:
         return [list(it) if isinstance(it, tuple) else it for it in (nested(it, load) for it in request["inputs"])]
 
     plugins = Plugins(request["files"], request["names"])

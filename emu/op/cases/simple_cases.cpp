@@ -46,11 +46,7 @@ struct Recipe {
 };
 
 Case follow_recipe(const ops::OpDef& definition, Case call, const Recipe& recipe) {
-  for (const ops::OpAttrDef& attribute : definition.attributes) {
-    if (!attribute.required || attribute.has_default) continue;
-    call.attributes.push_back({attribute.name, made_up_attribute(attribute.kind, recipe.attribute_attempt)});
-    call.guess = "the attribute " + attribute.name;
-  }
+  make_up_attributes(definition, recipe.attribute_attempt, call);
   for (size_t i = 0; i < call.inputs.size(); ++i) {
     const ops::OpParamDef& declared = definition.inputs[i];
     if (declared.presence == ops::OPTIONAL && !recipe.with_optional) call.inputs[i].clear();
@@ -92,6 +88,14 @@ std::vector<Recipe> recipes_for(const ops::OpDef& definition) {
 }
 
 }  // namespace
+
+void make_up_attributes(const ops::OpDef& definition, size_t attempt, Case& call) {
+  for (const ops::OpAttrDef& attribute : definition.attributes) {
+    if (!attribute.required || attribute.has_default) continue;
+    call.attributes.push_back({attribute.name, made_up_attribute(attribute.kind, attempt)});
+    call.guess = "the attribute " + attribute.name;
+  }
+}
 
 std::vector<Case> typed_cases(const ops::OpDef& definition) {
   std::vector<Case> cases;

@@ -7,6 +7,9 @@ namespace ascemu::op {
 // A case with no shapes for each combination of types and formats that the definition lists, named after its types.
 std::vector<Case> typed_cases(const ops::OpDef& definition);
 
+// Gives plain values to the attributes that need one. There are three attempts.
+void make_up_attributes(const ops::OpDef& definition, size_t attempt, Case& call);
+
 // At most `wanted` cases that `accepts` agrees to, one for each type of the first input.
 std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function<bool(const Case&)>& accepts,
                                size_t wanted);

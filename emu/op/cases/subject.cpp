@@ -5,7 +5,8 @@
 
 #include "emu/base/files.h"
 #include "emu/compile/source_text.h"
-#include "emu/op/project.h"
+#include "emu/op/chip_names.h"
+#include "emu/op/words.h"
 
 namespace ascemu::op {
 namespace {
@@ -110,9 +111,8 @@ std::vector<fs::path> Subject::test_files(const std::function<bool(const fs::pat
 }
 
 bool Subject::suits(const fs::path& file) const {
-  return std::ranges::all_of(split(file.lexically_relative(folder).native(), "/_."), [this](const std::string& name) {
-    return !name.starts_with("arch") || names_generation(name, chip->generation);
-  });
+  return std::ranges::all_of(chips_named_by(file.lexically_relative(folder)),
+                             [this](const std::string& name) { return names_generation(name, chip->generation); });
 }
 
 std::vector<Subject> find_subjects(const std::vector<fs::path>& paths, const std::vector<const Chip*>& chips) {

@@ -157,6 +157,10 @@ class Suite {
     job.enter(Stage::Arguments);
     stated.add_arguments(loaded.definition(), request);
     OperatorCall call(loaded.definition(), loaded.functions(), request);
+    if (stated.compiled_key) {
+      loaded.compile(call, *stated.compiled_key);
+      return job.leave_note(kEndNote, "");
+    }
     job.enter(Stage::Reference);
     const ReferenceResult reference = references_
                                           ? references_->apply(subject, loaded.definition(), stated, call, request)

@@ -46,6 +46,8 @@ struct CaseResult {
   std::string cause;
   // What `ascemu op` would exit with.
   int status = 0;
+  // What it would be, but for its findings.
+  std::optional<Outcome> ending;
   bool launched = false;
   double seconds = 0;
   std::string log;

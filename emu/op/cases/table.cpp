@@ -5,7 +5,7 @@
 #include "emu/base/files.h"
 #include "emu/op/cases/csv.h"
 #include "emu/op/cases/literal.h"
-#include "emu/op/project.h"
+#include "emu/op/chip_names.h"
 #include "emu/report/present.h"
 
 namespace ascemu::op {

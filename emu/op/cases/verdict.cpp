@@ -46,9 +46,9 @@ std::string refusal_cause(const std::string& log) {
 }
 
 // One that ascemu cannot run says nothing about the kernel, so a true fault comes first.
-bool take_finding(CaseResult& result) {
+void take_finding(CaseResult& result) {
   const nlohmann::json report = nlohmann::json::parse(result.report, nullptr, /*allow_exceptions=*/false);
-  if (!report.contains("findings")) return false;
+  if (!report.contains("findings")) return;
   for (const nlohmann::json& finding : report["findings"]) {
     if (!finding.value("fails", true) || result.outcome == Outcome::Fault) continue;
     const std::string kind = finding["kind"];
@@ -62,7 +62,6 @@ bool take_finding(CaseResult& result) {
     }
     result.status = kExitFinding;
   }
-  return result.status == kExitFinding;
 }
 
 void take_ending(const Job& job, const Case& call, CaseResult& result) {
@@ -120,7 +119,9 @@ CaseResult judge(const Job& job, const Subject& subject, const Case& call) {
   result.seconds = job.seconds();
   result.log = job.log();
   result.report = job.note(kReportNote).value_or("");
-  if (!take_finding(result)) take_ending(job, call, result);
+  take_ending(job, call, result);
+  result.ending = result.outcome;
+  take_finding(result);
 
   const std::string guess = job.note(kGuessNote).value_or("");
   constexpr EnumSet<Outcome> kDependOnData{Outcome::Differs, Outcome::Fault, Outcome::TimedOut};

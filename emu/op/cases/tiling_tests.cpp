@@ -1,0 +1,202 @@
+#include "emu/op/cases/tiling_tests.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <numeric>
+
+#include "emu/base/process.h"
+#include "emu/compile/cache.h"
+#include "emu/compile/driver.h"
+#include "emu/compile/source_text.h"
+#include "emu/compile/toolchain.h"
+#include "emu/op/cases/verdict.h"
+#include "emu/op/host_build.h"
+#include "emu/report/present.h"
+#include "isa/host/testing/unit_tests.h"
+
+namespace ascemu::op {
+namespace {
+
+constexpr unsigned kSecondsForATest = 10;
+// Tests give host code only lists of axes and sizes, and a longer one is seldom all there.
+constexpr int64_t kMostConstantValues = 4096;
+
+// The folder of a repository's own helpers, which are built on the context builders, and the repository.
+std::pair<std::filesystem::path, std::filesystem::path> find_test_helpers(const std::filesystem::path& file) {
+  for (std::filesystem::path root = file.parent_path(); root != root.root_path(); root = root.parent_path()) {
+    if (!is_directory(root / "tests/ut")) continue;
+    for (const std::filesystem::path& helper : std::filesystem::recursive_directory_iterator(root / "tests/ut")) {
+      if (helper.filename() == "tiling_context_faker.h") return {helper.parent_path(), root};
+    }
+  }
+  return {};
+}
+
+// A copy lies in the cache, so that it is compiled once.
+std::filesystem::path fit_for_clang(const std::filesystem::path& file, const std::filesystem::path& scratch) {
+  const compile::SourceText source(read_file(file));
+  const std::string text = source.with_byte_arithmetic();
+  if (text == source.text()) return file;
+  const std::string key = compile::digest({text});
+  if (const auto kept = compile::find_file(key)) return *kept;
+  write_file(scratch / file.filename(), text);
+  compile::keep_file(key, scratch / file.filename());
+  return compile::find_file(key).value_or(scratch / file.filename());
+}
+
+// What a test calls of the operator directly stays undefined, and ends that test alone.
+std::filesystem::path build_tests(const std::filesystem::path& file, const Project& project, const Request& request) {
+  Request with_helpers = request;
+  compile::Words& flags = with_helpers.flags.flags;
+  // Helpers define `private` away, which <any> does not survive.
+  compile::append(
+      flags, {"-DASCEMU_TILING_TEST", "-include", "any", "-I", compile::toolchain().headers / "generated/testing"});
+  std::vector<compile::Input> inputs = {{file, compile::Language::HostCxx}};
+  if (const auto [helpers, root] = find_test_helpers(file); !helpers.empty()) {
+    compile::append(flags, {"-I", helpers, "-I", root});
+    for (const std::filesystem::path& helper : std::filesystem::directory_iterator(helpers)) {
+      const std::string name = helper.filename();
+      if (name.ends_with(".cpp") && (name.starts_with("tiling_") || name.starts_with("test_"))) {
+        inputs.push_back({fit_for_clang(helper, request.scratch), compile::Language::HostCxx});
+      }
+    }
+  }
+  compile::Invocation invocation = host_invocation(with_helpers, project);
+  invocation.inputs = std::move(inputs);
+  invocation.inputs.push_back({"-Wl,--gc-sections,-z,lazy,-Bsymbolic,--allow-multiple-definition"});
+  invocation.product = compile::Product::SharedLibrary;
+  invocation.output = request.scratch / "tests.so";
+  compile::build(invocation, std::cerr);
+  return invocation.output;
+}
+
+Dims axes_of(const gert::Shape& shape) { return {&shape[0], &shape[0] + shape.GetDimNum()}; }
+
+CaseTensor case_tensor_of(const gert::Tensor& given) {
+  CaseTensor tensor{find_element_type(given.GetDataType()), axes_of(given.GetStorageShape()), given.GetStorageFormat(),
+                    axes_of(given.GetOriginShape()), given.GetOriginFormat()};
+  // Tests often fill in only the shape that the tiling reads.
+  if (tensor.origin_shape->empty()) tensor.origin_shape = tensor.shape;
+  if (tensor.shape->empty()) tensor.shape = tensor.origin_shape;
+  if (tensor.format == *tensor.origin_format) tensor.origin_shape = tensor.shape;
+  const int64_t count = Tensor{tensor.type, *tensor.shape}.elements();
+  if (given.GetAddr() == nullptr || tensor.type == nullptr || count > kMostConstantValues) return tensor;
+  for (int64_t i = 0; i < count * tensor.type->parts(); ++i) {
+    tensor.values.push_back(Value::read(given.GetAddr(), tensor.type->part, i).exact());
+  }
+  return tensor;
+}
+
+// Where the test's counts do not add up, each tensor is an operand, and a list takes those that are too many.
+CaseOperands case_operands_of(const std::vector<std::optional<gert::Tensor>>& tensors, std::vector<uint32_t> counts,
+                              const std::deque<ops::OpParamDef>& declared) {
+  if (counts.size() > declared.size() || std::reduce(counts.begin(), counts.end(), size_t{0}) != tensors.size()) {
+    counts.assign(declared.size(), 1);
+    const size_t lists = std::ranges::count(declared, ops::DYNAMIC, &ops::OpParamDef::presence);
+    for (size_t i = 0; i < declared.size() && tensors.size() > declared.size(); ++i) {
+      if (declared[i].presence == ops::DYNAMIC) counts[i] += (tensors.size() - declared.size()) / lists;
+    }
+  }
+  CaseOperands operands(declared.size());
+  size_t next = 0;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    for (const size_t end = next + counts[i]; next < std::min(end, tensors.size()); ++next) {
+      const std::optional<gert::Tensor>& tensor = tensors[next];
+      if (!tensor || (declared[i].presence == ops::OPTIONAL && tensor->GetDataType() == ge::DT_UNDEFINED)) continue;
+      if (operands[i].empty() || declared[i].presence == ops::DYNAMIC) operands[i].push_back(case_tensor_of(*tensor));
+    }
+    if (operands[i].empty() && declared[i].presence == ops::REQUIRED) operands[i].push_back({.shape = Dims{}});
+  }
+  return operands;
+}
+
+Case case_of(const host::UnitTest& test, const host::TilingCall& given, const ops::OpDef& definition) {
+  Case call{test.name, fmt::format("{}:{}", display_path(test.file), test.line),
+            case_operands_of(given.inputs, given.input_counts, definition.inputs),
+            case_operands_of(given.outputs, given.output_counts, definition.outputs)};
+  for (size_t i = 0; i < std::min(given.attributes.size(), definition.attributes.size()); ++i) {
+    call.attributes.push_back({definition.attributes[i].name, given.attributes[i]});
+  }
+  make_up_data(definition, call);
+  return call;
+}
+
+// A test may crash on the tiling that it never got, so what it has given is saved at each step.
+std::vector<Case> cases_of_test(const host::UnitTest& test, const ops::OpDef& definition,
+                                const std::filesystem::path& file) {
+  write_file(file, encode_cases({}));
+  Child([&] {
+    alarm(kSecondsForATest);
+    std::vector<Case> cases;
+    bool last_may_go = false;
+    host::unit_tests().on_tiling = [&](const std::string& op_type, const host::TilingCall& given) {
+      last_may_go = op_type == definition.op_type;
+      if (last_may_go) cases.push_back(case_of(test, given, definition));
+      replace_file(file, encode_cases(cases));
+    };
+    host::unit_tests().on_failure_expected = [&] {
+      if (std::exchange(last_may_go, false)) cases.pop_back();
+      replace_file(file, encode_cases(cases));
+    };
+    try {
+      test.run();
+    } catch (const std::exception&) {
+      _exit(1);
+    }
+    _exit(0);
+    return 0;
+  }).wait();
+  return decode_cases(read_file(file));
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> tiling_test_files(const Subject& subject) {
+  std::vector<std::filesystem::path> files = subject.test_files([](const std::filesystem::path& file) {
+    if (compile::language_of(file) != compile::Language::Cxx) return false;
+    const std::string text = read_file(file);
+    const auto has = [&](const char* word) { return text.find(word) != text.npos; };
+    return (has("TilingContextPara") || has("TilingContextFaker") || has("tiling_context_")) && !has("ICPU_RUN_KF");
+  });
+  std::ranges::stable_partition(
+      files, [&](auto& file) { return !chips_named_by(file.lexically_relative(subject.folder)).empty(); });
+  return files;
+}
+
+std::vector<Case> read_tiling_tests(const std::filesystem::path& file, const LoadedOperator& loaded,
+                                    const Request& request) {
+  const std::filesystem::path whole = std::filesystem::absolute(file).lexically_normal();
+  const std::filesystem::path found = request.scratch / "tested";
+  const auto give_up = [&](const std::string& why) {
+    Case skipped{file.stem(), display_path(whole)};
+    skipped.settle(Outcome::Skipped, "its tiling tests give no cases: " + why);
+    write_file(found, encode_cases({skipped}));
+  };
+  give_up("they crash as they load");
+  // What the tests' copies of the operator's headers register must not reach this process.
+  Child([&] {
+    try {
+      if (dlopen(build_tests(whole, loaded.project(), request).c_str(), RTLD_LAZY) == nullptr) {
+        const std::string error = dlerror();
+        throw std::runtime_error(error.substr(error.find(": ") + 2));
+      }
+      std::vector<host::UnitTest> tests;
+      for (const auto& make : host::unit_tests().makers) make(tests);
+      std::vector<Case> cases;
+      for (const host::UnitTest& test : tests) {
+        std::ranges::move(cases_of_test(test, loaded.definition(), request.scratch / "test"),
+                          std::back_inserter(cases));
+      }
+      write_file(found, encode_cases(cases));
+    } catch (const std::exception& error) {
+      give_up(first_build_error(error.what()));
+    }
+    _exit(0);
+    return 0;
+  }).wait();
+  return decode_cases(read_file(found));
+}
+
+}  // namespace ascemu::op
