@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "isa/host/graph_types.h"
 #include "isa/host/platform.h"
 #include "isa/library/api/configs.h"
@@ -7,8 +9,8 @@
 #include "isa/library/elementwise.h"
 #include "isa/model/units.h"
 
-// How large a temporary buffer each high-level function asks for. The functions here work with any size, so these
-// serve to leave a kernel about the room that it would have on a card.
+// How large a temporary buffer each high-level function asks for: never more than the vendor's function does, since a
+// shipping kernel leaves only that much, and never less than what isa/library demands of a call.
 
 namespace AscendC {
 using TensorShape = ge::Shape;
@@ -44,17 +46,36 @@ Rows rows_of_bsh(const ge::Shape& shape);
 TmpSize elementwise_tmp(uint32_t factor, int64_t elements, uint32_t type_bytes);
 // Room for all the rows, and at least for one.
 TmpSize rowwise_tmp(Rows shape, uint32_t element_bytes, uint32_t row_bytes);
-TmpSize reduction_tmp(const ge::Shape& shape, ge::DataType type, bool reuses_source);
+// A fold along the last axis takes only a block for each row, unless it is a sum.
+TmpSize reduction_tmp(const ge::Shape& shape, ge::DataType type, bool along_rows, bool sums, bool reuses_source);
+TmpSize cumsum_tmp(const ge::Shape& shape, uint32_t type_bytes, bool along_rows);
+TmpSize broadcast_tmp(const Platform& platform, const ge::Shape& src, const ge::Shape& dst);
+
+// Whether the library of the chip in use keeps its values in registers.
+bool on_registers();
+inline TmpSize unless_on_registers(TmpSize size) { return on_registers() ? TmpSize{} : size; }
+inline uint32_t factor_of(library::Function function, uint32_t type_bytes) {
+  const uint32_t factor = tmp_factor(function, type_bytes, false);
+  return factor == tmp_factor(function, type_bytes, true) || !on_registers() ? factor : 0;
+}
 
 inline TmpSize function_tmp(library::Function function, const ge::Shape& shape, uint32_t type_bytes) {
-  return elementwise_tmp(tmp_factor(function, type_bytes), shape.GetShapeSize(), type_bytes);
+  return elementwise_tmp(factor_of(function, type_bytes), shape.GetShapeSize(), type_bytes);
 }
-inline TmpSize softmax_tmp(const ge::Shape& shape) { return rowwise_tmp(rows_of(shape), 8, library::kSoftmaxRowBytes); }
-inline TmpSize norm_tmp(Rows shape, uint32_t floats = 3) { return rowwise_tmp(shape, floats * 4, 2 * kBlockBytes); }
-// Room for the source as floats.
-inline TmpSize widened_tmp(const ge::Shape& shape) { return elementwise_tmp(1, shape.GetShapeSize(), 4); }
-inline TmpSize sort_tmp(int64_t elements) {
-  return rowwise_tmp({1, static_cast<uint32_t>(elements)}, 16, kRepeatBytes);
+inline TmpSize softmax_tmp(const ge::Shape& shape) { return rowwise_tmp(rows_of(shape), 4, library::kSoftmaxRowBytes); }
+// For the kinds that can work on parts of a row.
+inline TmpSize partial_softmax_tmp(const ge::Shape& shape) {
+  return {std::max(rows_of(shape).rows * kBlockBytes, library::kSoftmaxRowBytes), library::kSoftmaxRowBytes};
+}
+inline TmpSize norm_tmp(Rows shape, uint32_t floats = 2) { return rowwise_tmp(shape, floats * 4, 0); }
+// Room for the source as halves.
+inline TmpSize halves_tmp(const ge::Shape& shape) { return elementwise_tmp(1, shape.GetShapeSize(), 2); }
+// Room for `floats` for each element, and at least for a block of each.
+inline TmpSize blockwise_tmp(const ge::Shape& shape, uint32_t floats) {
+  return {norm_tmp({1, static_cast<uint32_t>(shape.GetShapeSize())}, floats).most, floats * kBlockBytes};
+}
+inline TmpSize flat_tmp(int64_t elements, uint32_t element_bytes) {
+  return rowwise_tmp({1, static_cast<uint32_t>(elements)}, element_bytes, 0);
 }
 
 inline void give_factor(uint32_t factor, uint32_t& nodes, uint32_t& extra) { TmpSize{factor, 0}.give(nodes, extra); }
@@ -72,7 +93,7 @@ inline void give_factor(uint32_t factor, uint32_t& nodes, uint32_t& extra) { Tmp
     return ascemu::host::function_tmp(ascemu::library::Function::Of, shape, bytes).give(most, least);               \
   }                                                                                                                 \
   inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t bytes, ASCEMU_FACTOR) {                           \
-    ascemu::host::give_factor(tmp_factor(ascemu::library::Function::Of, bytes), nodes, extra);                      \
+    ascemu::host::give_factor(ascemu::host::factor_of(ascemu::library::Function::Of, bytes), nodes, extra);                 \
   }
 #define ASCEMU_SIZES(Name) ASCEMU_SIZES_OF(Name, Name, )
 #define ASCEMU_PLATFORM_SIZES(Name) ASCEMU_SIZES_OF(Name, Name, ASCEMU_PLATFORM, )
@@ -82,15 +103,15 @@ inline void give_factor(uint32_t factor, uint32_t& nodes, uint32_t& extra) { Tmp
 #define ASCEMU_MAX_AND_MIN(Name, parameters, ...)                                                       \
   inline uint32_t Get##Name##MaxTmpSize parameters { using namespace ascemu::host; return (__VA_ARGS__).most; } \
   inline uint32_t Get##Name##MinTmpSize parameters { using namespace ascemu::host; return (__VA_ARGS__).least; }
-#define ASCEMU_REDUCE_SIZES(Name)                                                                              \
+#define ASCEMU_REDUCE_SIZES(Name, sums)                                                                        \
   ASCEMU_TMP_SIZE(Get##Name##MaxMinTmpSize,                                                                    \
-                  (const TensorShape& shape, TensorDataType type, ReducePattern, bool, bool reuses, ASCEMU_MAX_MIN), \
-                  reduction_tmp(shape, type, reuses))
+                  (const TensorShape& shape, TensorDataType type, ReducePattern pattern, bool, bool reuses,     \
+                   ASCEMU_MAX_MIN), reduction_tmp(shape, type, pattern == ReducePattern::AR, sums, reuses))
 #define ASCEMU_SELECT_SIZES(Name)                                                                              \
   ASCEMU_MAX_AND_MIN(Name, (const TensorShape&, const TensorShape&, uint32_t, const TensorShape& mask, uint32_t, bool), \
-                     widened_tmp(mask))                                                                        \
+                     halves_tmp(mask))                                                                         \
   ASCEMU_TMP_SIZE(Get##Name##MaxMinTmpSize, (const TensorShape&, const TensorShape&, uint32_t, const TensorShape& mask, \
-                                             uint32_t, bool, ASCEMU_MAX_MIN), widened_tmp(mask))
+                                             uint32_t, bool, ASCEMU_MAX_MIN), halves_tmp(mask))
 
 namespace AscendC {
 
@@ -100,7 +121,7 @@ ASCEMU_SIZES(Erfc) ASCEMU_SIZES(Exp) ASCEMU_SIZES(Floor) ASCEMU_SIZES(Fmod) ASCE
 ASCEMU_SIZES(Lgamma) ASCEMU_SIZES(Log) ASCEMU_SIZES(Log2) ASCEMU_SIZES(Log10) ASCEMU_SIZES(Sign) ASCEMU_SIZES(Sin)
 ASCEMU_SIZES(Sinh) ASCEMU_SIZES(Tan) ASCEMU_SIZES(Tanh) ASCEMU_SIZES(Trunc) ASCEMU_SIZES(Xor) ASCEMU_SIZES(Sigmoid)
 ASCEMU_SIZES(GeGLU) ASCEMU_SIZES(ReGlu) ASCEMU_SIZES(SwiGLU)
-ASCEMU_SIZES_OF(Clamp, ClampMax, ) ASCEMU_SIZES_OF(ReduceXorSum, Sign, )
+ASCEMU_SIZES_OF(ReduceXorSum, Log2, )
 ASCEMU_SIZES_OF(Sin, Sin, const SinConfig&, ) ASCEMU_SIZES_OF(Cos, Cos, const CosConfig&, )
 ASCEMU_PLATFORM_SIZES(BitwiseAnd) ASCEMU_PLATFORM_SIZES(BitwiseNot) ASCEMU_PLATFORM_SIZES(BitwiseOr)
 ASCEMU_PLATFORM_SIZES(BitwiseXor) ASCEMU_PLATFORM_SIZES(Fma) ASCEMU_PLATFORM_SIZES(IsInf) ASCEMU_PLATFORM_SIZES(IsNan)
@@ -108,15 +129,19 @@ ASCEMU_PLATFORM_SIZES(LogicalAnd) ASCEMU_PLATFORM_SIZES(LogicalAnds) ASCEMU_PLAT
 ASCEMU_PLATFORM_SIZES(LogicalOr) ASCEMU_PLATFORM_SIZES(LogicalOrs) ASCEMU_PLATFORM_SIZES(LogicalXor)
 ASCEMU_PLATFORM_SIZES(Rint) ASCEMU_PLATFORM_SIZES(Round) ASCEMU_PLATFORM_SIZES(SinCos) ASCEMU_PLATFORM_SIZES(Where)
 
+ASCEMU_TMP_SIZE(GetClampMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, ASCEMU_MAX_MIN),
+                TmpSize{std::max<uint32_t>(shape.GetShapeSize(), ascemu::library::kLeastClampTmpBytes),
+                        ascemu::library::kLeastClampTmpBytes})
+inline void GetClampTmpBufferFactorSize(uint32_t, ASCEMU_FACTOR) { ascemu::host::give_factor(1, nodes, extra); }
 ASCEMU_TMP_SIZE(GetPowerMaxMinTmpSize,
                 (const TensorShape& base, const TensorShape& exponent, bool, uint32_t bytes, bool, ASCEMU_MAX_MIN),
                 function_tmp(ascemu::library::Function::Power,
                              base.GetShapeSize() > exponent.GetShapeSize() ? base : exponent, bytes))
 inline void GetPowerTmpBufferFactorSize(bool, bool, bool, uint32_t bytes, ASCEMU_FACTOR) {
-  ascemu::host::give_factor(tmp_factor(ascemu::library::Function::Power, bytes), nodes, extra);
+  ascemu::host::give_factor(ascemu::host::factor_of(ascemu::library::Function::Power, bytes), nodes, extra);
 }
-ASCEMU_TMP_SIZE(GetCumSumMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, bool, ASCEMU_MAX_MIN),
-                rowwise_tmp({ascemu::ceil_div(rows_of(shape).rows, 16), rows_of(shape).columns}, 128, 0))
+ASCEMU_TMP_SIZE(GetCumSumMaxMinTmpSize, (const TensorShape& shape, uint32_t bytes, bool last_axis, bool, ASCEMU_MAX_MIN),
+                cumsum_tmp(shape, bytes, last_axis))
 ASCEMU_TMP_SIZE(GetArangeMaxMinTmpSize, (ASCEMU_MAX_MIN), TmpSize{})
 ASCEMU_TMP_SIZE(GetArithProgressionMaxMinTmpSize, (ASCEMU_MAX_MIN), TmpSize{})
 
@@ -131,57 +156,53 @@ ASCEMU_MAX_AND_MIN(Gelu, (const TensorShape& shape, uint32_t bytes),
 
 ASCEMU_MAX_AND_MIN(SoftMax, (const TensorShape& shape, uint32_t, bool), softmax_tmp(shape))
 ASCEMU_MAX_AND_MIN(LogSoftMax, (const TensorShape& shape, uint32_t, bool), softmax_tmp(shape))
-ASCEMU_MAX_AND_MIN(SoftMaxFlash, (const TensorShape& shape, uint32_t, bool, bool), softmax_tmp(shape))
-ASCEMU_MAX_AND_MIN(SoftMaxGrad, (const TensorShape& shape, uint32_t, bool, bool), softmax_tmp(shape))
+ASCEMU_MAX_AND_MIN(SoftMaxFlash, (const TensorShape& shape, uint32_t, bool, bool), partial_softmax_tmp(shape))
+ASCEMU_MAX_AND_MIN(SoftMaxGrad, (const TensorShape& shape, uint32_t, bool, bool), partial_softmax_tmp(shape))
 ASCEMU_MAX_AND_MIN(SoftMaxFlashV2, (const TensorShape& shape, uint32_t, uint32_t, bool, bool = false, bool = false),
-                   softmax_tmp(shape))
+                   partial_softmax_tmp(shape))
 ASCEMU_TMP_SIZE(GetSoftMaxFlashV3MaxMinTmpSize,
                 (const TensorShape& shape, uint32_t, uint32_t, ASCEMU_MAX_MIN, bool, bool = false), softmax_tmp(shape))
 
 ASCEMU_TMP_SIZE(GetLayerNormMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, ASCEMU_MAX_MIN),
                 norm_tmp(rows_of_bsh(shape)))
 ASCEMU_TMP_SIZE(GetLayerNormMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, bool, bool, ASCEMU_MAX_MIN),
-                norm_tmp(rows_of(shape), 2))
+                on_registers() ? flat_tmp(rows_of(shape).rows, 4) : norm_tmp(rows_of(shape)))
 ASCEMU_TMP_SIZE(GetNormalizeMaxMinTmpSize, (const TensorShape& shape, uint32_t, uint32_t, bool, bool, bool, ASCEMU_MAX_MIN),
-                norm_tmp(rows_of(shape), 2))
+                unless_on_registers(norm_tmp(rows_of(shape))))
 ASCEMU_TMP_SIZE(GetLayerNormGradMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, ASCEMU_MAX_MIN),
-                norm_tmp(rows_of_bsh(shape), 6))
+                unless_on_registers(norm_tmp(rows_of_bsh(shape), 4)))
 ASCEMU_TMP_SIZE(GetLayerNormGradBetaMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, ASCEMU_MAX_MIN),
                 norm_tmp(rows_of_bsh(shape), 1))
 ASCEMU_TMP_SIZE(GetRmsNormMaxMinTmpSize, (const TensorShape& shape, uint32_t bytes, ASCEMU_MAX_MIN, bool = false),
                 norm_tmp(rows_of(shape), bytes == 2 ? 2 : 1))
 ASCEMU_TMP_SIZE(GetDeepNormMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, bool, ASCEMU_MAX_MIN),
-                norm_tmp(rows_of(shape)))
+                norm_tmp(rows_of_bsh(shape)))
 ASCEMU_TMP_SIZE(GetGroupNormMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, uint32_t, ASCEMU_MAX_MIN),
-                elementwise_tmp(3, shape.GetShapeSize(), 4))
+                blockwise_tmp(shape, 2))
 ASCEMU_TMP_SIZE(GetBatchNormMaxMinTmpSize, (const TensorShape& shape, const TensorShape&, uint32_t, bool, ASCEMU_MAX_MIN,
-                                            bool = false), elementwise_tmp(3, shape.GetShapeSize(), 4))
+                                            bool = false), blockwise_tmp(shape, 1))
 ASCEMU_TMP_SIZE(GetWelfordUpdateMaxMinTmpSize, (const TensorShape& shape, uint32_t, uint32_t, bool, bool, ASCEMU_MAX_MIN),
-                elementwise_tmp(2, shape.GetShapeSize(), 4))
+                unless_on_registers(elementwise_tmp(1, shape.GetShapeSize(), 4)))
 ASCEMU_TMP_SIZE(GetWelfordFinalizeMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, ASCEMU_MAX_MIN),
-                elementwise_tmp(2, shape.GetShapeSize(), 4))
+                on_registers() ? flat_tmp(shape.GetShapeSize(), 4) : elementwise_tmp(2, shape.GetShapeSize(), 4))
 
-ASCEMU_REDUCE_SIZES(ReduceSum) ASCEMU_REDUCE_SIZES(ReduceMean) ASCEMU_REDUCE_SIZES(ReduceProd)
-ASCEMU_REDUCE_SIZES(ReduceMax) ASCEMU_REDUCE_SIZES(ReduceMin) ASCEMU_REDUCE_SIZES(ReduceAny)
-ASCEMU_REDUCE_SIZES(ReduceAll)
+ASCEMU_REDUCE_SIZES(ReduceSum, true) ASCEMU_REDUCE_SIZES(ReduceMean, true) ASCEMU_REDUCE_SIZES(ReduceProd, false)
+ASCEMU_REDUCE_SIZES(ReduceMax, false) ASCEMU_REDUCE_SIZES(ReduceMin, false) ASCEMU_REDUCE_SIZES(ReduceAny, false)
+ASCEMU_REDUCE_SIZES(ReduceAll, false)
 // One element for each repeat.
 ASCEMU_TMP_SIZE(GetSumMaxMinTmpSize, (uint32_t n, uint32_t bytes, bool, ASCEMU_MAX_MIN),
                 rowwise_tmp({1, ascemu::ceil_div(n * bytes, ascemu::kRepeatBytes)}, bytes, 0))
 ASCEMU_TMP_SIZE(GetMeanMaxMinTmpSize, (uint32_t n, uint32_t bytes, uint32_t sum_bytes, bool, ASCEMU_MAX_MIN),
-                rowwise_tmp({1, (bytes == sum_bytes ? 0 : n) + ascemu::ceil_div(n * sum_bytes, ascemu::kRepeatBytes)},
-                            sum_bytes, 0))
-inline void GetMeanTmpBufferFactorSize(uint32_t bytes, ASCEMU_FACTOR) {
-  ascemu::host::give_factor(bytes == 2 ? 3 : 1, nodes, extra);
-}
+                rowwise_tmp({1, bytes == sum_bytes ? 0 : n}, sum_bytes, ascemu::kBlockBytes))
+inline void GetMeanTmpBufferFactorSize(uint32_t, ASCEMU_FACTOR) { ascemu::host::give_factor(1, nodes, extra); }
 
-ASCEMU_TMP_SIZE(GetBroadCastMaxMinTmpSize,
-                (ASCEMU_PLATFORM, const TensorShape&, const TensorShape& dst, uint32_t, bool, ASCEMU_MAX_MIN),
-                rowwise_tmp({rows_of(dst).rows, 0}, 0, ascemu::kBlockBytes))
+ASCEMU_TMP_SIZE(GetBroadCastMaxMinTmpSize, (ASCEMU_PLATFORM platform, const TensorShape& src, const TensorShape& dst,
+                                            uint32_t, bool, ASCEMU_MAX_MIN), broadcast_tmp(platform, src, dst))
 ASCEMU_TMP_SIZE(GetPadMaxMinTmpSize, (const TensorShape& shape, uint32_t bytes, ASCEMU_MAX_MIN),
                 elementwise_tmp(2, shape.GetShapeSize(), bytes))
 ASCEMU_TMP_SIZE(GetUnPadMaxMinTmpSize, (ASCEMU_PLATFORM, const TensorShape&, uint32_t, ASCEMU_MAX_MIN), TmpSize{})
-ASCEMU_TMP_SIZE(GetTransposeMaxMinTmpSize, (const TensorShape& shape, uint32_t bytes, uint32_t scene, ASCEMU_MAX_MIN),
-                scene <= 6 ? rowwise_tmp({1, static_cast<uint32_t>(shape.GetDim(2))}, 32 * bytes, 0) : TmpSize{})
+ASCEMU_TMP_SIZE(GetTransposeMaxMinTmpSize, (const TensorShape&, uint32_t bytes, uint32_t scene, ASCEMU_MAX_MIN),
+                scene <= 6 ? flat_tmp(256, bytes) : TmpSize{})
 inline bool GetConfusionTransposeMaxMinTmpSize(const TensorShape& shape, uint32_t bytes, uint32_t scene, ASCEMU_MAX_MIN) {
   return GetTransposeMaxMinTmpSize(shape, bytes, scene, most, least);
 }
@@ -190,8 +211,8 @@ ASCEMU_TMP_SIZE(GetTransDataMaxMinTmpSize, (ASCEMU_PLATFORM, const TensorShape&,
                 rowwise_tmp({1, static_cast<uint32_t>(dst.GetShapeSize())}, 2, 0))
 
 ASCEMU_SELECT_SIZES(Select) ASCEMU_SELECT_SIZES(SelectWithBytesMask)
-ASCEMU_MAX_AND_MIN(DropOut, (const TensorShape& shape, uint32_t, bool), widened_tmp(shape))
-ASCEMU_TMP_SIZE(GetDropOutMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, ASCEMU_MAX_MIN), widened_tmp(shape))
+ASCEMU_MAX_AND_MIN(DropOut, (const TensorShape& shape, uint32_t, bool), halves_tmp(shape))
+ASCEMU_TMP_SIZE(GetDropOutMaxMinTmpSize, (const TensorShape& shape, uint32_t, bool, ASCEMU_MAX_MIN), halves_tmp(shape))
 
 inline uint32_t GetConcatTmpSize(ASCEMU_PLATFORM platform, uint32_t count, uint32_t bytes) {
   return platform.GetSocVersion() == platform_ascendc::SocVersion::ASCEND310P ? count * 8 * bytes : 0;
@@ -201,19 +222,21 @@ inline uint32_t GetSortTmpSize(ASCEMU_PLATFORM platform, uint32_t count, uint32_
 }
 ASCEMU_TMP_SIZE(GetSortMaxMinTmpSize, (const TensorShape& shape, TensorDataType, TensorDataType, bool, const SortConfig&,
                                        ASCEMU_MAX_MIN),
-                rowwise_tmp({1, static_cast<uint32_t>(shape.GetShapeSize())}, 8, 2 * ascemu::kRepeatBytes))
+                flat_tmp(shape.GetShapeSize(), 4))
 ASCEMU_TMP_SIZE(GetTopKMaxMinTmpSize, (ASCEMU_PLATFORM, int32_t inner, int32_t outter, bool, bool, TopKMode mode, bool,
                                        uint32_t, ASCEMU_MAX_MIN),
-                sort_tmp(int64_t{inner} * (mode == TopKMode::TOPK_NSMALL ? outter : 1)))
+                mode == TopKMode::TOPK_NSMALL ? flat_tmp(int64_t{inner} * outter, 8) : flat_tmp(inner, 16))
 ASCEMU_TMP_SIZE(GetTopKMaxMinTmpSize, (int32_t inner, int32_t, int32_t, bool, bool, TopKMode, bool, TensorDataType,
-                                       const TopKConfig&, ASCEMU_MAX_MIN), sort_tmp(inner))
+                                       const TopKConfig&, ASCEMU_MAX_MIN), flat_tmp(inner, 4))
 
-ASCEMU_TMP_SIZE(GetAscendQuantMaxMinTmpSize, (const TensorShape& shape, uint32_t, ASCEMU_MAX_MIN), widened_tmp(shape))
-ASCEMU_TMP_SIZE(GetAscendDequantMaxMinTmpSize, (const TensorShape& shape, uint32_t, ASCEMU_MAX_MIN), widened_tmp(shape))
-ASCEMU_MAX_AND_MIN(AscendAntiQuant, (const TensorShape& shape, const TensorShape&, bool, TensorDataType, TensorDataType),
-                   widened_tmp(shape))
+ASCEMU_TMP_SIZE(GetAscendQuantMaxMinTmpSize, (const TensorShape& shape, uint32_t, ASCEMU_MAX_MIN), halves_tmp(shape))
+ASCEMU_TMP_SIZE(GetAscendDequantMaxMinTmpSize, (const TensorShape& shape, uint32_t, ASCEMU_MAX_MIN), halves_tmp(shape))
+// Only bfloat16_t results go through floats, a row at a time.
+ASCEMU_MAX_AND_MIN(AscendAntiQuant, (const TensorShape& shape, const TensorShape&, bool, TensorDataType, TensorDataType to),
+                   flat_tmp(rows_of(shape).columns, to == ge::DT_BF16 ? 4 : 0))
 ASCEMU_TMP_SIZE(GetAscendAntiQuantMaxMinTmpSize, (const TensorShape& shape, const TensorShape&, bool, TensorDataType,
-                                                  TensorDataType, ASCEMU_MAX_MIN), widened_tmp(shape))
+                                                  TensorDataType to, ASCEMU_MAX_MIN),
+                flat_tmp(rows_of(shape).columns, to == ge::DT_BF16 ? 4 : 0))
 ASCEMU_TMP_SIZE(GetQuantizeMaxMinTmpSize, (const TensorShape&, uint32_t, ASCEMU_MAX_MIN), TmpSize{})
 ASCEMU_TMP_SIZE(GetDequantizeMaxMinTmpSize, (const TensorShape&, uint32_t, ASCEMU_MAX_MIN), TmpSize{})
 ASCEMU_TMP_SIZE(GetAntiQuantizeMaxMinTmpSize, (const TensorShape&, const TensorShape&, bool, TensorDataType,
@@ -224,7 +247,7 @@ inline void GetAscendDequantTmpBufferFactorSize(const TensorShape&, ASCEMU_FACTO
 }
 inline void GetAscendAntiQuantTmpBufferFactorSize(const TensorShape&, const TensorShape&, bool, TensorDataType,
                                                   TensorDataType, ASCEMU_FACTOR) {
-  ascemu::host::give_factor(4, nodes, extra);
+  nodes = extra = 0;
 }
 inline void GetQuantizeTmpBufferFactorSize(ASCEMU_FACTOR) { nodes = extra = 0; }
 inline void GetDequantizeTmpBufferFactorSize(const TensorShape&, ASCEMU_FACTOR) { nodes = extra = 0; }

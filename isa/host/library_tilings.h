@@ -164,7 +164,7 @@ bool TopKTilingFunc(const ascemu::host::Platform&, int32_t inner, int32_t outter
                     TopKMode mode, bool, Tiling& tiling) {
   ::TopkTiling plain;
   plain.allDataSize = inner * outter;
-  plain.tmpLocalSize = ascemu::host::sort_tmp(mode == TopKMode::TOPK_NSMALL ? plain.allDataSize : inner).most / 4;
+  plain.tmpLocalSize = ascemu::host::flat_tmp(mode == TopKMode::TOPK_NSMALL ? plain.allDataSize : inner, 16).most / 4;
   plain.kAlignFourBytes = ascemu::round_up(k, 8);
   plain.kAlignTwoBytes = ascemu::round_up(k, 16);
   return ascemu::host::copy_tiling(tiling, plain) && k >= 1 && k <= inner;

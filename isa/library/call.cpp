@@ -122,6 +122,31 @@ void Call::barrier() const {
   if (!generation_.in_order_pipes.contains(Pipe::V)) shim::order_pipes(Pipe::V, Pipe::V);
 }
 
+std::optional<int64_t> Call::tmp_room() const {
+  if (!tmp_.present()) {
+    if (this_block().tpipe == nullptr) return std::nullopt;
+    const shim::Arena& arena = shim::PipeState::current().arena(Space::UB);
+    return std::max<int64_t>(int64_t{arena.end} - arena.next, 0);
+  }
+  // The size that a tensor claims is only the kernel's word.
+  if (tmp_.at.buffer_end != 0) return std::max<int64_t>(tmp_.at.buffer_end - tmp_.at.offset, 0);
+  if (tmp_.elements == 0) return std::nullopt;
+  return tmp_.elements * bits_of(tmp_.type) / 8;
+}
+
+// Most functions of dav-3510 keep their values in registers, whatever their size functions ask for.
+void Call::require_tmp(int64_t needed, int64_t documented) const {
+  const std::optional<int64_t> room = on_registers() ? std::nullopt : tmp_room();
+  if (!room || *room >= std::max(needed, documented)) return;
+  const auto report = *room < needed ? shim::report_error : shim::warn;
+  report(FindingKind::OutOfBounds,
+         tmp_.present() ? "size the buffer with the function's Get...TmpSize on the host"
+                        : "pass a sharedTmpBuffer, or leave that much of UB out of InitBuffer",
+         "%s needs a temporary buffer of at least %lld bytes, but %s %lld", name_,
+         static_cast<long long>(std::max(needed, documented)),
+         tmp_.present() ? "sharedTmpBuffer has" : "the TPipe has left only", static_cast<long long>(*room));
+}
+
 void Call::overwrite_tmp(int64_t bytes) const {
   Ref at = tmp_.at;
   if (tmp_.present()) {

@@ -210,7 +210,9 @@ class Evaluator {
 
 }  // namespace
 
-uint32_t tmp_factor(Function function, uint32_t type_bytes) {
+uint32_t tmp_factor(Function function, uint32_t type_bytes, bool on_registers) {
+  constexpr EnumSet<Function> kStayInRegisters{F::Digamma, F::Lgamma, F::Power, F::Round};
+  if (on_registers && kStayInRegisters.contains(function)) return 0;
   const auto by_type = [type_bytes](uint32_t of_half, uint32_t of_float) {
     return type_bytes == 2 ? of_half : of_float;
   };
@@ -223,24 +225,25 @@ uint32_t tmp_factor(Function function, uint32_t type_bytes) {
     case F::Trunc: return by_type(2, 1);
     case F::Atan: return by_type(12, 5);
     case F::Atanh:
-    case F::Axpy:
     case F::Sinh:
     case F::Tanh: return by_type(4, 1);
+    case F::Erf: return by_type(8, 3);
     case F::Cos:
-    case F::Erf:
-    case F::Exp:
-    case F::Sin: return by_type(8, 3);
-    case F::Erfc:
-    case F::Lgamma:
-    case F::Digamma: return by_type(16, 7);
-    case F::Floor:
-    case F::Log2: return by_type(2, 0);
+    case F::Sin: return by_type(8, 2);
+    case F::Exp: return by_type(4, 2);
+    case F::Erfc: return by_type(16, 7);
+    case F::Lgamma: return by_type(13, 7);
+    case F::Digamma: return by_type(16, 6);
+    case F::Floor: return by_type(2, 0);
+    case F::Log2:
+    case F::Round: return by_type(1, 0);
+    case F::Axpy:
     case F::Frac:
     case F::GeGLU:
     case F::SwiGLU: return by_type(4, 0);
     case F::Fmod:
     case F::ReGlu: return by_type(6, 0);
-    case F::Power: return by_type(14, 5);
+    case F::Power: return by_type(8, 4);
     case F::Tan: return by_type(10, 4);
     case F::Asinh:
     case F::Sign:
@@ -249,7 +252,6 @@ uint32_t tmp_factor(Function function, uint32_t type_bytes) {
     case F::FasterGeluV2: return 3;
     case F::ClampMax:
     case F::ClampMin:
-    case F::Round:
     case F::Sigmoid:
     case F::Xor: return 1;
     default: return 0;
@@ -275,7 +277,12 @@ void elementwise(const ElementwiseCall& given) {
   for_each_piece(count, is_long ? kUpTo31Values : kUpTo15Values,
                  [&](const Tile& tile) { store(dst[tile], Evaluator(given, call, tensors, tile).value(dst[tile])); });
   const int64_t bytes = bytes_of(main.type);
-  call.finish(std::min(tmp_factor(given.function, bytes), 1U) * count * bytes);
+  const int64_t factor = tmp_factor(given.function, bytes, call.on_registers());
+  // A clamp keeps only a mask there, and an Exp with no Taylor terms is one instruction.
+  const bool clamps = given.function == F::ClampMax || given.function == F::ClampMin;
+  if (count > 0 && (given.function != F::Exp || given.option != 0))
+    call.require_tmp(factor * kBlockBytes, clamps ? kLeastClampTmpBytes : factor * kRepeatBytes);
+  call.finish(std::min<int64_t>(factor, 1) * count * bytes);
 }
 
 }  // namespace ascemu::library

@@ -31,7 +31,8 @@ struct ElementwiseCall {
 ASCEMU_ENTRY void elementwise(const ElementwiseCall& given);
 
 // How many times the size of its source the function asks for as a temporary buffer.
-uint32_t tmp_factor(Function function, uint32_t type_bytes);
+uint32_t tmp_factor(Function function, uint32_t type_bytes, bool on_registers);
+inline constexpr uint32_t kLeastClampTmpBytes = 64;
 
 ASCEMU_ENTRY void arange(const Operand& dst, const Operand& first, const Operand& step, int64_t count);
 

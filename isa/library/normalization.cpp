@@ -135,7 +135,10 @@ void normalize(const NormCall& given) {
   } else {
     normalizer.across_rows();
   }
-  call.finish(given.shape.counted * bytes_of(DType::F32));
+  const int64_t row_bytes = given.shape.counted * bytes_of(DType::F32);
+  const bool by_rows = given.kind != NormKind::GroupNorm && given.kind != NormKind::BatchNorm;
+  call.require_tmp(by_rows ? row_bytes : kBlockBytes, kBlockBytes);
+  call.finish(row_bytes);
 }
 
 void layer_norm_grad(const NormGradCall& given) {
@@ -162,6 +165,7 @@ void layer_norm_grad(const NormGradCall& given) {
       store(rows_of(given.normalized)[tile], distance * factor);
     });
   });
+  call.require_tmp(shape.counted * bytes_of(DType::F32), kBlockBytes);
   call.finish(shape.counted * bytes_of(DType::F32));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/kernel/state.h"
+#include "isa/library/api/tilings.h"
 #include "isa/library/formulas.h"
 #include "isa/library/moves.h"
 #include "isa/library/tiles.h"
@@ -169,6 +170,10 @@ void softmax(const SoftmaxCall& given) {
     if (given.kind == SoftmaxKind::SoftmaxFlashV3) return flash_v3(given, tensors, band);
     exponentiate(given, tensors, band, band.kept([&](const Tile& it) { return tensors.load(given.src, it); }), {});
   });
+  // The plain kinds hold a whole row as floats.
+  const bool holds_row = !shape.is_nz && (given.kind == SoftmaxKind::SoftMax || given.kind == SoftmaxKind::LogSoftMax);
+  const int64_t least = holds_row ? shape.columns * bytes_of(DType::F32) : kSoftmaxRowBytes;
+  if (shape.rows > 0 && given.kind != SoftmaxKind::SimpleSoftMax) call.require_tmp(least, least);
   call.finish(given.kind == SoftmaxKind::SimpleSoftMax ? 0 : kRepeatBytes);
 }
 
@@ -185,6 +190,7 @@ void softmax_grad(const Operand& tmp, const SoftmaxShape& shape, const Operand& 
     const Matrix subtracted = spread(sum);
     band.for_each_tile([&](const Tile& tile) { tensors.save(dst, tile, (dy(tile) - subtracted) * y(tile)); });
   });
+  call.require_tmp(kSoftmaxRowBytes, kSoftmaxRowBytes);
   call.finish(kRepeatBytes);
 }
 

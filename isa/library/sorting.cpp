@@ -178,6 +178,7 @@ void top_k(const TopKCall& given) {
   for (int64_t row = 0; row < given.rows; row += step) {
     (given.small ? top_k_of_small_rows : top_k_of_rows)(call, given, src, {row, std::min(step, given.rows - row)});
   }
+  call.require_tmp(given.columns * kRecordBytes, kBlockBytes);
   call.finish(given.columns * kRecordBytes);
 }
 

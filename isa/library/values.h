@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "isa/library/operand.h"
@@ -100,6 +101,9 @@ class Call {
 
   // Orders the next instruction after the earlier ones.
   void barrier() const;
+  // Reports a temporary buffer below the vendor's documented minimum, which is at least `documented`. Below `needed`
+  // the vendor's function cannot work at all.
+  void require_tmp(int64_t needed, int64_t documented) const;
   // Overwrites the first bytes of the temporary buffer, as the vendor's function would, and leaves the documented
   // state.
   void finish(int64_t tmp_bytes);
@@ -113,6 +117,8 @@ class Call {
   };
 
   int64_t find_room(int64_t bytes) const;
+  // Nothing if it is not known.
+  std::optional<int64_t> tmp_room() const;
   void overwrite_tmp(int64_t bytes) const;
 
   const char* name_;

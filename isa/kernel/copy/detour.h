@@ -37,7 +37,8 @@ inline Ref stage_for_l1(Bursts store) {
     bursts.src = stage_for_l1({{}, bursts.src, bursts.count, bursts.bytes, bursts.bytes, bursts.src_pitch});
     bursts.src_pitch = bursts.bytes;
   }
-  if (L1Relay* relay = find_relay()) relay->request(BurstCopy{bursts});
+  L1Relay* relay = find_relay();
+  relay != nullptr ? relay->request(BurstCopy{bursts}) : leave_to_other_core();
 }
 
 // Like copy_bursts, with the paths that only the library offers.
@@ -53,7 +54,7 @@ inline void route_nd2nz(const Nd2NzCopy& load) {
 
 // `store` takes the rows from UB to GM, and `load` reads them there.
 inline void route_nd2nz_from_ub(const Bursts& store, Nd2NzCopy load) {
-  if (!kOnVector) return;
+  if (!kOnVector) return leave_to_other_core();
   if (load.matrices != 1 || load.dst.space != Space::L1) {
     fail(FindingKind::BadOperand, "", "an ND to NZ copy from UB takes one matrix to L1, not %u to %s", load.matrices,
          name_of(load.dst.space));

@@ -73,7 +73,7 @@ inline void copy_slice(const Slice& dst, const Slice& src) {
 }
 
 inline void copy_nz2nd(const Ref& dst, const Ref& src, const AscendC::Nz2NdParamsFull& params, uint32_t element_bytes) {
-  if (!kOnVector) return;
+  if (!kOnVector) return leave_to_other_core();
   if (params.dValue % kFractalRows != 0) {
     fail(FindingKind::BadOperand, "round dValue up", "dValue is %u, but an NZ matrix is a multiple of %u wide",
          params.dValue, kFractalRows);

@@ -144,7 +144,7 @@ inline void prepare_scaling(QuantMode_t mode, uint64_t scalar, DType to, DType f
 // Sets the registers that the copy needs, as the library call does.
 inline void fixpipe(const TypedRef& dst, const TypedRef& src, AscendC::CO2Layout layout,
                     const AscendC::FixpipeParamsV220& params, const Ref& quant_tensor = configured_quant_tensor()) {
-  if (!kOnCube) return;
+  if (!kOnCube) return leave_to_other_core();
   if (layout == AscendC::CO2Layout::COLUMN_MAJOR) {
     fail(FindingKind::Unsupported, "",
          "column-major Fixpipe exists only on dav-3510 (950PR), with FixpipeParamsArch3510");
@@ -163,7 +163,7 @@ template <AscendC::CO2Layout kLayout>
 inline void fixpipe(const TypedRef& dst, const TypedRef& src, const AscendC::FixpipeParamsArch3510<kLayout>& params,
                     const Ref& quant_tensor = configured_quant_tensor()) {
   using AscendC::CO2Layout;
-  if (!kOnCube) return;
+  if (!kOnCube) return leave_to_other_core();
   if (params.preReluMode > AscendC::ReluMode::NORMAL_RELU ||
       params.preClipReluMode != AscendC::ClipReluMode::NOCLIP_RELU) {
     unsupported("preReluMode and preClipReluMode, which this chip lacks");

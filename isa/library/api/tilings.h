@@ -101,13 +101,13 @@ namespace ascemu::library {
 // In param17 of a ConfusionTransposeTiling whose first four fields are [B, N, S, H / N].
 inline constexpr uint32_t kHeadsTilingMark = 0x48454144;
 
-// A softmax keeps two floats for each element of a row in its temporary buffer, and these bytes for each row.
-inline constexpr uint32_t kSoftmaxRowBytes = 320;
+// A softmax keeps a float for each element of a row in its temporary buffer, and these bytes for each row.
+inline constexpr uint32_t kSoftmaxRowBytes = 64;
 
 template <class Tiling>
 constexpr Tiling softmax_tiling(uint32_t rows, uint32_t columns, uint32_t statistic_bytes, uint32_t tmp_bytes) {
   const uint32_t block = statistic_bytes == 2 ? 16 : 8;
-  uint32_t split = tmp_bytes / (columns * 8 + kSoftmaxRowBytes);
+  uint32_t split = tmp_bytes / (columns * 4 + kSoftmaxRowBytes);
   split = split >= rows ? rows : split > 8 ? split - split % 8 : split;
   if (split == 0) split = 1;
   const uint32_t tail = rows % split;
