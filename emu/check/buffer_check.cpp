@@ -55,7 +55,7 @@ const BufferCheck::Buffer* BufferCheck::at(Space space, int64_t offset) const {
     if (access.end() > stated_end(access.at)) report_past_size(access, step, core);
     return false;
   }
-  if (access.end() > usable_ub_ && access.at.space == Space::UB) report_reserved(access, step, core);
+  if (reaches_reserved(access)) report_reserved(access, step, core);
   if (access.at.buffer_end == 0) return false;
   if (access.at.buffer_begin == kNoBuffer) [[unlikely]] {
     report_no_buffer(access, step, core);
@@ -194,7 +194,8 @@ const BufferCheck::Buffer* BufferCheck::victim_of(const Access& access) const {
 void BufferCheck::report_overrun(const Access& access, const Step& step, const Core& core) {
   // A read that only rounds up is harmless unless its poison reaches a result, which is reported there. What lies in
   // another core's memory is not known here.
-  const bool harmful = access.writes() && (is_peer(access.at.space) || victim_of(access) != nullptr);
+  const bool harmful =
+      access.writes() && (is_peer(access.at.space) || reaches_reserved(access) || victim_of(access) != nullptr);
   tally_.add(FindingKind::OutOfBounds, step.site_of(access), access.writes() + harmful, [&] {
     const Ref& ref = access.at;
     const bool below = access.begin() < ref.buffer_begin;
@@ -219,6 +220,8 @@ void BufferCheck::report_overrun(const Access& access, const Step& step, const C
     if (const Buffer* victim = victim_of(access); victim != nullptr && victim != own) {
       finding.message += fmt::format(", into the buffer made at @{}", finding.parties.size());
       finding.parties.push_back(victim->defined_at.on(core, "the buffer that it runs into is made here"));
+    } else if (reaches_reserved(access)) {
+      finding.message += ", into the reserved top of UB";
     }
     return finding;
   });
@@ -242,7 +245,8 @@ void BufferCheck::report_past_size(const Access& access, const Step& step, const
 // A kernel that lays out UB by hand may know that it spills no register and makes no such call.
 void BufferCheck::report_reserved(const Access& access, const Step& step, const Core& core) {
   const bool in_buffer = access.writes() && access.at.buffer_end > usable_ub_ && access.at.buffer_begin != kNoBuffer;
-  if (access.at.buffer_end != 0 && access.at.buffer_end <= usable_ub_ && !access.writes()) return;
+  // Then it has left its buffer, which is the finding.
+  if (access.at.buffer_end != 0 && access.at.buffer_end <= usable_ub_) return;
   tally_.add(FindingKind::OutOfBounds, step.site_of(access), 3 + in_buffer, [&] {
     return Finding{
         .severity = in_buffer ? Severity::Error : Severity::Warning,

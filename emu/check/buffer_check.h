@@ -58,6 +58,9 @@ class BufferCheck {
   void report_past_size(const Access& access, const Step& step, const Core& core);
   void report_reserved(const Access& access, const Step& step, const Core& core);
   void report_misuse(const QueueCall& call, const Buffer& buffer, const Step& step, const Core& core);
+  bool reaches_reserved(const Access& access) const {
+    return access.end() > usable_ub_ && access.at.space == Space::UB;
+  }
   // The first buffer, other than the access's own, that it touches.
   const Buffer* victim_of(const Access& access) const;
   void report_given_up(const Buffer& buffer, const Access& access, const Step& step, const Core& core);

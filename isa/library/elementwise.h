@@ -26,6 +26,7 @@ struct ElementwiseCall {
   // Exp: the number of Taylor terms. Sin and Cos: 1 for the whole range. LogicalAnds and LogicalOrs: of two tensors,
   // the one whose first element is the scalar.
   uint32_t option = 0;
+  bool reuses_source = false;
 };
 
 ASCEMU_ENTRY void elementwise(const ElementwiseCall& given);

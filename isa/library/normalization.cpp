@@ -122,7 +122,7 @@ void check_norm_shape(const Call& call, const RowShape& shape) {
 
 }  // namespace
 
-void normalize(const NormCall& given) {
+void normalize(const NormCall& given, bool reuses_source) {
   Call call(name_of(given.kind), given.tmp);
   check_norm_shape(call, given.shape);
   call.require(given.channels_in_group > 0 && given.channels % given.channels_in_group == 0,
@@ -135,6 +135,8 @@ void normalize(const NormCall& given) {
   } else {
     normalizer.across_rows();
   }
+  if (reuses_source && given.src.type == DType::F32)
+    call.overwrite_source(padded_rows(call, given.src, given.shape), padded_rows(call, given.dst, given.shape));
   const int64_t row_bytes = given.shape.counted * bytes_of(DType::F32);
   const bool by_rows = given.kind != NormKind::GroupNorm && given.kind != NormKind::BatchNorm;
   call.require_tmp(by_rows ? row_bytes : kBlockBytes, kBlockBytes);

@@ -34,7 +34,7 @@ struct NormCall {
   int64_t channels_in_group = 1;
 };
 
-ASCEMU_ENTRY void normalize(const NormCall& given);
+ASCEMU_ENTRY void normalize(const NormCall& given, bool reuses_source = false);
 
 struct NormGradCall {
   Operand tmp;

@@ -51,6 +51,9 @@ void reduce(const ReductionCall& given) {
         row_unit);
   }
   const bool one_repeat = !given.down_columns && src.bytes(src.columns) <= kRepeatBytes;
+  // A fold of a single step can go straight to dst.
+  const bool folds_in_place = given.down_columns ? src.rows > 2 : src.bytes(src.columns) > 2 * kRepeatBytes;
+  if (given.reuses_source && folds_in_place) call.overwrite_source(src, dst);
   call.finish(given.reuses_source || one_repeat ? 0 : kBlockBytes);
 }
 

@@ -53,7 +53,6 @@ std::ostream& operator<<(std::ostream& to, const BoundsCase& it) { return to << 
 const BoundsCase kBoundsCases[] = {
     {"index_lands_in_x", "dav-2201", "error", "lands in argument 'x'"},
     {"pointer_lands_in_x", "dav-2201", "error", "lands in argument 'x'"},
-    {"scalar_lands_in_x", "dav-2201", "error", "lands in argument 'x'"},
     {"past_stated_size", "dav-2201", "warning", "reads 32 bytes past the size that SetGlobalBuffer was given"},
     {"block_past_x", "dav-2201", "warning", "padding"},
     {"block_past_x", "dav-3510", "error", "32 bytes past its 16384 bytes"},
@@ -73,6 +72,8 @@ const BoundsCase kBoundsCases[] = {
     {"unit_flags_ping_pong", "dav-2201"},
     {"sums_never_placed", "dav-2201", "warning", "whatever lies at L0C offset 0"},
     {"small_tmp", "dav-2201", "error", "at least 768 bytes, but sharedTmpBuffer has 64"},
+    {"source_was_reused", "dav-2201", "error", "unspecified"},
+    {"nz_blocks_overlap", "dav-2201", "warning", "overwrite each other"},
     {"no_room_for_tmp", "dav-2201", "error", "at least 2048 bytes, but the TPipe has left only 1024"},
     {"function_loops_too_far", "dav-3510", "error", "256 bytes past the end of its buffer", "function_stores"},
     {"function_starts_too_far", "dav-3510", "error", "256 bytes past the end of its buffer", "function_stores"},

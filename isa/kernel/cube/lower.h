@@ -22,7 +22,9 @@ constexpr Ref taken_for(Space space, Ref operand) {
   return operand;
 }
 
-constexpr UnitFlag unit_flag_of(uint8_t code) {
+inline UnitFlag unit_flag_of(uint8_t code) {
+  if (kOnCube && code == 1)
+    warn(FindingKind::BadOperand, "use 0, 2 or 3", "unitFlag 1 is reserved, and counts as 0 here");
   if ((code & 2) == 0) return UnitFlag::Off;
   return (code & 1) == 0 ? UnitFlag::Keep : UnitFlag::Flip;
 }

@@ -186,8 +186,9 @@ void print_tensor(CoreKind core, const Ref& at, DType type, uint32_t label, uint
   }
   DumpedElements dumped{type, std::vector<uint8_t>(ceil_div(elements * bits_of(type), 8)), elements};
   if (elements > 0 && !peek(at, dumped.bytes.data(), dumped.bytes.size())) {
-    fail(FindingKind::OutOfBounds, "dump fewer elements", "the %zu bytes to dump at offset %" PRId64 " are outside %s",
-         dumped.bytes.size(), at.offset, name_of(at.space));
+    return report_error(FindingKind::OutOfBounds, "dump fewer elements",
+                        "the %zu bytes to dump at offset %" PRId64 " are outside %s", dumped.bytes.size(), at.offset,
+                        name_of(at.space));
   }
   uint64_t next = 0;
   const std::string values =

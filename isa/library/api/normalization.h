@@ -103,7 +103,7 @@ namespace AscendC {
 
 ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false> void LayerNorm),
   (ASCEMU_NORM_TENSORS), (ascemu::shim::ScalarOf<T> epsilon, const LayerNormTiling& tiling),
-  normalize({NormKind::LayerNorm, tmp, row_shape(tiling), ASCEMU_NORM_OPERANDS}))
+  normalize({NormKind::LayerNorm, tmp, row_shape(tiling), ASCEMU_NORM_OPERANDS}, isReuseSource))
 
 ASCEMU_OPTIONAL_TMP((template <class U, class T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
                      void LayerNorm),

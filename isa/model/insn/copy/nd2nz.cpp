@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <numeric>
 
 #include "isa/model/chip/copy_table.h"
 #include "isa/model/insn/copy/copy.h"
@@ -38,6 +39,13 @@ void Nd2NzCopy::check(Rules& rules) const {
   rules.range("nValue", rows, 0, kMaxRows);
   if (columns() > 1) rules.range("dstNzC0Stride", dst_column_stride, 1, kMaxRows);
   if (rows > 1 && short_row_bytes == 0) rules.range("dstNzNStride", dst_row_stride, 1, kMaxRows);
+  if (rows > 1 && columns() > 1 && short_row_bytes == 0) {
+    const uint32_t common = std::gcd<uint32_t>(dst_row_stride, dst_column_stride);
+    if (dst_column_stride / common < rows && dst_row_stride / common < columns()) {
+      rules.warn(FindingKind::BadOperand, "blocks of the NZ matrix overwrite each other, in no known order",
+                 "make dstNzC0Stride at least nValue times dstNzNStride");
+    }
+  }
   if (matrices > 1 && dst_matrix_pitch % kBlockBytes != 0) {
     Rules::fail(FindingKind::Misaligned,
                 format_text("dstNzMatrixStride is %u bytes, not a multiple of %u", dst_matrix_pitch, kBlockBytes),
