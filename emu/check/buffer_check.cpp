@@ -127,10 +127,12 @@ void BufferCheck::check_freed(const Buffer& buffer, const Core& core) {
   });
 }
 
+// It does harm only if another pipe then reaches the bytes out of order, which is a race.
 void BufferCheck::report_given_up(const Buffer& buffer, const Access& access, const Step& step, const Core& core) {
   tally_.add(FindingKind::QueueMisuse, step.site, buffer.calls.back().where.site, [&] {
     const bool queued = buffer.is(QueueOp::EnQue);
     Finding finding{
+        .severity = Severity::Warning,
         .message = fmt::format("{} uses a tensor {}", access.operand,
                                queued ? "between its EnQue at @1 and its DeQue" : "after its FreeTensor at @1"),
         .fix = queued ? "use it before the EnQue at @1, or after DeQue" : "move the FreeTensor at @1 below this use",

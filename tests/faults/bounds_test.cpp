@@ -72,7 +72,6 @@ const BoundsCase kBoundsCases[] = {
     {"unit_flags_ping_pong", "dav-2201"},
     {"sums_never_placed", "dav-2201", "warning", "whatever lies at L0C offset 0"},
     {"small_tmp", "dav-2201", "error", "at least 768 bytes, but sharedTmpBuffer has 64"},
-    {"source_was_reused", "dav-2201", "error", "unspecified"},
     {"nz_blocks_overlap", "dav-2201", "warning", "overwrite each other"},
     {"no_room_for_tmp", "dav-2201", "error", "at least 2048 bytes, but the TPipe has left only 1024"},
     {"function_loops_too_far", "dav-3510", "error", "256 bytes past the end of its buffer", "function_stores"},
@@ -108,6 +107,11 @@ TEST_P(Verdict, NamesTheFaultAndIsSilentWithoutIt) {
 
 INSTANTIATE_TEST_SUITE_P(Bounds, Verdict, testing::ValuesIn(kBoundsCases),
                          [](const auto& test) { return test.param.name + "_" + test.param.arch.substr(4); });
+
+TEST(ReusedSource, IsUninitialisedAfterTheCall) {
+  expect_right_and_silent({"source_was_reused", "dav-2201"}, true);
+  EXPECT_THAT(bounds_desk().show("dav-2201", "source_was_reused", false).errors, HasSubstr("[uninitialized]"));
+}
 
 TEST(OverrunAdvice, NamesDataCopyPadOnlyForALengthThatWasRoundedUp) {
   for (const char* name : {"index_lands_in_x", "block_past_x", "past_stated_size"}) {

@@ -28,7 +28,7 @@ class LibraryTest : public testing::TestWithParam<const char*> {
   std::vector<Finding> findings_of(const std::function<void()>& body) {
     next_ = 0;
     rig.run(arch() == Arch::Dav2002 ? CoreKind::AIC : CoreKind::AIV, [&] {
-      tmp = space<uint8_t>(1024);
+      tmp = space<uint8_t>(33_KiB);
       body();
     });
     return rig.findings();
