@@ -53,6 +53,7 @@ std::ostream& operator<<(std::ostream& to, const BoundsCase& it) { return to << 
 const BoundsCase kBoundsCases[] = {
     {"index_lands_in_x", "dav-2201", "error", "lands in argument 'x'"},
     {"pointer_lands_in_x", "dav-2201", "error", "lands in argument 'x'"},
+    {"scalar_lands_in_x", "dav-2201", "error", "lands in argument 'x'"},
     {"past_stated_size", "dav-2201", "warning", "reads 32 bytes past the size that SetGlobalBuffer was given"},
     {"block_past_x", "dav-2201", "warning", "padding"},
     {"block_past_x", "dav-3510", "error", "32 bytes past its 16384 bytes"},

@@ -12,6 +12,7 @@
 
 #include "emu/compile/plugin/passes.h"
 #include "isa/model/chip/chip.h"
+#include "isa/model/gm_origin.h"
 #include "isa/model/insn/marker.h"
 
 namespace ascemu::plugin {
@@ -20,10 +21,8 @@ namespace {
 // Bounds each walk over values.
 constexpr size_t kMostTracedValues = 64;
 
-void call_guard(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::ArrayRef<uint64_t> numbers = {}) {
-  llvm::SmallVector<llvm::Value*> arguments;
-  for (const uint64_t number : numbers) arguments.push_back(builder.getInt64(number));
-  const llvm::SmallVector<llvm::Type*> types(numbers.size(), builder.getInt64Ty());
+void call_guard(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments) {
+  const llvm::SmallVector<llvm::Type*> types(arguments.size(), builder.getInt64Ty());
   auto* type = llvm::FunctionType::get(builder.getVoidTy(), types, false);
   builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type), arguments)
       ->setCannotMerge();
@@ -35,14 +34,17 @@ void call_guard_on_entry(llvm::Function& function, llvm::StringRef name, llvm::A
   if (llvm::DISubprogram* scope = function.getSubprogram()) {
     builder.SetCurrentDebugLocation(llvm::DILocation::get(function.getContext(), scope->getLine(), 0, scope));
   }
-  call_guard(builder, name, numbers);
+  llvm::SmallVector<llvm::Value*> arguments;
+  for (const uint64_t number : numbers) arguments.push_back(builder.getInt64(number));
+  call_guard(builder, name, arguments);
 }
 
-void call_guard_if(llvm::Value* condition, llvm::Instruction& before, llvm::StringRef name) {
+void call_guard_if(llvm::Value* condition, llvm::Instruction& before, llvm::StringRef name,
+                   llvm::ArrayRef<llvm::Value*> arguments = {}) {
   llvm::MDNode* seldom = llvm::MDBuilder(before.getContext()).createUnlikelyBranchWeights();
   llvm::IRBuilder<> builder(llvm::SplitBlockAndInsertIfThen(condition, before.getIterator(), false, seldom));
   builder.SetCurrentDebugLocation(before.getDebugLoc());
-  call_guard(builder, name);
+  call_guard(builder, name, arguments);
 }
 
 bool is_call_of(const llvm::Value* value, llvm::StringRef prefix) {
@@ -79,16 +81,33 @@ llvm::Value* root_of(llvm::Value* pointer) {
   return root;
 }
 
+// A raw access is checked against its origin only once it has left the origin's granule.
+void guard_raw_access(llvm::Instruction& call, llvm::Value* root) {
+  llvm::IRBuilder<> builder(&call);
+  llvm::Value* origin = builder.CreatePtrToInt(root, builder.getInt64Ty());
+  llvm::Value* address = builder.CreatePtrToInt(call.getOperand(0), builder.getInt64Ty());
+  llvm::Value* strays = builder.CreateICmpUGE(builder.CreateXor(origin, address), builder.getInt64(kGmGranuleBytes));
+  call_guard_if(strays, call, "ascemu_check_origin", {origin, address});
+}
+
 void resolve_origins(llvm::Function& function) {
   std::optional<llvm::DominatorTree> dominators;
+  std::vector<std::pair<llvm::Instruction*, llvm::Value*>> raw_accesses;
   for (llvm::Instruction& call : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (!is_call_of(&call, "ascemu_origin_of")) continue;
+    const bool is_raw = is_call_of(&call, "ascemu_raw_load") || is_call_of(&call, "ascemu_raw_store");
+    if (!is_raw && !is_call_of(&call, "ascemu_origin_of")) continue;
     if (!dominators) dominators.emplace(function);
     llvm::Value* root = root_of(call.getOperand(0));
     if (root == nullptr || !dominators->dominates(root, &call)) root = call.getOperand(0);
-    call.replaceAllUsesWith(llvm::IRBuilder<>(&call).CreatePtrToInt(root, call.getType()));
-    call.eraseFromParent();
+    if (!is_raw) {
+      call.replaceAllUsesWith(llvm::IRBuilder<>(&call).CreatePtrToInt(root, call.getType()));
+      call.eraseFromParent();
+    } else if (root != call.getOperand(0)) {
+      raw_accesses.emplace_back(&call, root);
+    }
   }
+  // These split blocks, which the dominators do not know of.
+  for (const auto& [call, root] : raw_accesses) guard_raw_access(*call, root);
 }
 
 // It steers the kernel, goes to emulated memory, or becomes an operand of an instruction.
