@@ -59,6 +59,9 @@ struct Clock {
     local.join(other.local);
     if (other.remote && other.remote != remote) join_remote(other.remote);
   }
+  bool operator==(const Clock& other) const {
+    return remote == other.remote && local.covers(other.local) && other.local.covers(local);
+  }
   void join_remote(const Remote::Ptr& other);
   const LocalClock& of_other(CoreSlot core) const;
   // The same knowledge, in the form in which another core takes it in.

@@ -113,7 +113,8 @@ void GmLog::log(const Access& access, const Step& step, const Core& core) {
 }
 
 std::optional<uint8_t> GmLog::gather(const Access& access, const Maker& maker) {
-  if (!maker.cached) {
+  // A store through the cache also makes its whole line dirty.
+  if (!maker.cached || !access.writes()) {
     const auto last = std::find_if(series_.rbegin(), series_.rend(), [&](const Series& it) {
       return it.where.site == maker.where.site && it.first.bytes == access.bytes;
     });

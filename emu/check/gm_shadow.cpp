@@ -58,7 +58,7 @@ void GmShadow::add(const Series& accesses) {
   }
   // Searches that keep meeting the same few cells pay for a compaction long before the whole has doubled.
   constexpr uint64_t kVisitsPerSeries = 256;
-  if (series_.size() >= compact_at_ || visits_ > kVisitsPerSeries * compact_at_) compact();
+  if (series_.size() >= compact_at_ || visits_ > kVisitsPerSeries * (series_.size() + least_compaction())) compact();
 }
 
 uint32_t GmShadow::add_member(const Series& member) {
@@ -170,7 +170,8 @@ void GmShadow::compact() {
     if (places[id] != 0) series_[kept - places[id]] = series_[id];
   }
   series_.resize(kept);
-  compact_at_ = std::max(least_compaction(), 2 * series_.size());
+  // One that has dropped next to nothing is not worth repeating soon.
+  compact_at_ = std::max(least_compaction(), (kept > places.size() / 8 * 7 ? 8 : 2) * series_.size());
   // A series that was cut short here would have no twin in a later iteration.
   std::erase_if(open_, [&places](const auto& open) { return places[open.second] == 0; });
   for (auto& [key, id] : open_) id = kept - places[id];

@@ -13,8 +13,8 @@ void PoisonReads::add(const Mention& read, Space space, Span bytes, const Poison
 
 void PoisonReads::report(const Core& core) {
   for (const Read& read : reads_) {
-    const bool may_be_padding =
-        stores_ && read.where.pipe == Pipe::S && read.space != Space::GM && read.origin.may_be_padding();
+    const bool may_be_padding = stores_to_ub_ && !stores_to_gm_ && read.where.pipe == Pipe::S &&
+                                read.space != Space::GM && read.origin.may_be_padding();
     const Severity severity = may_be_padding ? Severity::Warning : Severity::Error;
     const auto describe = [&] {
       Finding finding{

@@ -9,7 +9,7 @@
 namespace ascemu::check {
 
 // Judges the uninitialised bytes that a core's scalar unit reads. They go out of sight there, into branches and
-// addresses, so that is an error. It is a warning in scalar code that also stores to UB, which is how a loop over the
+// addresses, so that is an error. It is a warning in scalar code that stores to UB alone, which is how a loop over the
 // elements of a padded tile looks, unless the bytes come from GM, whose zeros would hide the fault.
 class PoisonReads {
  public:
@@ -20,11 +20,11 @@ class PoisonReads {
     if (step.touched.empty()) return;
     if (step.pipe != Pipe::S) return end_scalar_code(core);
     const Access& access = *step.touched.begin();
-    stores_ = stores_ || (access.writes() && access.at.space == Space::UB);
+    if (access.writes()) (access.at.space == Space::UB ? stores_to_ub_ : stores_to_gm_) = true;
   }
   void end_scalar_code(const Core& core) {
     if (!reads_.empty()) report(core);
-    stores_ = false;
+    stores_to_ub_ = stores_to_gm_ = false;
   }
 
  private:
@@ -41,7 +41,8 @@ class PoisonReads {
   Tally& tally_;
   const Polls& polls_;
   std::vector<Read> reads_;
-  bool stores_ = false;
+  bool stores_to_ub_ = false;
+  bool stores_to_gm_ = false;
 };
 
 }  // namespace ascemu::check

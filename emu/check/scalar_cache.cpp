@@ -19,28 +19,18 @@ void ScalarCache::begin_launch() {
   line_flushes_.clear();
 }
 
-ScalarCache::Line& ScalarCache::line_of(int64_t number) {
-  // A prime, so that buffers that start at round addresses do not displace each other.
-  constexpr size_t kTrackedLines = 1021;
-  lines_.resize(kTrackedLines);
-  Line& line = lines_[static_cast<uint64_t>(number) % kTrackedLines];
-  if (line.number == number) return line;
-  if (line.generation == generation_) displaced_[line.number] = line;
-  auto earlier = displaced_.extract(number);
-  return line = earlier ? std::move(earlier.mapped()) : Line{};
-}
-
+// Not `clear`, which takes as long as the table has ever been.
 void ScalarCache::drop_all() {
-  ++generation_;
-  if (!displaced_.empty()) displaced_ = decltype(displaced_)();
+  if (!pages_.empty()) pages_ = decltype(pages_)();
 }
 
 bool ScalarCache::access(GmAccess& access) {
-  const int64_t number = access.access.begin() / kCacheLineBytes;
-  Line& line = line_of(number);
-  const bool known = line.number == number && line.generation == generation_;
-  const bool dropped = known ? !line.fetched : flushed_whole_;
-  if (!known || !line.fetched) line = {number, generation_, std::make_shared<const Clock>(access.clock)};
+  Line& line = line_of(access.access.begin() / kCacheLineBytes);
+  const bool dropped = line.known ? !line.fetched : flushed_whole_;
+  if (!line.fetched) {
+    if (!last_fetch_ || *last_fetch_ != access.clock) last_fetch_ = std::make_shared<const Clock>(access.clock);
+    line = {last_fetch_, true};
+  }
   access.fetched = line.fetched;
   if (access.access.writes()) {
     access.dirties_line = !std::exchange(line.dirty, true);
@@ -55,7 +45,7 @@ void ScalarCache::flush(const CacheFlush& flush, uint64_t index) {
     drop_all();
     flushed_whole_ = true;
   } else if (flush.at.space == Space::GM) {
-    line_of(number) = {number, generation_};
+    line_of(number) = {nullptr, true};
   } else {
     return;
   }

@@ -26,19 +26,19 @@ class ScalarCache {
 
  private:
   struct Line {
-    int64_t number = -1;
-    uint64_t generation = 0;
+    // Null once it has been dropped.
     std::shared_ptr<const Clock> fetched;
+    bool known = false;
     bool dirty = false;
   };
+  static constexpr int64_t kPageLines = 8;
 
-  Line& line_of(int64_t number);
+  Line& line_of(int64_t number) { return pages_[number / kPageLines][number & (kPageLines - 1)]; }
   void drop_all();
 
-  // The lines last used, each in the place that its number gives it, and those that they have displaced.
-  std::vector<Line> lines_;
-  std::unordered_map<int64_t, Line> displaced_;
-  uint64_t generation_ = 1;
+  std::unordered_map<int64_t, std::array<Line, kPageLines>> pages_;
+  // Lines that are fetched with no synchronisation between them share their clock.
+  std::shared_ptr<const Clock> last_fetch_;
   bool flushed_whole_ = false;
   uint64_t last_store_ = 0;
   std::vector<uint64_t> whole_flushes_;

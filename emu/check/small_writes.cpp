@@ -5,23 +5,55 @@
 
 namespace ascemu::check {
 
+namespace {
+
+constexpr size_t kGenerationEntries = size_t{1} << 15;
+
+}  // namespace
+
+void SmallWrites::Generation::clear() {
+  for (const Entry& entry : entries) head_of(entry.write.bytes.begin / kBlockBytes) = 0;
+  entries.clear();
+}
+
+template <class IsReplaced>
+SmallWrites::Write& SmallWrites::Generation::add(int64_t block, IsReplaced&& is_replaced) {
+  heads.resize(kGenerationEntries);
+  uint32_t place = 0;
+  for (uint32_t* link = &head_of(block); *link != 0;) {
+    Entry& entry = entries[*link - 1];
+    is_replaced(entry.write) ? static_cast<void>(place = std::exchange(*link, entry.next))
+                             : static_cast<void>(link = &entry.next);
+  }
+  if (place == 0) {
+    entries.emplace_back();
+    place = entries.size();
+  }
+  entries[place - 1].next = std::exchange(head_of(block), place);
+  return entries[place - 1].write;
+}
+
+void SmallWrites::clear() {
+  for (Generation& generation : generations_) generation.clear();
+}
+
 uint64_t SmallWrites::add(const GmAccess& write, const Core& core) {
-  constexpr size_t kGenerationBlocks = size_t{1} << 15;
-  hull_ = generations_[0].empty() ? hull_of(write.access) : hull_.hull_with(hull_of(write.access));
-  if (generations_[0].size() >= kGenerationBlocks) generations_[1] = std::exchange(generations_[0], {});
+  hull_ = generations_[0].entries.empty() ? hull_of(write.access) : hull_.hull_with(hull_of(write.access));
+  if (generations_[0].entries.size() >= kGenerationEntries) {
+    generations_[1].clear();
+    std::swap(generations_[0], generations_[1]);
+  }
   ++count_;
   write.access.for_each_run([&](int64_t begin, int64_t end) {
     for (int64_t block = begin / kBlockBytes; block * kBlockBytes < end; ++block) {
       const Span bytes{std::max(begin, block * kBlockBytes), std::min(end, (block + 1) * kBlockBytes)};
-      std::vector<Write>& writes = generations_[0][block];
       // A counter's value stands for the atomic updates of all cores.
-      std::erase_if(writes, [&](const Write& old) {
+      Write& kept = generations_[0].add(block, [&](const Write& old) {
         return old.bytes.begin >= bytes.begin && old.bytes.end <= bytes.end &&
                (write.access.use != Use::Atomic || old.core == core.slot());
       });
-      writes.push_back({bytes, core.slot(), write.where, write.clock, count_});
-      std::memcpy(writes.back().replaced.data(), core.memory().at(raw_ref(Space::GM, bytes.begin)),
-                  bytes.end - bytes.begin);
+      kept = {bytes, core.slot(), write.where, write.clock, count_};
+      std::memcpy(kept.replaced.data(), core.memory().at(raw_ref(Space::GM, bytes.begin)), bytes.end - bytes.begin);
     }
   });
   return count_;
@@ -31,13 +63,14 @@ std::vector<SmallWrites::Write> SmallWrites::unordered_with(const Access& read, 
   std::vector<Write> found;
   if (!may_meet(read)) return found;
   read.for_each_run([&](int64_t begin, int64_t end) {
-    for (const auto& generation : generations_) {
-      for (int64_t block = begin / kBlockBytes; !generation.empty() && block * kBlockBytes < end; ++block) {
-        const auto writes = generation.find(block);
-        if (writes == generation.end()) continue;
-        for (const Write& write : writes->second) {
+    for (const Generation& generation : generations_) {
+      for (int64_t block = begin / kBlockBytes; !generation.entries.empty() && block * kBlockBytes < end; ++block) {
+        const Span bytes{std::max(begin, block * kBlockBytes), std::min(end, (block + 1) * kBlockBytes)};
+        for (uint32_t place = generation.heads[generation.place_of(block)]; place != 0;) {
+          const auto& [write, next] = generation.entries[place - 1];
+          place = next;
           const uint64_t index = write.where.index;
-          if (write.bytes.meets({begin, end}) && !reader.is_own(write.core, index) &&
+          if (write.bytes.meets(bytes) && !reader.is_own(write.core, index) &&
               reader.clock.of_other(write.core).done[write.where.pipe] < index) {
             found.push_back(write);
           }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
 #include <vector>
 
 #include "emu/check/gm_access.h"
@@ -24,20 +23,38 @@ class SmallWrites {
     std::array<std::byte, kBlockBytes> replaced{};
   };
 
-  void clear() { generations_ = {}; }
+  void clear();
   // Before the write executes. Returns its number.
   uint64_t add(const GmAccess& write, const Core& core);
   void end_round() { before_round_ = count_; }
   bool is_of_this_round(const Write& write) const { return write.number > before_round_; }
 
-  bool may_meet(const Access& read) const { return !generations_[0].empty() && hull_.meets(hull_of(read)); }
+  bool may_meet(const Access& read) const { return !generations_[0].entries.empty() && hull_.meets(hull_of(read)); }
   // Those that the read sees, and that do not happen before it.
   std::vector<Write> unordered_with(const Access& read, const Viewpoint& reader) const;
 
  private:
-  // By block, newest generation first. The older is dropped when the newer is full: a poll that misses its signal
-  // orders nothing, which can add a finding but never hide one.
-  std::array<std::unordered_map<int64_t, std::vector<Write>>, 2> generations_;
+  // A hash table by block, whose chains link entries by their place, counted from 1.
+  struct Generation {
+    struct Entry {
+      Write write;
+      uint32_t next = 0;
+    };
+
+    uint32_t& head_of(int64_t block) { return heads[place_of(block)]; }
+    size_t place_of(int64_t block) const { return (block + (block >> 16) * 40503) & (heads.size() - 1); }
+    void clear();
+    // An entry in the block's chain, in place of those that `is_replaced`.
+    template <class IsReplaced>
+    Write& add(int64_t block, IsReplaced&& is_replaced);
+
+    std::vector<uint32_t> heads;
+    std::vector<Entry> entries;
+  };
+
+  // Newest first. The older is dropped when the newer is full: a poll that misses its signal orders nothing, which can
+  // add a finding but never hide one.
+  std::array<Generation, 2> generations_;
   Span hull_;
   uint64_t count_ = 0;
   uint64_t before_round_ = 0;

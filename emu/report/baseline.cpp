@@ -27,7 +27,14 @@ std::string bare_code(std::string line) {
 // Of a finding as a report has it. Further sites only tell its history.
 Fingerprint fingerprint_of(const nlohmann::json& finding) {
   Fingerprint print{finding.at("kind")};
-  const nlohmann::json& sites = finding.at("sites");
+  nlohmann::json sites = finding.at("sites");
+  // Either side of a race between cores may be named first.
+  if (finding.at("kind") == "race" && sites.size() > 1 && sites[0].value("core", "") != sites[1].value("core", "")) {
+    const auto key = [](const nlohmann::json& site) {
+      return std::pair(site.value("pipe", ""), site.value("line", 0));
+    };
+    if (key(sites[1]) < key(sites[0])) std::swap(sites[0], sites[1]);
+  }
   for (size_t i = 0; i < std::min<size_t>(sites.size(), 2); ++i) {
     const nlohmann::json& site = sites.at(i);
     const std::string function = site.at("stack").empty() ? "" : site["stack"].at(0).at("function");

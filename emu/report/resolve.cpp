@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "emu/report/present.h"
@@ -35,12 +36,18 @@ std::string display_path(const std::string& file) {
 }
 
 std::string identity_of(const Finding& finding, const SiteTable& sites) {
-  std::string identity = public_name(finding.kind) + " " + public_name(finding.severity);
-  for (size_t i = 0; i < std::min<size_t>(finding.parties.size(), 2); ++i) {
-    const Frame& place = sites.stack(finding.parties[i].site).place();
-    identity += fmt::format(" {}:{}", place.file, place.line);
+  const std::vector<Party>& parties = finding.parties;
+  std::array<std::string, 2> places;
+  for (size_t i = 0; i < std::min(parties.size(), places.size()); ++i) {
+    const Frame& place = sites.stack(parties[i].site).place();
+    places[i] = fmt::format(" {}:{}", place.file, place.line);
   }
-  return identity;
+  // Neither side of a race between like cores comes first.
+  if (finding.kind == FindingKind::Race && parties.size() > 1 && parties[0].core && parties[1].core &&
+      parties[0].core->kind == parties[1].core->kind && parties[0].core->number != parties[1].core->number) {
+    std::ranges::sort(places);
+  }
+  return public_name(finding.kind) + " " + public_name(finding.severity) + places[0] + places[1];
 }
 
 std::vector<Finding> resolve_findings(const std::vector<Finding>& findings, const SiteTable& sites) {

@@ -108,17 +108,20 @@ TEST(Severities, AResultThatRestsOnFreshGmIsAnErrorAndPaddingIsAWarning) {
 }
 
 TEST(Severities, AnUninitialisedScalarIsAnErrorExceptInALoopOverATile) {
-  const auto findings_of = [](bool from_gm, bool stores) {
+  const auto findings_of = [](bool from_gm, bool stores, bool publishes = false) {
     Rig rig({.check = true});
     const Ref from = from_gm ? Rig::gm_ref(rig.allocate(32)) : ub(0);
+    const Ref out = Rig::gm_ref(rig.allocate(32));
     rig.run(CoreKind::AIV, [&] {
       const uint32_t value = get(from);
       if (stores) put(ub(64), value);
+      if (publishes) put(out, value);
     });
     return rig.findings();
   };
   EXPECT_THAT(findings_of(false, false), testing::ElementsAre(IsError(FindingKind::Uninitialized)));
   EXPECT_THAT(findings_of(false, true), testing::ElementsAre(IsWarning(FindingKind::Uninitialized)));
+  EXPECT_THAT(findings_of(false, true, true), testing::ElementsAre(IsError(FindingKind::Uninitialized)));
   EXPECT_THAT(findings_of(true, true), testing::ElementsAre(IsError(FindingKind::Uninitialized)));
 }
 
