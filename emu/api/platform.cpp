@@ -4,7 +4,7 @@
 
 #include "emu/system/session.h"
 #include "isa/host/platform_info.h"
-#include "isa/host/platform_intrinsics.h"
+#include "isa/host/platform_tables.h"
 
 namespace platform_ascendc {
 
@@ -41,8 +41,11 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
   }
 }
 
-void PlatformAscendC::GetCoreMemBw(const CoreMemType& /*memory*/, uint64_t& /*bytes_per_cycle*/) const {
-  ascemu::session::fail(ascemu::FindingKind::Unsupported, "ascemu does not model PlatformAscendC::GetCoreMemBw", "");
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytes_per_cycle) const {
+  const ascemu::Arch arch = chip_->generation.arch;
+  bytes_per_cycle = memory == CoreMemType::L2    ? ascemu::host::kL2Rates[arch]
+                    : memory == CoreMemType::HBM ? ascemu::host::kGmRates[arch]
+                                                 : 0;
 }
 
 SocVersion PlatformAscendC::GetSocVersion() const {
@@ -83,8 +86,6 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::st
   using ascemu::Space;
   using std::to_string;
   constexpr ascemu::EnumArray<ascemu::Arch, const char*> kFamilies{{"Ascend910B", "Ascend950", "Ascend310P"}};
-  // In bytes a cycle, for tilings that weigh copies against arithmetic.
-  constexpr ascemu::EnumArray<ascemu::Arch, const char*> kGmRates{{"32", "31", "17"}}, kL2Rates{{"110", "100", "114"}};
   const ascemu::Chip& part = platform_ascendc::PlatformAscendC(this).chip();
   const ascemu::Generation& table = part.generation;
   const std::map<std::string, std::string> settings = {
@@ -103,8 +104,8 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::st
       {"AICoreSpec.l0_a_size", to_string(table.bytes[Space::L0A])},
       {"AICoreSpec.l0_b_size", to_string(table.bytes[Space::L0B])},
       {"AICoreSpec.l0_c_size", to_string(table.bytes[Space::L0C])},
-      {"AICoreMemoryRates.ddr_rate", kGmRates[table.arch]},
-      {"AICoreMemoryRates.l2_rate", kL2Rates[table.arch]},
+      {"AICoreMemoryRates.ddr_rate", to_string(ascemu::host::kGmRates[table.arch])},
+      {"AICoreMemoryRates.l2_rate", to_string(ascemu::host::kL2Rates[table.arch])},
       {"AICoreSpec.bt_size", to_string(table.bytes[Space::BT])},
   };
   if (section == "AICoreintrinsicDtypeMap") {

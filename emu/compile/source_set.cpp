@@ -46,7 +46,7 @@ SourceSet::SourceSet(const Invocation& invocation, const std::filesystem::path& 
 
 void SourceSet::add(const std::filesystem::path& file) {
   const std::filesystem::path canonical = std::filesystem::weakly_canonical(file);
-  if (files_.contains(canonical) || is_shim_header(canonical)) return;
+  if (files_.contains(canonical) || (!files_.empty() && is_shim_header(canonical))) return;
   const SourceText& text = files_.emplace(canonical, read_file(file)).first->second;
   for (const Include& include : text.includes()) add_included(include, file.parent_path());
 }

@@ -47,7 +47,22 @@ void override_parameters(std::deque<ops::OpParamDef>& general, const std::deque<
   }
 }
 
+ops::AttrKind kind_by_spelling(const std::string& value) {
+  if (value == "true" || value == "false") return ops::AttrKind::Bool;
+  if (value.empty() || value.find_first_not_of("0123456789.e+-,[] ") != value.npos) return ops::AttrKind::String;
+  const bool is_list = value.find_first_of(",[") != value.npos;
+  if (value.find_first_of(".e") != value.npos) return is_list ? ops::AttrKind::ListFloat : ops::AttrKind::Float;
+  return is_list ? ops::AttrKind::ListInt : ops::AttrKind::Int;
+}
+
 }  // namespace
+
+void declare_given_attributes(ops::OpDef& definition, const std::vector<Named>& given) {
+  if (!definition.attributes.empty() || given.empty()) return;
+  for (const Named& attribute : given) definition.Attr(attribute.name.c_str()).kind = kind_by_spelling(attribute.value);
+  fmt::print(stderr, "ascemu: note: {} declares no attributes, so its host code gets those given, in their order\n",
+             definition.op_type);
+}
 
 ops::OpDef definition_for_chip(const OperatorRequest& request) {
   ops::OpDef definition = make_definition(request);
@@ -63,6 +78,7 @@ ops::OpDef definition_for_chip(const OperatorRequest& request) {
   override_parameters(definition.inputs, config.inputs);
   override_parameters(definition.outputs, config.outputs);
   configs = {config};
+  declare_given_attributes(definition, request.attributes);
   return definition;
 }
 

@@ -29,6 +29,11 @@ std::string_view last_word(std::string_view text) {
   return {std::find_if_not(text.rbegin(), text.rend(), is_in_word).base(), text.end()};
 }
 
+// A fallback runs an operator of a graph through aclnn.
+bool is_of_aclnn(const std::string& name) {
+  return name.starts_with("aclnn_") || (name.find("fallback") != name.npos && name.find("tiling") == name.npos);
+}
+
 // Parameters, and then a body or a constructor's initialisers.
 bool continues_as_definition(std::string_view after) {
   size_t at = after.find_first_not_of(" \t\r\n");
@@ -54,7 +59,7 @@ std::vector<std::filesystem::path> code_files_in(const std::filesystem::path& fo
   for (std::filesystem::recursive_directory_iterator entry(folder); entry != end(entry); ++entry) {
     const std::filesystem::path& path = entry->path();
     const std::string name = path.filename();
-    if (name.starts_with('.') || name.starts_with("aclnn_") || std::ranges::count(kOtherWork, name) != 0) {
+    if (name.starts_with('.') || is_of_aclnn(name) || std::ranges::count(kOtherWork, name) != 0) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file() &&
                (is_source(path) || path.extension() == ".h" || path.extension() == ".hpp")) {
@@ -71,6 +76,8 @@ bool registers(const std::string& text, const std::string& op_type, std::string_
     if (!before.ends_with('(')) return false;
     const std::string_view macro = last_word(without_trailing(before, "( "));
     const auto has = [macro](std::string_view part) { return macro.find(part) != macro.npos; };
+    // The AI CPU has its own copy of a tiling.
+    if (has("DEVICE_")) return false;
     return (has("REG") || has("IMPL")) && has(macro_part) && compile::SourceText(text).code()[before.size() - 1] == '(';
   });
 }

@@ -66,8 +66,6 @@ Project::Project(const fs::path& folder, const Generation& generation)
     const bool has_registration = text.mentions("OP_ADD") || text.mentions("IMPL_OP") || text.mentions("REGISTER_");
     if (flat && !text.mentions("OP_ADD") && !text.mentions("IMPL_OP")) continue;
     compile::append(op_types_, text.first_arguments_of("OP_ADD"));
-    // This kind runs an operator of a graph through aclnn.
-    if (file.stem().native().find("fallback") != std::string::npos && !text.mentions("Tiling(")) continue;
     if (text.mentions("OP_ADD") || is_in_build(file)) {
       host_sources_.push_back(file);
     } else if (has_registration) {
@@ -111,7 +109,7 @@ std::vector<fs::path> Project::nearby_sources(const std::set<std::string>& heade
     std::ranges::for_each(repository_->shared_source_folders(), add);
   }
   std::ranges::for_each(companions_.source_folders(), add);
-  std::vector<fs::path> sources;
+  std::vector<fs::path> sources = {compile::toolchain().headers / "isa/host/legacy_library.h"};
   for (const fs::path& folder : folders) add_sources_in(folder, sources);
   std::ranges::stable_partition(sources, [this](const fs::path& file) { return !is_for_another_chip(file); });
   return sources;

@@ -231,6 +231,7 @@ class TilingContext : public ExtendedKernelContext {
   // Every tensor is contiguous here.
   bool InputIsView(size_t /*index*/) const { return false; }
   bool DynamicInputIsView(size_t /*index*/, size_t /*instance*/) const { return false; }
+  int64_t GetInputOffset(size_t /*index*/) const { return 0; }
   const Stride* GetInputStride(size_t /*index*/) const { return nullptr; }
   const Stride* GetDynamicInputStride(size_t /*index*/, size_t /*instance*/) const { return nullptr; }
 

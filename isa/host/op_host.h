@@ -28,6 +28,7 @@
 #ifndef ASCEMU_KERNEL
 #include "isa/host/op_def.h"
 #include "isa/host/platform_info.h"
+#include "isa/host/toolkit_version.h"
 
 // Host code counts on these too.
 #define FMK_FUNC_HOST_VISIBILITY

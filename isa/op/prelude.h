@@ -1,12 +1,13 @@
 #pragma once
 
+#include "isa/host/toolkit_version.h"
 #include "isa/kernel/keywords.h"
 
 // What the vendor's build puts ahead of an operator's kernel. `ascemu op` and `ascemu launch` include this first.
 
-#define ASC_DEVKIT_MAJOR 9
-#define ASC_DEVKIT_MINOR 1
-#define ASC_DEVKIT_VERSION_NUM 90100000
+#define ASC_DEVKIT_MAJOR ASCEMU_TOOLKIT_MAJOR
+#define ASC_DEVKIT_MINOR ASCEMU_TOOLKIT_MINOR
+#define ASC_DEVKIT_VERSION_NUM ASCEMU_TOOLKIT_VERSION
 #define ASCENDC_TPL_KERNEL
 // DT_FLOAT and the like, as macros for #if.
 #include "ascemu_type_codes.h"

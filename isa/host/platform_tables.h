@@ -6,6 +6,10 @@
 
 namespace ascemu::host {
 
+// Bytes a cycle for one core, as the vendor's platform files tell tilings that weigh copies against arithmetic.
+inline constexpr EnumArray<Arch, uint32_t> kGmRates{{32, 31, 17}};
+inline constexpr EnumArray<Arch, uint32_t> kL2Rates{{110, 100, 114}};
+
 // The types that an instruction takes, as the vendor's platform files spell them; tilings tell generations apart by
 // these. Empty if the generation lacks the instruction, and null if this table does.
 inline const char* types_of_intrinsic(std::string_view name, Arch arch) {

@@ -1,0 +1,12 @@
+#pragma once
+
+// The release of the vendor's toolkit that ascemu stands for.
+#define ASCEMU_TOOLKIT_MAJOR 9
+#define ASCEMU_TOOLKIT_MINOR 1
+#define ASCEMU_TOOLKIT_VERSION 90100000
+
+// Every package has that version.
+extern "C" inline int aclsysGetVersionNum(const char* /*package*/, int* version) {
+  *version = ASCEMU_TOOLKIT_VERSION;
+  return 0;
+}
