@@ -215,6 +215,19 @@ std::optional<KernelText> kernel_at(std::string_view code, size_t keyword) {
   return kernel;
 }
 
+// A kernel type that is stated outside any function becomes a mark on each kernel after it.
+std::string with_kernel_type_on_kernels(std::string text) {
+  constexpr std::string_view kStatement = "\nKERNEL_TASK_TYPE_DEFAULT(", kKernel = "__global__";
+  if (text.find(kStatement) == kNowhere) return text;
+  const std::string code = code_of(text);
+  const size_t begin = code.find(kStatement), end = code.find(')', begin);
+  if (end == kNowhere || !at_file_scope(code, begin)) return text;
+  const size_t type = begin + kStatement.size();
+  const std::string mark = "ASCEMU_MARK(\"ascemu.type\", " + code.substr(type, end - type) + ") ";
+  for (size_t at = code.size(); (at = code.rfind(kKernel, at - 1)) != kNowhere && at > end;) text.insert(at, mark);
+  return text.erase(begin + 1, end - begin);
+}
+
 // What follows the # of each directive.
 std::vector<std::string_view> directives_in(std::string_view code) {
   std::vector<std::string_view> found;
@@ -325,7 +338,7 @@ std::string SourceText::rewritten(bool keep_launches) const {
     copied = replacement->end;
     at = copied - 1;
   }
-  return result + text_.substr(copied);
+  return with_kernel_type_on_kernels(result + text_.substr(copied));
 }
 
 }  // namespace ascemu::compile

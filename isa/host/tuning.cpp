@@ -1,6 +1,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <unordered_map>
 
 #include "isa/host/context.h"
 
@@ -37,16 +38,41 @@ using MakeKey = std::function<bool(const gert::TilingContext*, std::shared_ptr<v
 using WriteKey = std::function<bool(const std::shared_ptr<void>&, size_t, ge::AscendString&)>;
 using ReadKey = std::function<bool(std::shared_ptr<void>&, size_t&, const ge::AscendString&)>;
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a class.
-#define ASCEMU_BANK_KEY_REGISTRY(Name)                                                 \
-  struct Name {                                                                        \
-    Name(const ge::AscendString& op_type, const MakeKey& make);                        \
-    Name(const ge::AscendString& op_type, const WriteKey& write, const ReadKey& read); \
-  };                                                                                   \
-  Name::Name(const ge::AscendString&, const MakeKey&) {}                               \
-  Name::Name(const ge::AscendString&, const WriteKey&, const ReadKey&) {}
+// Host code reads the registry with its own declaration, so the members have the order that they have there.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument ends names.
+#define ASCEMU_BANK_KEY_REGISTRY(V)                                                                          \
+  struct OpBankKeyFuncInfo##V {                                                                              \
+    const MakeKey& GetBankKeyConvertFunc##V() const;                                                         \
+    const WriteKey& GetBankKeyParseFunc##V() const;                                                          \
+    const ReadKey& GetBankKeyLoadFunc##V() const;                                                            \
+    ge::AscendString op_type;                                                                                \
+    MakeKey make;                                                                                            \
+    WriteKey write;                                                                                          \
+    ReadKey read;                                                                                            \
+  };                                                                                                         \
+  const MakeKey& OpBankKeyFuncInfo##V::GetBankKeyConvertFunc##V() const { return make; }                     \
+  const WriteKey& OpBankKeyFuncInfo##V::GetBankKeyParseFunc##V() const { return write; }                     \
+  const ReadKey& OpBankKeyFuncInfo##V::GetBankKeyLoadFunc##V() const { return read; }                        \
+  struct OpBankKeyFuncRegistry##V {                                                                          \
+    using Table = std::unordered_map<ge::AscendString, OpBankKeyFuncInfo##V>;                                \
+    OpBankKeyFuncRegistry##V(const ge::AscendString& op_type, const MakeKey& make);                          \
+    OpBankKeyFuncRegistry##V(const ge::AscendString& op_type, const WriteKey& write, const ReadKey& read);   \
+    static Table& RegisteredOpFuncInfo##V();                                                                 \
+  };                                                                                                         \
+  OpBankKeyFuncRegistry##V::Table& OpBankKeyFuncRegistry##V::RegisteredOpFuncInfo##V() {                     \
+    static Table table;                                                                                      \
+    return table;                                                                                            \
+  }                                                                                                          \
+  OpBankKeyFuncRegistry##V::OpBankKeyFuncRegistry##V(const ge::AscendString& op_type, const MakeKey& make) { \
+    RegisteredOpFuncInfo##V()[op_type].make = make;                                                          \
+  }                                                                                                          \
+  OpBankKeyFuncRegistry##V::OpBankKeyFuncRegistry##V(const ge::AscendString& op_type, const WriteKey& write, \
+                                                     const ReadKey& read) {                                  \
+    RegisteredOpFuncInfo##V()[op_type].write = write;                                                        \
+    RegisteredOpFuncInfo##V()[op_type].read = read;                                                          \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
-ASCEMU_BANK_KEY_REGISTRY(OpBankKeyFuncRegistry)
-ASCEMU_BANK_KEY_REGISTRY(OpBankKeyFuncRegistryV2)
+ASCEMU_BANK_KEY_REGISTRY()
+ASCEMU_BANK_KEY_REGISTRY(V2)
 
 }  // namespace tuningtiling

@@ -99,14 +99,15 @@ forward_headers(include/graph/types graph/ascend_string graph/ge_error_codes gra
 forward_headers(host/platform_info platform/platform_info platform/platform_info_def)
 # Production kernels also reach past the public headers.
 forward_headers(include/kernel_operator impl/dav_c220/kernel_operator_reg_others_impl std/algorithm std/tuple
+                kernel_pop_stack_buffer lib/std/tuple
                 std/type_traits std/utility)
 forward_headers(include/tiling/template_argument ascendc/host_api/tiling/template_argument
                 utils/tiling/template_argument)
 forward_headers(include/lib/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf
                 lib/matmul/matmul lib/matmul/matmul_intf adv_api/matmul/constant_tiling adv_api/matmul/matmul_client
-                lib/matrix/matmul/matmul)
+                lib/matmul/constant_tiling lib/matrix/matmul/matmul)
 forward_headers(library/matmul/config adv_api/matmul/matmul_config adv_api/matmul/tiling lib/matmul/tiling
-                lib/matrix/matmul/tiling)
+                lib/matrix/matmul/tiling matmul/matmul_config matmul/tiling)
 foreach(folder adv_api lib tiling)
   forward_headers(include/tiling/matmul_tiling ${folder}/matmul/bmm_tiling ${folder}/matmul/matmul_tiling
                   ${folder}/matmul/matmul_tiling_base ${folder}/matmul/matmul_tilingdata)

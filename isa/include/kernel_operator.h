@@ -43,6 +43,7 @@
 #include "isa/library/api/softmax.h"
 #include "isa/library/api/sorting.h"
 #include "isa/op/constant_tiling.h"
+#include "isa/op/internals.h"
 #include "isa/op/tiling_key.h"
 #include "isa/op/type_names.h"
 #include "isa/op/utilities.h"

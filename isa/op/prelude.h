@@ -50,6 +50,12 @@ ASCEMU_TILING_STRUCTS
 #endif
 #define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(ASCEMU_KEYED_TILING, name, address)
 
+// The vendor's build generates this with the tiling structs.
+template <class... None>
+__aicore__ inline void copy_data_align64(void* to, const void* from, int64_t bytes, None... /*none*/) {
+  __builtin_memcpy(to, from, bytes);
+}
+
 namespace ascemu::shim {
 
 // Kernels pass the member, as the documents show, or its address.

@@ -220,8 +220,9 @@ ASCEMU_ONLY_3510 void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& 
   call.dense(counted_mask(count), dst.ref(), src.ref());
 }
 
-template <class T, bool isSetMask = true>
-ASCEMU_ONLY_3510 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+// Kernels for the older chips define this for themselves, and the empty pack lets theirs win.
+template <class T, bool isSetMask = true, class... None, class = std::enable_if_t<sizeof...(None) == 0>>
+ASCEMU_ONLY_3510 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, None... /*none*/) {
   ascemu::shim::lane_call<T>(ascemu::LaneOp::Copy).dense(ascemu::shim::counted_mask(count), dst.ref(), src.ref());
 }
 

@@ -2,7 +2,7 @@
 
 #include "isa/kernel/cube/lower.h"
 #include "isa/library/matmul/object.h"
-#include "isa/library/matmul/types.h"
+#include "isa/library/matmul/utilities.h"
 #include "isa/model/insn/group.h"
 
 #define MATMUL_POLICY_DEFAULT_OF(DEFAULT) \
@@ -160,6 +160,8 @@ class MatmulImpl {
   void WaitIterateAll() { object_.await_whole(); }
 
   void SetBatchNum(int32_t a, int32_t b) { batch_a_ = a, batch_b_ = b; }
+  // How many products the vendor's library gathers in L0C before it copies them out.
+  void SetNBatchOutNum(int32_t /*products*/) {}
   // The form for the cube core has a bool where the other has batchA.
   template <bool sync = true, bool waits = false, class Tensor, class First>
   void IterateBatch(const Tensor& c, First first, uint32_t second, bool sequential, uint32_t a_stride = 0,

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "isa/kernel/cube/intrinsics.h"
+#include "isa/kernel/cube/load_3d.h"
+#include "isa/kernel/cube/mmad.h"
+#include "isa/kernel/system/constants.h"
+#include "isa/kernel/vector/mask.h"
+
+// Names from behind the vendor's public headers, which the attention and convolution kernels reach for.
+
+namespace AscendC {
+
+inline constexpr uint32_t FLOAT_NUM_PER_BLK = ONE_BLK_FLOAT_NUM;
+inline constexpr uint32_t HALF_NUM_PER_BLK = ONE_BLK_HALF_NUM;
+inline constexpr uint32_t SCALAR_STACK_DEPTH = 8;
+inline constexpr uint8_t SOFTMAX_BASIC_TILE_NUM = 8;
+inline constexpr uint32_t SOFTMAX_SHAPE_NZ_BASIC_COUNT = ascemu::kFractalRows;
+
+struct ReduceLastND {
+  uint32_t originalSrcM, originalSrcK, srcM, srcK, dstM, dstK;
+};
+
+inline constexpr uint32_t DROPOUT_MODE_BYTE_MISALIGN = 1;
+inline constexpr uint32_t DROPOUT_MODE_BYTE_ALIGN = 2;
+inline constexpr uint32_t DROPOUT_MODE_BIT_ALIGN = 3;
+inline constexpr uint32_t DROPOUT_MODE_BIT_MISALIGN = 4;
+
+// Prepares for DropOut with isInitBitMode. Ours sets up its own selection in every call.
+template <class... Scratch>
+void DropOutBitModeInit(const Scratch&... /*scratch*/) {
+  ResetMask();
+}
+
+template <class... Operands>
+void MmadImpl(const Operands&... operands) {
+  Mmad(operands...);
+}
+
+template <class T, class Params>
+void LoadDataImpl(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {
+  LoadData(dst, src, params);
+}
+
+template <class T, const IsResetLoad3dConfig& config, class Params>
+void LoadDataImpl(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {
+  LoadData<T, config>(dst, src, params);
+}
+
+inline void SetNdParaImpl(uint64_t config) {
+  if constexpr (ascemu::shim::kOnCube) set_nd_para(config);
+}
+
+}  // namespace AscendC
