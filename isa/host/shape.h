@@ -47,6 +47,8 @@ class Stride : public Shape {
  public:
   using Shape::Shape;
   int64_t GetStride(size_t axis) const { return GetDim(axis); }
+  void SetStride(size_t axis, int64_t stride) { SetDim(axis, stride); }
+  Stride& AppendStride(int64_t stride) { return static_cast<Stride&>(AppendDim(stride)); }
 };
 
 template <class T>

@@ -113,8 +113,10 @@ int TestSummary::status(std::span<const CaseResult> results) const {
 std::string TestSummary::causes(Outcome outcome, std::span<const CaseResult> results) const {
   std::map<std::string, std::vector<const CaseResult*>> by_cause;
   for (const CaseResult& result : results) {
-    if (result.outcome == outcome && !result.cause.empty() && !is_known(result))
-      by_cause[result.cause].push_back(&result);
+    if (result.outcome != outcome || result.cause.empty() || is_known(result)) continue;
+    // Progress and the report name each bad row, and here the first stands for its file.
+    const bool is_row = outcome == Outcome::BadRow;
+    by_cause[is_row ? result.source.substr(0, result.source.rfind(':')) : result.cause].push_back(&result);
   }
   std::vector<std::vector<const CaseResult*>> groups;
   groups.reserve(by_cause.size());

@@ -1,5 +1,6 @@
 #include "emu/op/cases/choice.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <set>
@@ -9,6 +10,7 @@
 #include "emu/op/cases/simple_cases.h"
 #include "emu/op/cases/table.h"
 #include "emu/op/cases/tiling_tests.h"
+#include "emu/op/cases/verdict.h"
 
 namespace ascemu::op {
 namespace {
@@ -38,14 +40,14 @@ class Chooser {
       }
     }
     if (runnable_ == 0 && !has_enough()) {
-      const auto accepts = [this](const Case& call) { return is_accepted(call); };
+      const auto accepts = [this](Case& call) { return accept_simple(call); };
       take(simple_cases(loaded_.definition(), accepts, filters_.empty() ? options_.cases_each : SIZE_MAX),
            Trust::Stated);
     }
     const auto is_everything = [](const CaseFilter& filter) { return filter.cases == "*"; };
     if (runnable_ == 0 && (filters_.empty() || std::ranges::any_of(filters_, is_everything))) {
       chosen_.emplace_back().settle(Outcome::Skipped,
-                                    "it ships no case that can run, and its tiling takes no simple one");
+                                    "no case of its own can run, and no simple one: " + first_refusal_);
     }
     return std::move(chosen_);
   }
@@ -73,25 +75,46 @@ class Chooser {
     return cases;
   }
 
-  // In a copy of this process, since host code crashes on what it does not expect.
-  bool is_accepted(const Case& stated) const {
+  // In a copy of this process, since host code crashes on what it does not expect. Returns whether each output has
+  // the shape of the first input, or nothing if the case is refused.
+  std::optional<bool> try_tiling(const Case& stated) {
+    constexpr int kRefused = 1;
+    constexpr int kOtherShapes = 4;
+    const std::filesystem::path errors = request_.scratch / "trial";
     const auto trial = [&] {
       alarm(kTrialSeconds);
+      dup2(creat(errors.c_str(), 0666), STDERR_FILENO);
       try {
         OperatorRequest request = request_;
         stated.add_arguments(loaded_.definition(), request);
-        OperatorCall(loaded_.definition(), loaded_.functions(), request).tile();
-      } catch (const std::exception&) {
-        _exit(1);
+        OperatorCall call(loaded_.definition(), loaded_.functions(), request);
+        call.tile();
+        const auto is_like_first = [&](const Buffer& it) { return it.tensor.shape == call.buffers()[0].tensor.shape; };
+        _exit(std::ranges::all_of(call.buffers(), is_like_first) ? 0 : kOtherShapes);
+      } catch (const std::exception& error) {
+        fmt::print(stderr, "error: {}\n", error.what());
       }
-      _exit(0);
+      _exit(kRefused);
       return 0;
     };
-    return Child(trial).wait().status == 0;
+    const int status = Child(trial).wait().status;
+    if (status == 0 || status == kOtherShapes) return status == 0;
+    if (first_refusal_.empty()) first_refusal_ = first_build_error(read_file(errors));
+    return std::nullopt;
+  }
+
+  bool is_accepted(const Case& stated) { return try_tiling(stated).has_value(); }
+
+  // Few tilings check how the shapes of several inputs must be related.
+  bool accept_simple(Case& call) {
+    const std::optional<bool> is_elementwise = try_tiling(call);
+    const auto inputs = std::ranges::count_if(call.inputs, [](const auto& operand) { return !operand.empty(); });
+    if (is_elementwise == false && inputs > 1) call.guess = "the shapes";
+    return is_elementwise.has_value();
   }
 
   // A tiling seldom reads what its test says of the outputs, so that is often wrong, and inference knows better.
-  bool accept_with_inference(Case& call) const {
+  bool accept_with_inference(Case& call) {
     Case inferred = call;
     for (const bool keeps_types : {true, false}) {
       for (std::vector<CaseTensor>& operand : inferred.outputs) {
@@ -150,6 +173,7 @@ class Chooser {
   std::set<std::string> names_;
   std::vector<Case> chosen_;
   size_t runnable_ = 0;
+  std::string first_refusal_;
 };
 
 }  // namespace

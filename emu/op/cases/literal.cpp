@@ -16,6 +16,9 @@ class LiteralReader {
 
   Literal whole() {
     Literal result = next_letter() == '\0' ? Literal{} : value(0);
+    // A tuple needs no parentheses.
+    if (next_letter() == ',') result = {.kind = Kind::List, .items = {result}};
+    while (take(',') && next_letter() != '\0') result.items.push_back(value(0));
     if (next_letter() != '\0') unexpected();
     return result;
   }

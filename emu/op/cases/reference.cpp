@@ -79,8 +79,8 @@ std::vector<Exchanged> describe_tensors(const ops::OpDef& definition, const Case
                     fmt::format("input{}", tensors.size()), fmt::format("result{}", tensors.size())});
       const gert::Tensor& described = call.description_of(buffer);
       const gert::Shape& origin = described.GetOriginShape();
-      std::vector<double> range;
-      if (own != nullptr) range.assign(own->range.begin(), own->range.end());
+      std::vector<double> range = {-1, 1};
+      if (own != nullptr && !own->range.empty()) range.assign(own->range.begin(), own->range.end());
       as_given.push_back({{"file", tensor.input_file},
                           {"type", buffer.tensor.type->name},
                           {"shape", buffer.tensor.shape},

@@ -114,8 +114,7 @@ std::vector<Case> typed_cases(const ops::OpDef& definition) {
   return cases;
 }
 
-std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function<bool(const Case&)>& accepts,
-                               size_t wanted) {
+std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function<bool(Case&)>& accepts, size_t wanted) {
   // A search that fails for a few types fails for all.
   constexpr int kFruitlessTypes = 3;
   std::vector<Recipe> recipes = recipes_for(definition);
@@ -132,13 +131,16 @@ std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function
     if (cases.size() == wanted || fruitless == kFruitlessTypes) break;
     if (call.settled || side.empty() || !seen.insert(side[0][0].type).second) continue;
     call.name = "simple_" + call.name;
-    const auto found =
-        std::ranges::find_if(recipes, [&](auto& it) { return accepts(follow_recipe(definition, call, it)); });
+    Case shaped;
+    const auto found = std::ranges::find_if(recipes, [&](const Recipe& recipe) {
+      shaped = follow_recipe(definition, call, recipe);
+      return accepts(shaped);
+    });
     if (found == recipes.end()) {
       ++fruitless;
       continue;
     }
-    cases.push_back(follow_recipe(definition, call, *found));
+    cases.push_back(std::move(shaped));
     std::rotate(recipes.begin(), found, found + 1);
   }
   return cases;

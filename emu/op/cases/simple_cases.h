@@ -11,7 +11,6 @@ std::vector<Case> typed_cases(const ops::OpDef& definition);
 void make_up_attributes(const ops::OpDef& definition, size_t attempt, Case& call);
 
 // At most `wanted` cases that `accepts` agrees to, one for each type of the first input.
-std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function<bool(const Case&)>& accepts,
-                               size_t wanted);
+std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function<bool(Case&)>& accepts, size_t wanted);
 
 }  // namespace ascemu::op

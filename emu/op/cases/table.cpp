@@ -221,6 +221,9 @@ class RowReader {
   }
 
   void read_precisions(const Literal& limits, Case& call) const {
+    if (limits.is_list() && text("absolute_precision").find_first_of("([") == std::string::npos) {
+      refuse("write a decimal point, or put several numbers in parentheses");
+    }
     for_each_tensor(limits, false, output_places_, call.outputs, [](const Literal& limit, CaseTensor& tensor) {
       if (limit_of(limit) != kFillerPrecision) tensor.tolerance.absolute = limit_of(limit);
     });

@@ -51,8 +51,7 @@ std::filesystem::path build_tests(const std::filesystem::path& file, const Proje
   Request with_helpers = request;
   compile::Words& flags = with_helpers.flags.flags;
   // Helpers define `private` away, which <any> does not survive.
-  compile::append(
-      flags, {"-DASCEMU_TILING_TEST", "-include", "any", "-I", compile::toolchain().headers / "generated/testing"});
+  compile::append(flags, {"-DASCEMU_TILING_TEST", "-include", "any"});
   std::vector<compile::Input> inputs = {{file, compile::Language::HostCxx}};
   if (const auto [helpers, root] = find_test_helpers(file); !helpers.empty()) {
     compile::append(flags, {"-I", helpers, "-I", root});
@@ -64,6 +63,7 @@ std::filesystem::path build_tests(const std::filesystem::path& file, const Proje
     }
   }
   compile::Invocation invocation = host_invocation(with_helpers, project);
+  invocation.flags.push_back("-I" + (compile::toolchain().headers / "generated/testing").string());
   invocation.inputs = std::move(inputs);
   invocation.inputs.push_back({"-Wl,--gc-sections,-z,lazy,-Bsymbolic,--allow-multiple-definition"});
   invocation.product = compile::Product::SharedLibrary;
