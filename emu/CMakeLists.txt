@@ -7,7 +7,11 @@ find_package(Threads REQUIRED)
 # Shared, so that linking a user's program takes no time.
 add_library(ascemu SHARED $<TARGET_OBJECTS:ascemu_isa>)
 target_link_libraries(ascemu PUBLIC fmt::fmt PRIVATE Boost::context hwy::hwy Threads::Threads xxhash zstd)
-target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions)
+# Programs hold the layouts of our structs, so the loader must refuse one that another version has built.
+file(CONFIGURE OUTPUT versions.map CONTENT "ASCEMU_${PROJECT_VERSION} { global: *; };\n")
+# It is never unloaded, since it leaves handlers for exit and fork.
+target_link_options(ascemu PRIVATE LINKER:-Bsymbolic-functions,-z,nodelete
+                    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/versions.map)
 # The runtime of a sanitizer comes with the program.
 if(NOT ASCEMU_SANITIZE)
   target_link_options(ascemu PRIVATE LINKER:--no-undefined)
@@ -20,6 +24,8 @@ foreach(job api base check data execute issue machine report system timing trace
   target_link_libraries(ascemu_${job} PRIVATE fmt::fmt hwy::hwy)
   target_sources(ascemu PRIVATE $<TARGET_OBJECTS:ascemu_${job}>)
 endforeach()
+
+set_source_files_properties(api/older_programs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-plt)
 
 # These include themselves once per instruction set: AVX-512, AVX2 or NEON, and portable code.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)

@@ -33,7 +33,7 @@ class Device {
   }
 
   aclrtStream stream() const { return stream_; }
-  void wait() const { require(aclrtSynchronizeStream(stream_), "aclrtSynchronizeStream"); }
+  void wait() const { require(aclrtSynchronizeDevice(), "aclrtSynchronizeDevice"); }
 
  private:
   aclrtStream stream_ = nullptr;

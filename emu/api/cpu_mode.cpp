@@ -1,40 +1,38 @@
+#include "isa/op/cpu_mode.h"
+
 #include <fmt/core.h>
 
-#include <map>
-#include <mutex>
+#include <algorithm>
 
-#include "emu/system/session.h"
-#include "isa/op/cpu_mode.h"
+#include "emu/api/current.h"
 
 namespace {
 
-namespace session = ascemu::session;
-using ascemu::HostEvent;
-
-std::mutex host_memory_mutex;
-// The sizes of what GmAlloc has returned.
-std::map<const std::byte*, size_t> host_memory;
+// A harness of this kind knows nothing of devices or error codes.
+void call_for_harness(const char* name, const std::function<ascemu::Status(ascemu::System&)>& work) {
+  using namespace ascemu;
+  api::call([&](System& system) {
+    Status status = system.set_default_device(0);
+    if (status.ok()) status = work(system);
+    if (status.failure == Failure::OutOfMemory || status.failure == Failure::BadArgument) {
+      system.report(FindingKind::BadOperand, fmt::format("{} fails: {}", name, status.message), "");
+    }
+    return status;
+  });
+}
 
 }  // namespace
 
 void* AscendC::GmAlloc(size_t bytes) {
   // The vendor's mapping ends on a page, and harnesses count on room for a tail's whole block.
   bytes = ascemu::round_up(std::max<size_t>(bytes, 1), ascemu::kBlockBytes);
-  void* memory = session::allocate(bytes);
-  if (memory == nullptr) {
-    session::fail(ascemu::FindingKind::BadOperand, fmt::format("GmAlloc has no room for {} more bytes", bytes), "");
-  }
-  const std::lock_guard lock(host_memory_mutex);
-  host_memory.emplace(static_cast<std::byte*>(memory), bytes);
+  void* memory = nullptr;
+  call_for_harness("GmAlloc", [&](ascemu::System& system) { return system.allocate_shared(bytes, memory); });
   return memory;
 }
 
 void AscendC::GmFree(void* memory) {
-  const std::optional<int64_t> offset = session::gm_offset(memory);
-  if (!offset) session::fail(ascemu::FindingKind::BadOperand, "GmFree got a pointer that is not from GmAlloc", "");
-  session::apply({.kind = HostEvent::Kind::Free, .offset = *offset});
-  const std::lock_guard lock(host_memory_mutex);
-  host_memory.erase(static_cast<std::byte*>(memory));
+  call_for_harness("GmFree", [=](ascemu::System& system) { return system.free(memory); });
 }
 
 void AscendC::SetKernelMode(KernelMode mode) {
@@ -44,15 +42,8 @@ void AscendC::SetKernelMode(KernelMode mode) {
   ascemu::shim::launch_settings().kernel_type = kTypes[static_cast<int>(mode)];
 }
 
-// Nobody sees the host's stores, so all of this memory counts as written just before the launch.
 void ascemu_launch_on_host_memory(int64_t blocks) {
-  const std::lock_guard lock(host_memory_mutex);
-  for (const auto& [memory, bytes] : host_memory) {
-    const std::vector<std::byte> contents(memory, memory + bytes);
-    session::apply({.kind = HostEvent::Kind::Write,
-                    .offset = *session::gm_offset(memory),
-                    .bytes = static_cast<int64_t>(bytes),
-                    .data = contents});
-  }
+  ascemu::api::call([](ascemu::System& system) { return system.set_default_device(0); });
   ascemu::shim::launch(blocks);
+  aclrtSynchronizeStream(nullptr);
 }

@@ -1,8 +1,7 @@
 #include <map>
-#include <memory>
 #include <mutex>
 
-#include "emu/system/session.h"
+#include "emu/api/current.h"
 #include "isa/host/platform_info.h"
 #include "isa/host/platform_tables.h"
 
@@ -12,7 +11,7 @@ using ascemu::CoreKind;
 using ascemu::Space;
 
 PlatformAscendC::PlatformAscendC(fe::PlatFormInfos* platform)
-    : chip_(platform != nullptr && platform->chip != nullptr ? platform->chip : &ascemu::session::chip()) {}
+    : chip_(platform != nullptr && platform->chip != nullptr ? platform->chip : &ascemu::api::system().chip()) {}
 
 uint32_t PlatformAscendC::GetCoreNumAic() const { return chip_->cores(CoreKind::AIC); }
 
@@ -36,7 +35,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
     case CoreMemType::FB: bytes = table.bytes[Space::FB]; break;
     case CoreMemType::BT: bytes = table.bytes[Space::BT]; break;
     case CoreMemType::L2: bytes = uint64_t{chip_->l2_mib} << 20; break;
-    case CoreMemType::HBM: bytes = uint64_t{chip_->gm_gib} << 30; break;
+    case CoreMemType::HBM: bytes = chip_->gm_bytes(); break;
     default: bytes = 0;
   }
 }
@@ -51,22 +50,29 @@ void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytes_pe
 SocVersion PlatformAscendC::GetSocVersion() const {
   constexpr ascemu::EnumArray<ascemu::Arch, SocVersion> kVersions{
       {SocVersion::ASCEND910B, SocVersion::ASCEND950, SocVersion::ASCEND310P}};
+  // An A3 gives the value of an A2, so that they can share binaries.
+  if (std::string_view(chip_->family) == "350") return SocVersion::ASCEND350;
   return kVersions[chip_->generation.arch];
 }
 
 NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(chip_->generation.npu_arch); }
 
-uint32_t PlatformAscendC::GetVecRegLen() const { return ascemu::kRepeatBytes; }
+uint32_t PlatformAscendC::GetVecRegLen() const {
+  return chip_->generation.has_vector_registers ? ascemu::kRepeatBytes : 0;
+}
 
 PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_name) {
   static std::mutex mutex;
-  static std::unique_ptr<PlatformAscendC> instance;
+  static std::map<const ascemu::Chip*, PlatformAscendC> instances;
+  // By the chip that is being emulated, since a process may have several.
+  const ascemu::Chip* emulated = &ascemu::api::system().chip();
   const std::lock_guard lock(mutex);
-  if (instance == nullptr) {
-    fe::PlatFormInfos platform{soc_name != nullptr ? ascemu::find_chip(soc_name) : &ascemu::session::chip()};
-    if (platform.chip != nullptr) instance = std::make_unique<PlatformAscendC>(&platform);
+  if (!instances.contains(emulated)) {
+    fe::PlatFormInfos platform{soc_name != nullptr ? ascemu::find_chip(soc_name) : emulated};
+    if (platform.chip == nullptr) return nullptr;
+    instances.emplace(emulated, PlatformAscendC(&platform));
   }
-  return instance.get();
+  return &instances.at(emulated);
 }
 
 }  // namespace platform_ascendc
@@ -85,17 +91,17 @@ uint32_t fe::PlatFormInfos::GetCoreNumByType(const std::string& core_type) {
 bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) {
   using ascemu::Space;
   using std::to_string;
-  constexpr ascemu::EnumArray<ascemu::Arch, const char*> kFamilies{{"Ascend910B", "Ascend950", "Ascend310P"}};
   const ascemu::Chip& part = platform_ascendc::PlatformAscendC(this).chip();
   const ascemu::Generation& table = part.generation;
   const std::map<std::string, std::string> settings = {
       {"version.SoC_version", std::string("Ascend") + part.name},
-      {"version.Short_SoC_version", kFamilies[table.arch]},
+      {"version.Short_SoC_version", std::string("Ascend") + part.family},
       {"version.NpuArch", to_string(table.npu_arch)},
       {"SoCInfo.ai_core_cnt", to_string(part.cube_cores)},
       {"SoCInfo.cube_core_cnt", to_string(part.cube_cores)},
       {"SoCInfo.vector_core_cnt", to_string(part.vector_units())},
       {"SoCInfo.cube_vector_combine", table.unified() ? "fuse" : "split"},
+      {"SoCInfo.memory_size", to_string(part.gm_bytes())},
       {"SoCInfo.l2_size", to_string(uint64_t{part.l2_mib} << 20)},
       {"AICoreSpec.cube_freq", to_string(part.mhz)},
       {"AICoreSpec.ub_size", to_string(table.usable_ub_bytes())},
@@ -115,7 +121,8 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::st
   // The vendor's files lack it too: it is a misspelling that some tilings try first.
   if (name == "version.Soc_version") return false;
   if (!settings.contains(name)) {
-    ascemu::session::fail(ascemu::FindingKind::Unsupported, "ascemu does not model the platform setting " + name, "");
+    ascemu::api::unsupported("the platform setting " + name);
+    return false;
   }
   value = settings.at(name);
   return true;

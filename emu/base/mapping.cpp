@@ -1,16 +1,45 @@
 #include "emu/base/mapping.h"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 
 namespace ascemu {
 
+size_t page_bytes() {
+  static const size_t bytes = sysconf(_SC_PAGESIZE);
+  return bytes;
+}
+
+std::optional<uint64_t> address_space_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur == RLIM_INFINITY ? std::nullopt : std::optional(limit.rlim_cur);
+}
+
+std::string address_space_hint(uint64_t bytes) {
+  const std::optional<uint64_t> limit = address_space_limit();
+  uint64_t pages = 0;
+  if (limit) std::ifstream("/proc/self/statm") >> pages;
+  // With a margin for the heap, and for rounding up.
+  const uint64_t needed_kib = (pages * page_bytes() >> 10) + (bytes >> 10) + (64 << 10);
+  if (!limit || needed_kib <= *limit >> 10) return "";
+  return fmt::format("; it needs `ulimit -v {}`, and has {}", needed_kib, *limit >> 10);
+}
+
 Mapping::Mapping(size_t bytes, uintptr_t preferred) : bytes_(bytes) {
   void* start =
       mmap(reinterpret_cast<void*>(preferred), bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot reserve address space");
+  if (start == MAP_FAILED) {
+    throw std::system_error(
+        ENOMEM, std::generic_category(),
+        fmt::format("cannot reserve {} MiB of addresses{}", bytes >> 20, address_space_hint(bytes)));
+  }
   data_ = static_cast<std::byte*>(start);
 }
 

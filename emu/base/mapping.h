@@ -2,8 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string>
 
 namespace ascemu {
+
+size_t page_bytes();
+// In bytes, as `ulimit -v` sets it.
+std::optional<uint64_t> address_space_limit();
+// To end a message with: what `ulimit -v` would have to allow for so many more bytes. Empty if it is not in the way.
+std::string address_space_hint(uint64_t bytes);
 
 // A reserved range of addresses. Touching a part that is not open faults.
 class Mapping {

@@ -77,6 +77,11 @@ Exit Child::wait() {
   return {WEXITSTATUS(status), 0};
 }
 
+void become(const std::vector<std::string>& words) {
+  execv(words.at(0).c_str(), pointers_to(words).data());
+  throw std::system_error(errno, std::generic_category(), "cannot run " + words[0]);
+}
+
 std::string output_of(const std::vector<std::string>& command) {
   const std::unique_ptr<FILE, int (*)(FILE*)> memory(fdopen(memfd_create("output", MFD_CLOEXEC), "r"), std::fclose);
   if (memory == nullptr) throw std::system_error(errno, std::generic_category(), "cannot run " + command.at(0));

@@ -44,6 +44,9 @@ class Child {
   pid_t id_ = 0;
 };
 
+// Replaces this process by a program. Throws std::system_error if it cannot be started.
+[[noreturn]] void become(const std::vector<std::string>& words);
+
 // Runs a program found on PATH, with no shell, and returns its standard output. Throws std::system_error if it cannot
 // be started.
 std::string output_of(const std::vector<std::string>& command);

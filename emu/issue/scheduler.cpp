@@ -38,7 +38,6 @@ Scheduler::Scheduler(Machine& machine, SiteTable& sites, unsigned threads, Sched
 Scheduler::~Scheduler() = default;
 
 LaunchEnd Scheduler::launch(LaunchInfo info, const KernelBody& body) {
-  ascemu_gm_base = reinterpret_cast<uintptr_t>(machine_.gm().base());
   machine_.begin_launch(std::move(info));
   while (runners_.size() < machine_.cores().size()) runners_.push_back(std::make_unique<Runner>(sites_));
   for (Core* core : machine_.cores()) runners_[core->slot()]->start(*core, runners_, body, schedule_);

@@ -17,6 +17,8 @@ void Core::join_launch(CoreSlot slot, uint32_t sub_block) {
   memory_.note_gm_in_use(machine_->gm().bytes_in_use());
   slot_ = slot;
   sub_block_ = sub_block;
+  // A core that was stopped in the middle of a block has been reset.
+  if (in_block_) registers_ = power_on_registers();
   in_block_ = changed_gm_ = false;
   block_ = issued_ = executed_ = queued_ = 0;
   for (auto& queue : queues_) queue.clear();

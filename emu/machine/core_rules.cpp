@@ -145,8 +145,9 @@ bool Core::check_bounds(const Access* first, const Access* last, std::vector<Fin
 
 bool Core::run_function(Step& step, Footprint& touched) {
   // No other core runs on this thread until the step is over.
-  thread_local FunctionCache functions;
-  const auto [function, passed] = functions.run(step.insn, memory_, touched);
+  // It lies on the heap, since a library that dlopen loads has little thread-local storage.
+  thread_local const auto functions = std::make_unique<FunctionCache>();
+  const auto [function, passed] = functions->run(step.insn, memory_, touched);
   for (const regs::Note& note : function.notes()) {
     Step inside = step;
     if (const SiteId site = function.site_of(note)) inside.site = site;

@@ -25,6 +25,7 @@ class Machine {
   Findings& findings() const { return findings_; }
 
   void observe(Observer& observer) { observers_.push_back(&observer); }
+  void stop_observing(const Observer& observer) { std::erase(observers_, &observer); }
   void observe_only(Observer& observer) { observers_ = {&observer}; }
   std::span<Observer* const> observers() const { return observers_; }
   // Those of the first observer that has any.

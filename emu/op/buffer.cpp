@@ -1,9 +1,17 @@
 #include "emu/op/buffer.h"
 
 #include "emu/base/file_kind.h"
-#include "emu/system/session.h"
+#include "emu/system/system.h"
 
 namespace ascemu::op {
+namespace {
+
+void copy_bytes(void* to, const void* from, size_t bytes) {
+  const Status status = System::current().copy({to, from, static_cast<int64_t>(bytes)});
+  if (!status.ok()) throw std::runtime_error(status.message);
+}
+
+}  // namespace
 
 void Buffer::plan_result(const TensorText* output, const TensorSource* expectation) {
   is_result |= output != nullptr || expectation != nullptr;
@@ -28,24 +36,22 @@ void Buffer::upload() {
 void Buffer::download() {
   tensor.bytes.resize(tensor.size_in_bytes());
   if (tensor.bytes.empty()) return;
-  session::apply(
-      {.kind = HostEvent::Kind::Read, .offset = *session::gm_offset(address), .bytes = std::ssize(tensor.bytes)},
-      tensor.bytes.data());
+  copy_bytes(tensor.bytes.data(), address, tensor.bytes.size());
 }
 
 void* allocate_blocks(std::string_view name, int64_t bytes) {
-  void* address = bytes >= 0 ? session::allocate(std::max<int64_t>(bytes, 1)) : nullptr;
-  if (address == nullptr) refuse("GM has no room for the {} bytes of {}", static_cast<uint64_t>(bytes), name);
+  System& system = System::current();
+  void* address = nullptr;
+  Status status = system.set_default_device(0);
+  if (status.ok()) status = system.allocate(bytes == 0 ? 1 : bytes, address);
+  if (!status.ok())
+    refuse("GM has no room for the {} bytes of {}{}", static_cast<uint64_t>(bytes), name, address_space_hint(bytes));
   return address;
 }
 
 void* upload_bytes(std::string_view name, std::string_view bytes) {
   void* address = allocate_blocks(name, std::ssize(bytes));
-  if (bytes.empty()) return address;
-  session::apply({.kind = HostEvent::Kind::Write,
-                  .offset = *session::gm_offset(address),
-                  .bytes = std::ssize(bytes),
-                  .data = std::as_bytes(std::span(bytes))});
+  if (!bytes.empty()) copy_bytes(address, bytes.data(), bytes.size());
   return address;
 }
 

@@ -3,7 +3,7 @@
 #include "emu/op/attributes.h"
 #include "emu/op/combinations.h"
 #include "emu/op/project.h"
-#include "emu/system/session.h"
+#include "emu/system/system.h"
 #include "isa/host/registered.h"
 
 namespace ascemu::op {
@@ -26,7 +26,7 @@ void check_unlisted_chip(const ops::OpDef& definition, bool chip_was_chosen) {
   std::vector<std::string> socs;
   std::ranges::transform(definition.core.configs, std::back_inserter(socs), &ops::OpAICoreConfig::soc);
   const std::string fact = fmt::format("{} is defined for {}, not for {}", definition.op_type, fmt::join(socs, " and "),
-                                       session::chip().name);
+                                       System::current().chip().name);
   for (const std::string& soc : socs) {
     const Chip* chip = find_chip(soc.c_str());
     if (chip != nullptr && !chip_was_chosen) refuse("{}; run it with --soc {}", fact, chip->name);
@@ -71,7 +71,7 @@ ops::OpDef definition_for_chip(const OperatorRequest& request) {
   }
   std::vector<ops::OpAICoreConfig>& configs = definition.core.configs;
   const auto own = std::ranges::find_if(configs, [](const ops::OpAICoreConfig& config) {
-    return names_generation(config.soc, session::chip().generation);
+    return names_generation(config.soc, System::current().chip().generation);
   });
   if (own == configs.end() && !configs.empty()) check_unlisted_chip(definition, request.chip_was_chosen);
   const ops::OpAICoreConfig config = own != configs.end() ? *own : configs.empty() ? ops::OpAICoreConfig() : configs[0];

@@ -8,7 +8,7 @@
 #include "emu/compile/driver.h"
 #include "emu/compile/toolchain.h"
 #include "emu/op/companions.h"
-#include "emu/system/launch.h"
+#include "emu/system/system.h"
 
 namespace ascemu::op {
 namespace {
@@ -80,11 +80,12 @@ void* load_library(const std::filesystem::path& library) {
 LoadedKernel::LoadedKernel(const Request& request, const KernelBuild& build) {
   void* library = load_kernel(request, build);
   reinterpret_cast<void (*)(shim::KernelEntry*)>(dlsym(library, "ascemu_kernel_entry"))(&entry_);
-  shim::launch_settings().tiling_key = {build.tiling_key.has_value(), build.tiling_key.value_or(0)};
+  settings_ = {{build.tiling_key.has_value(), build.tiling_key.value_or(0)},
+               {build.kernel_type.has_value(), build.kernel_type.value_or(0)}};
 
   // Only the record of a call has the names. The calling convention may split a parameter in two.
   pack(std::vector<std::string>(parameters().size()));
-  const shim::Kernel* called = take_packed_kernel();
+  const shim::Kernel* called = take_packed_call().kernel;
   if (called == nullptr) refuse("{} is not a kernel; mark it __global__", build.kernel);
   kernel_ = readable_kernel_name(called->symbol);
   for (const shim::KernelParameter& parameter : called->parameters) {
@@ -113,10 +114,13 @@ void LoadedKernel::pack(const std::vector<std::string>& values) const {
   entry_.call(addresses.data());
 }
 
-void LoadedKernel::launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const {
+bool LoadedKernel::launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const {
   std::fflush(stdout);
   pack(values);
-  shim::launch(blocks, dynamic_ub_bytes);
+  System& system = System::current();
+  return system.set_default_device(0).ok() &&
+         system.launch(take_packed_call(), {blocks, dynamic_ub_bytes, StreamId::Default, settings_}).ok() &&
+         system.synchronize(StreamId::Default).ok();
 }
 
 std::string pointer_value(const void* pointer) { return {reinterpret_cast<const char*>(&pointer), sizeof(pointer)}; }

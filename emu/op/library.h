@@ -22,6 +22,8 @@ struct KernelBuild {
   // Declarations of the host's tiling structs, and whether the kernel seems to have its own of those names instead.
   std::string generated_structs;
   bool has_own_structs = false;
+  // A KernelMetaType that outranks the kernel's own.
+  std::optional<uint64_t> kernel_type;
 };
 
 class LoadedKernel {
@@ -34,13 +36,14 @@ class LoadedKernel {
 
   // The kernel gets what follows the system's part of this argument.
   void take_as_workspace(size_t parameter) const;
-  // `values` holds the bytes of each parameter's value.
-  void launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const;
+  // `values` holds the bytes of each parameter's value. Returns false if a finding has stopped the launch.
+  bool launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const;
 
  private:
   void pack(const std::vector<std::string>& values) const;
 
   shim::KernelEntry entry_{};
+  shim::LaunchSettings settings_;
   std::string kernel_;
   std::vector<std::string> names_;
 };

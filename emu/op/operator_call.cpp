@@ -1,7 +1,7 @@
 #include "emu/op/operator_call.h"
 
 #include "emu/op/host_call.h"
-#include "emu/system/session.h"
+#include "emu/system/system.h"
 
 namespace ascemu::op {
 namespace {
@@ -57,7 +57,7 @@ OperatorCall::OperatorCall(const ops::OpDef& definition, const gert::OpImpl& fun
       in_place_(request.in_place) {
   node_.type = definition.op_type;
   node_.attributes.values = attributes_.values();
-  node_.platform.chip = &session::chip();
+  node_.platform.chip = &System::current().chip();
   gather_operands(request);
   make_inputs(request.seed);
   choose_output_types();
@@ -256,7 +256,7 @@ void OperatorCall::make_outputs(uint64_t seed) {
 void OperatorCall::tile() {
   if (functions_.tiling == nullptr) {
     refuse("{} has no tiling function for {}; if it lies outside the project, add its file with --host-source",
-           definition_.op_type, session::chip().name);
+           definition_.op_type, System::current().chip().name);
   }
   if (functions_.new_compile_info != nullptr) {
     node_.compile_info = {functions_.new_compile_info(), functions_.delete_compile_info};

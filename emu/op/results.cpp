@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "emu/report/present.h"
-#include "emu/system/session.h"
 
 namespace ascemu::op {
 namespace {
@@ -91,16 +90,6 @@ Mismatches compare(const Tensor& actual, const Tensor& expected, const Tolerance
   }
   for (const auto& [excess, element] : worst) wrong.worst.push_back(element);
   return wrong;
-}
-
-const Writers& watch_writers(std::span<const Buffer> buffers) {
-  // The session never ends, and keeps its observers.
-  static Writers writers;
-  for (const Buffer& buffer : buffers) {
-    if (buffer.expected) writers.watch(buffer);
-  }
-  session::observe(writers);
-  return writers;
 }
 
 bool deliver_results(std::span<Buffer> buffers, const Writers& writers, const Tolerance& tolerance) {

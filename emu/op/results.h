@@ -19,8 +19,6 @@ struct Mismatches {
 // The two have as many elements, and may differ in type. NaN equals NaN.
 Mismatches compare(const Tensor& actual, const Tensor& expected, const Tolerance& tolerance);
 
-// Starts watching the buffers that will be compared, which must be in GM already.
-const Writers& watch_writers(std::span<const Buffer> buffers);
 // Reads results back, saves them, and prints how they compare. Returns false if one differs.
 bool deliver_results(std::span<Buffer> buffers, const Writers& writers, const Tolerance& tolerance);
 

@@ -4,8 +4,13 @@
 
 #include "emu/op/request.h"
 
-// `ascemu op` and `ascemu launch`. Each loads the user's code into this process and uses its session, so a process can
-// run only one. They return false if a comparison differed, and throw for a wrong call or a compile error.
+// `ascemu op` and `ascemu launch`. Each loads the user's code into this process, for good, and runs it on the System
+// that it is given, which the rest of this folder knows as System::current(). They return false if the launch failed or
+// a comparison differed, and throw for a wrong call or a compile error.
+
+namespace ascemu {
+class System;
+}
 
 namespace ascemu::op {
 
@@ -25,7 +30,7 @@ struct OperatorRequest : Request {
   bool chip_was_chosen = false;
 };
 
-bool run_operator(const OperatorRequest& request);
+bool run_operator(System& system, const OperatorRequest& request);
 
 struct LaunchRequest : Request {
   std::filesystem::path file;
@@ -36,6 +41,6 @@ struct LaunchRequest : Request {
   std::string tiling_struct;
 };
 
-bool run_kernel(const LaunchRequest& request);
+bool run_kernel(System& system, const LaunchRequest& request);
 
 }  // namespace ascemu::op

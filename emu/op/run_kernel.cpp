@@ -6,7 +6,7 @@
 #include "emu/op/results.h"
 #include "emu/op/run.h"
 #include "emu/op/structs.h"
-#include "emu/system/session.h"
+#include "emu/system/system.h"
 
 namespace ascemu::op {
 namespace {
@@ -45,11 +45,12 @@ class KernelArguments {
       refuse("--arg {} is one too many; the kernel takes ({})", *next, fmt::join(names, ", "));
   }
 
-  void watch_file_types() const {
-    // The session never ends, and keeps its observers.
-    static FileTypes types;
-    for (const size_t index : untyped_) types.watch(buffers[index], *session::gm_offset(buffers[index].address));
-    if (!untyped_.empty()) session::observe(types);
+  ~KernelArguments() { System::current().machine().stop_observing(types_); }
+
+  void watch_file_types() {
+    System& system = System::current();
+    for (const size_t index : untyped_) types_.watch(buffers[index], *system.gm_offset(buffers[index].address));
+    if (!untyped_.empty()) system.machine().observe(types_);
   }
 
   std::vector<std::string> values;
@@ -124,7 +125,7 @@ class KernelArguments {
     }
     kernel_.take_as_workspace(index);
     return pointer_value(
-        allocate_blocks("the workspace", int64_t{session::chip().generation.system_workspace_bytes} + bytes));
+        allocate_blocks("the workspace", int64_t{System::current().chip().generation.system_workspace_bytes} + bytes));
   }
 
   // What --arg leaves open, --output or --expect may say, and then the pointer's own type.
@@ -158,13 +159,15 @@ class KernelArguments {
 
   const LaunchRequest& request_;
   const LoadedKernel& kernel_;
+  FileTypes types_;
   // The buffers whose type only their file gives.
   std::vector<size_t> untyped_;
 };
 
 }  // namespace
 
-bool run_kernel(const LaunchRequest& request) {
+bool run_kernel(System& system, const LaunchRequest& request) {
+  const System::Scope scope(system);
   if (!std::filesystem::is_regular_file(request.file)) refuse("{} is not a file", request.file.string());
   KernelBuild build{.file = request.file,
                     .kernel = request.kernel.empty() ? only_kernel_in(request.file) : request.kernel,
@@ -177,10 +180,10 @@ bool run_kernel(const LaunchRequest& request) {
   }
   const LoadedKernel kernel(request, build);
   KernelArguments arguments(request, kernel);
-  const Writers& writers = watch_writers(arguments.buffers);
+  const Writers writers(arguments.buffers);
   arguments.watch_file_types();
-  kernel.launch(arguments.values, request.blocks, 0);
-  return deliver_results(arguments.buffers, writers, request.tolerance);
+  return kernel.launch(arguments.values, request.blocks, 0) &&
+         deliver_results(arguments.buffers, writers, request.tolerance);
 }
 
 }  // namespace ascemu::op

@@ -10,7 +10,7 @@
 #include "emu/op/structs.h"
 #include "emu/op/template_key.h"
 #include "emu/report/present.h"
-#include "emu/system/session.h"
+#include "emu/system/system.h"
 #include "isa/host/registered.h"
 
 namespace ascemu::op {
@@ -60,7 +60,7 @@ void instantiate(const KernelVariant& variant, KernelBuild& build) {
   }
   if (variant.deterministic) build.flags.emplace_back("-DDETERMINISTIC_MODE=1");
   if (!variant.tiling_struct.empty()) build.flags.push_back("-DASCEMU_KEYED_TILING=" + variant.tiling_struct);
-  shim::launch_settings().kernel_type = {variant.kernel_type.has_value(), variant.kernel_type.value_or(0)};
+  build.kernel_type = variant.kernel_type;
 }
 
 Project::Entry entry_of(const Project& project, const ops::OpDef& definition, const BuildSettings& settings,
@@ -181,8 +181,10 @@ bool launch_operator(const Request& request, const LoadedKernel& kernel, Operato
            fmt::join(kernel.names(), ", "), node.type, values.size());
   }
   kernel.take_as_workspace(values.size() - 2);
-  const Writers& writers = watch_writers(call.buffers());
-  kernel.launch(values, node.blocks, std::min(node.local_memory_bytes, session::chip().generation.bytes[Space::UB]));
+  const Writers writers(call.buffers());
+  const uint32_t dynamic_ub_bytes =
+      std::min(node.local_memory_bytes, System::current().chip().generation.bytes[Space::UB]);
+  if (!kernel.launch(values, node.blocks, dynamic_ub_bytes)) return false;
   if (!shaped.empty()) adopt_reported_shapes(shapes, shaped);
   return deliver_results(call.buffers(), writers, request.tolerance);
 }
@@ -219,13 +221,13 @@ void LoadedOperator::compile(const OperatorCall& call, uint64_t tiling_key) cons
 }
 
 bool LoadedOperator::run(OperatorCall& call) const {
-  fmt::print("{} on {}: {} -> {}\n", definition_.op_type, session::chip().name, call.summary(false),
+  fmt::print("{} on {}: {} -> {}\n", definition_.op_type, System::current().chip().name, call.summary(false),
              call.summary(true));
   std::fflush(stdout);
   if (has_only_empty_outputs(call) && !definition_.core.launches_when_empty) {
     fmt::print("every output is empty, so no kernel is launched\n");
     upload_operands(call);
-    return deliver_results(call.buffers(), watch_writers(call.buffers()), request_.tolerance);
+    return deliver_results(call.buffers(), Writers(call.buffers()), request_.tolerance);
   }
   request_.on_stage(Stage::Tiling);
   call.tile();
@@ -238,7 +240,8 @@ bool LoadedOperator::run(OperatorCall& call) const {
   return launch_operator(request_, kernel, call);
 }
 
-bool run_operator(const OperatorRequest& request) {
+bool run_operator(System& system, const OperatorRequest& request) {
+  const System::Scope scope(system);
   const LoadedOperator loaded(request);
   if (request.describe_only) {
     fmt::print("{}", describe(loaded.definition()));

@@ -3,16 +3,25 @@
 #include "emu/machine/core.h"
 #include "emu/machine/machine.h"
 #include "emu/report/present.h"
-#include "emu/system/session.h"
+#include "emu/system/system.h"
 
 namespace ascemu::op {
 namespace {
 constexpr uint32_t kSlotBits = 8;
 }
 
+Writers::Writers(std::span<const Buffer> buffers) {
+  for (const Buffer& buffer : buffers) {
+    if (buffer.expected) watch(buffer);
+  }
+  System::current().machine().observe(*this);
+}
+
+Writers::~Writers() { System::current().machine().stop_observing(*this); }
+
 void Writers::watch(const Buffer& buffer) {
   const int64_t element_bytes = buffer.tensor.type->npy.bytes;
-  watched_.push_back({buffer.address, *session::gm_offset(buffer.address), element_bytes,
+  watched_.push_back({buffer.address, *System::current().gm_offset(buffer.address), element_bytes,
                       std::vector<std::atomic<uint32_t>>(buffer.tensor.size_in_bytes() / element_bytes)});
 }
 
@@ -41,7 +50,7 @@ std::string Writers::describe(const Buffer& buffer, int64_t element) const {
   const auto watched = std::ranges::find(watched_, buffer.address, &Watched::address);
   const uint32_t mark = watched->marks[element];
   if (mark == 0) return "never written";
-  const Frame& place = session::place_of(mark >> kSlotBits);
+  const Frame& place = System::current().sites().stack(mark >> kSlotBits).place();
   return fmt::format("written at {}:{} by {}", display_path(place.file), place.line,
                      cores_[mark % (1U << kSlotBits) - 1].name());
 }

@@ -11,7 +11,10 @@ namespace ascemu::op {
 // Which line, on which core, last wrote each element of the buffers that it watches.
 class Writers final : public Observer {
  public:
-  void watch(const Buffer& buffer);
+  // Watches those that will be compared, which must be in GM already, for as long as it lasts.
+  explicit Writers(std::span<const Buffer> buffers);
+  ~Writers() override;
+
   // "written at add.cpp:31 by aiv3", or "never written".
   std::string describe(const Buffer& buffer, int64_t element) const;
 
@@ -27,6 +30,8 @@ class Writers final : public Observer {
     // A site and a core's slot, counted from 1. Racing cores may store at once.
     std::vector<std::atomic<uint32_t>> marks;
   };
+
+  void watch(const Buffer& buffer);
 
   std::deque<Watched> watched_;
   std::vector<CoreId> cores_;

@@ -32,4 +32,25 @@ Finding explain_refused(const HostEvent& event, const GlobalMemory& gm) {
   return finding;
 }
 
+Finding explain_dereference(int64_t offset, SiteId site, const GlobalMemory& gm) {
+  Finding finding{.kind = FindingKind::OutOfBounds,
+                  .message = "the host dereferences a pointer to device memory",
+                  .fix = "copy between host and device with aclrtMemcpy",
+                  .parties = {{site}}};
+  if (const GlobalMemory::Allocation* allocation = gm.nearest(offset)) {
+    finding.parties.push_back({allocation->site, "allocated here"});
+    if (allocation->freed_at) finding.parties.push_back({*allocation->freed_at, "freed here"});
+  }
+  return finding;
+}
+
+Finding explain_early_access(const PinnedMemory::Guard& guard, SiteId site) {
+  return {FindingKind::Race,
+          Severity::Error,
+          fmt::format("the host {} pinned memory that {} at @1 {}, and nothing has waited for that",
+                      guard.writes ? "uses" : "writes", guard.work.name, guard.writes ? "writes" : "reads"),
+          "call aclrtSynchronizeStream on the stream of @1 before @0",
+          {{site}, {guard.work.site, guard.work.name + " is issued here"}}};
+}
+
 }  // namespace ascemu

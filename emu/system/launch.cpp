@@ -4,18 +4,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "emu/base/call_stack.h"
 #include "emu/execute/insn.h"
 #include "emu/issue/runner.h"
-#include "emu/system/session.h"
-#include "isa/kernel/launch.h"
 #include "isa/model/insn/issue.h"
 #include "isa/model/insn/sync.h"
 
@@ -25,24 +24,10 @@ namespace {
 using shim::DeviceCode;
 using shim::Kernel;
 
-// Aligned for any parameter.
-struct alignas(64) ArgumentLine {
-  std::byte bytes[64];
-};
-using ArgumentBytes = std::vector<ArgumentLine>;
-
-struct PackedCall {
-  const Kernel* kernel = nullptr;
-  SiteId site = 0;
-  std::vector<ArgumentBytes> arguments;
-};
-
 thread_local PackedCall pending_call;
-shim::LaunchSettings settings_of_launches;
-std::atomic<const Chip*> chip_built_for = &kChips[0];
 
-std::optional<uint64_t> stated_type(const Kernel& kernel) {
-  const auto& [key, chosen_type] = settings_of_launches;
+std::optional<uint64_t> stated_type(const Kernel& kernel, const shim::LaunchSettings& settings) {
+  const auto& [key, chosen_type] = settings;
   if (chosen_type.given) return chosen_type.value;
   std::optional<uint64_t> by_default;
   for (const DeviceCode* code : {kernel.on_cube, kernel.on_vector}) {
@@ -76,25 +61,28 @@ KernelMetaType deduced_type(const Kernel& kernel) {
   return mixed ? KERNEL_TYPE_MIX_AIC_1_2 : KERNEL_TYPE_MIX_AIC_1_0;
 }
 
-shim::CoreMix core_mix_of(const Kernel& kernel, const std::string& name) {
+shim::CoreMix core_mix_of(const Kernel& kernel, const std::string& name, const shim::LaunchSettings& settings,
+                          const Chip& chip) {
   // Where one core has both units, the kernel's type has no effect.
-  const bool unified = session::chip().generation.unified();
-  const uint64_t type = unified ? uint64_t{KERNEL_TYPE_AIC_ONLY} : stated_type(kernel).value_or(deduced_type(kernel));
+  const bool unified = chip.generation.unified();
+  const uint64_t type =
+      unified ? uint64_t{KERNEL_TYPE_AIC_ONLY} : stated_type(kernel, settings).value_or(deduced_type(kernel));
   if (type >= shim::kModelledKernelTypes) {
-    session::fail(FindingKind::Unsupported,
-                  fmt::format("kernel {} has a kernel type that {} lacks", name, session::chip().generation.name),
-                  "mark it __vector__, __cube__ or __mix__(cube, vector)");
+    throw LaunchRefusal{FindingKind::Unsupported,
+                        fmt::format("kernel {} has a kernel type that {} lacks", name, chip.generation.name),
+                        "mark it __vector__, __cube__ or __mix__(cube, vector)"};
   }
   const shim::CoreMix mix = shim::kCoreMixes[type];
   if ((mix.cube != 0 && kernel.on_cube == nullptr) || (mix.vector != 0 && kernel.on_vector == nullptr)) {
-    session::fail(FindingKind::BadOperand, fmt::format("kernel {} was not compiled for the cores that run it", name),
-                  "define and launch it outside any #if that tests __NPU_ARCH__ or the kind of core");
+    throw LaunchRefusal{FindingKind::BadOperand,
+                        fmt::format("kernel {} was not compiled for the cores that run it", name),
+                        "define and launch it outside any #if that tests __NPU_ARCH__ or the kind of core"};
   }
   return mix;
 }
 
 // Pointers inside a struct count too, under the name of the struct and their offset in it.
-std::vector<LaunchInfo::Argument> gm_arguments(const PackedCall& call) {
+std::vector<LaunchInfo::Argument> gm_arguments(const PackedCall& call, const std::byte* gm_base) {
   std::vector<LaunchInfo::Argument> found;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const shim::KernelParameter& parameter = call.kernel->parameters.first[i];
@@ -102,9 +90,11 @@ std::vector<LaunchInfo::Argument> gm_arguments(const PackedCall& call) {
       const void* pointer = nullptr;
       std::memcpy(static_cast<void*>(&pointer), reinterpret_cast<const std::byte*>(call.arguments[i].data()) + at,
                   sizeof(pointer));
-      if (const auto offset = session::gm_offset(pointer)) {
+      const uintptr_t offset = reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(gm_base);
+      if (offset < kGmWindowBytes) {
         const bool whole = parameter.bytes == sizeof(void*);
-        found.push_back({whole ? parameter.name : fmt::format("{}+{}", parameter.name, at), *offset});
+        found.push_back(
+            {whole ? parameter.name : fmt::format("{}+{}", parameter.name, at), static_cast<int64_t>(offset)});
       }
     }
   }
@@ -112,26 +102,39 @@ std::vector<LaunchInfo::Argument> gm_arguments(const PackedCall& call) {
 }
 
 // Each kernel's workspace parameter, by their names.
-std::map<std::string, std::string>& workspace_parameters() {
-  static std::map<std::string, std::string> parameters;
+struct WorkspaceParameters {
+  std::mutex mutex;
+  std::map<std::string, std::string> by_kernel;
+};
+
+WorkspaceParameters& workspace_parameters() {
+  static auto& parameters = *new WorkspaceParameters;
   return parameters;
 }
 
 // Moves the workspace argument past the system's part, and returns that part. Null if there is none.
-void* split_workspace(PackedCall& call, const std::string& kernel_name) {
-  const auto marked = workspace_parameters().find(kernel_name.substr(0, kernel_name.find('<')));
-  for (size_t i = 0; marked != workspace_parameters().end() && i < call.arguments.size(); ++i) {
+void* split_workspace(PackedCall& call, const std::string& kernel_name, const Chip& chip) {
+  auto& [mutex, by_kernel] = workspace_parameters();
+  const std::lock_guard lock(mutex);
+  const auto marked = by_kernel.find(kernel_name.substr(0, kernel_name.find('<')));
+  for (size_t i = 0; marked != by_kernel.end() && i < call.arguments.size(); ++i) {
     auto& pointer = *reinterpret_cast<std::byte**>(call.arguments[i].data());
     if (marked->second != call.kernel->parameters.first[i].name || pointer == nullptr) continue;
-    return std::exchange(pointer, pointer + session::chip().generation.system_workspace_bytes);
+    return std::exchange(pointer, pointer + chip.generation.system_workspace_bytes);
   }
   return nullptr;
 }
 
-void enter_kernel(const PackedCall& call, CoreKind kind, void* system_workspace) {
+uint64_t& tiling_key_of_block() {
+  static constexpr uint64_t kNoKey = 0;
+  return *static_cast<uint64_t*>(ascemu_block_local(&kNoKey, sizeof kNoKey, alignof(uint64_t)));
+}
+
+void enter_kernel(const PackedCall& call, CoreKind kind, void* system_workspace, uint64_t tiling_key) {
+  if (tiling_key != 0) tiling_key_of_block() = tiling_key;
   this_block().workspace = system_workspace;
   const size_t count = call.arguments.size();
-  std::vector<ArgumentBytes> copies(count);
+  std::vector<PackedCall::Argument> copies(count);
   std::vector<const void*> pointers(count);
   std::vector<const void*> values(count);
   for (size_t i = 0; i < count; ++i) {
@@ -145,22 +148,23 @@ void enter_kernel(const PackedCall& call, CoreKind kind, void* system_workspace)
   (kind == CoreKind::AIC ? call.kernel->on_cube : call.kernel->on_vector)->entry(values.data());
 }
 
-void check_launch(const Kernel& kernel, const std::string& name, int64_t blocks, int64_t dynamic_ub_bytes) {
-  const Chip& chip = session::chip();
+void check_launch(const Kernel& kernel, const std::string& name, int64_t blocks, int64_t dynamic_ub_bytes,
+                  const Chip& chip) {
   if (kernel.npu_arch != chip.generation.npu_arch) {
-    session::fail(FindingKind::Unsupported,
-                  fmt::format("kernel {} was compiled for dav-{}, which {} is not", name, kernel.npu_arch, chip.name),
-                  fmt::format("compile with --npu-arch={}, or choose another --soc", chip.generation.name));
+    throw LaunchRefusal{
+        FindingKind::Unsupported,
+        fmt::format("kernel {} was compiled for dav-{}, which {} is not", name, kernel.npu_arch, chip.name),
+        fmt::format("compile with --npu-arch={}, or choose another --soc", chip.generation.name)};
   }
   if (blocks < 1 || blocks > kMaxBlocks) {
-    session::fail(FindingKind::BadOperand, fmt::format("kernel {} is launched with {} blocks", name, blocks),
-                  fmt::format("launch 1 to {} blocks", kMaxBlocks));
+    throw LaunchRefusal{FindingKind::BadOperand, fmt::format("kernel {} is launched with {} blocks", name, blocks),
+                        fmt::format("launch 1 to {} blocks", kMaxBlocks)};
   }
   const uint32_t ub_bytes = chip.generation.bytes[Space::UB];
   if (dynamic_ub_bytes < 0 || dynamic_ub_bytes > ub_bytes) {
-    session::fail(FindingKind::BadOperand,
-                  fmt::format("kernel {} is launched with {} bytes of dynamic UB", name, dynamic_ub_bytes),
-                  fmt::format("UB has {} bytes", ub_bytes));
+    throw LaunchRefusal{FindingKind::BadOperand,
+                        fmt::format("kernel {} is launched with {} bytes of dynamic UB", name, dynamic_ub_bytes),
+                        fmt::format("UB has {} bytes", ub_bytes)};
   }
 }
 
@@ -191,8 +195,6 @@ std::string respelled(std::string text, std::initializer_list<std::pair<std::str
 
 }  // namespace
 
-const Chip& default_chip() { return *chip_built_for; }
-
 std::string readable_kernel_name(const char* symbol) {
   if (!std::string_view(symbol).starts_with("_Z")) return symbol;
   std::optional<std::string> text = demangled(symbol);
@@ -207,55 +209,51 @@ std::string readable_kernel_name(const char* symbol) {
                            {"decimal64", "bfloat16_t"}});
 }
 
-const Kernel* take_packed_kernel() { return std::exchange(pending_call, {}).kernel; }
+PackedCall take_packed_call() { return std::exchange(pending_call, {}); }
 
-shim::LaunchSettings& shim::launch_settings() { return settings_of_launches; }
-
-uint64_t shim::running_tiling_key() { return settings_of_launches.tiling_key.value; }
+uint64_t shim::running_tiling_key() { return tiling_key_of_block(); }
 
 void shim::mark_workspace(const char* kernel, const char* parameter) {
-  workspace_parameters()[std::string(kernel, std::strcspn(kernel, "<"))] = parameter;
+  const std::lock_guard lock(workspace_parameters().mutex);
+  workspace_parameters().by_kernel[std::string(kernel, std::strcspn(kernel, "<"))] = parameter;
 }
 
-void shim::launch(int64_t blocks, DynamicUbBytes dynamic_ub, void* /*stream*/) {
-  PackedCall call = std::exchange(pending_call, {});
+PreparedLaunch prepare_launch(PackedCall& call, const LaunchConfig& config, const Chip& chip,
+                              const std::byte* gm_base) {
+  if (call.forgotten != nullptr) {
+    throw LaunchRefusal{
+        FindingKind::BadOperand,
+        fmt::format("kernel {} was called without <<<>>>", readable_kernel_name(call.forgotten->symbol)),
+        "launch it as kernel<<<blocks, 0, stream>>>(arguments)"};
+  }
   if (call.kernel == nullptr) {
-    session::fail(FindingKind::BadOperand, "the function before <<< is not a kernel", "mark it __global__");
+    throw LaunchRefusal{FindingKind::BadOperand, "the function before <<< is not a kernel", "mark it __global__"};
   }
   const std::string name = readable_kernel_name(call.kernel->symbol);
-  check_launch(*call.kernel, name, blocks, dynamic_ub.value);
-  const CoreMix mix = core_mix_of(*call.kernel, name);
-  std::vector<LaunchInfo::Argument> arguments = gm_arguments(call);
-  void* system_workspace = split_workspace(call, name);
-  session::launch({.kernel = name,
-                   .blocks = static_cast<uint32_t>(blocks),
-                   .cube_ratio = mix.cube,
-                   .vector_ratio = mix.vector,
-                   .mixed = mix.mixed,
-                   .dynamic_ub_bytes = static_cast<uint32_t>(dynamic_ub.value),
-                   .site = call.site,
-                   .arguments = std::move(arguments)},
-                  [&](CoreKind kind) { enter_kernel(call, kind, system_workspace); });
+  check_launch(*call.kernel, name, config.blocks, config.dynamic_ub_bytes, chip);
+  const shim::CoreMix mix = core_mix_of(*call.kernel, name, config.settings, chip);
+  std::vector<LaunchInfo::Argument> arguments = gm_arguments(call, gm_base);
+  void* system_workspace = split_workspace(call, name, chip);
+  return {{.kernel = name,
+           .blocks = static_cast<uint32_t>(config.blocks),
+           .cube_ratio = mix.cube,
+           .vector_ratio = mix.vector,
+           .mixed = mix.mixed,
+           .dynamic_ub_bytes = static_cast<uint32_t>(config.dynamic_ub_bytes),
+           .arguments = std::move(arguments)},
+          [&call, system_workspace, key = config.settings.tiling_key.value](CoreKind kind) {
+            enter_kernel(call, kind, system_workspace, key);
+          },
+          config.batch_mode || call.kernel->schedule_mode == 1};
 }
 
 }  // namespace ascemu
 
 void ascemu_pack(const ascemu::shim::Kernel* kernel, const void* const* values) {
   using namespace ascemu;
-  if (pending_call.kernel != nullptr) {
-    session::fail(FindingKind::BadOperand,
-                  fmt::format("kernel {} was called without <<<>>>", readable_kernel_name(pending_call.kernel->symbol)),
-                  "launch it as kernel<<<blocks, 0, stream>>>(arguments)");
-  }
-  pending_call = {.kernel = kernel, .site = session::host_site()};
+  pending_call = {.kernel = kernel, .stack = call_stack(), .forgotten = pending_call.kernel};
   for (const shim::KernelParameter& parameter : kernel->parameters) {
-    ArgumentBytes& bytes = pending_call.arguments.emplace_back(parameter.bytes / sizeof(ArgumentLine) + 1);
+    PackedCall::Argument& bytes = pending_call.arguments.emplace_back(parameter.bytes / sizeof(PackedCall::Line) + 1);
     std::memcpy(bytes.data(), *values++, parameter.bytes);
-  }
-}
-
-void ascemu_built_for(uint64_t npu_arch) {
-  if (const ascemu::Generation* generation = ascemu::generation_numbered(npu_arch)) {
-    ascemu::chip_built_for = ascemu::default_chip_of(generation->name);
   }
 }

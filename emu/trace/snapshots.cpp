@@ -32,6 +32,8 @@ void SnapshotKeeper::host(const HostEvent& event, const Machine& machine) {
   using Kind = HostEvent::Kind;
   if (event.kind == Kind::Free) {
     const int64_t end = machine.gm().allocations().at(event.offset).padded_end();
+    // Its pages hold its neighbours too.
+    if (event.offset % GlobalMemory::kGranule != 0) return note_gm(event.offset, end);
     base_.pages.erase(base_.pages.lower_bound(event.offset), base_.pages.lower_bound(end));
     changed_pages_.erase(changed_pages_.lower_bound(event.offset), changed_pages_.lower_bound(end));
   } else if (event.kind == Kind::Fill || event.kind == Kind::Move) {
@@ -48,6 +50,7 @@ void SnapshotKeeper::after(const Step& step, const Core& core) {
 }
 
 std::span<std::byte> SnapshotKeeper::page_at(int64_t offset) const {
+  if (machine_.gm().is_in_shared_granule(offset)) return {machine_.gm().base() + offset, kSnapshotPageBytes};
   const GlobalMemory::Allocation* allocation = machine_.gm().live_at(offset);
   const int64_t left = allocation == nullptr ? 0 : allocation->padded_end() - offset;
   return {machine_.gm().base() + offset, static_cast<size_t>(std::clamp<int64_t>(left, 0, kSnapshotPageBytes))};
@@ -79,10 +82,9 @@ void SnapshotKeeper::restore(const MachineSnapshot& snapshot) {
   }
   for (const int64_t offset : changed_pages_) {
     const std::span<std::byte> page = page_at(offset);
+    std::ranges::fill(page, std::byte{0});
     if (const auto saved = snapshot.pages.find(offset); saved != snapshot.pages.end()) {
-      std::copy(saved->second->begin(), saved->second->end(), page.begin());
-    } else {
-      std::fill(page.begin(), page.end(), std::byte{0});
+      std::copy_n(saved->second->begin(), std::min(saved->second->size(), page.size()), page.begin());
     }
   }
   base_ = snapshot;

@@ -1,122 +1,20 @@
 #pragma once
 
-// The host's runtime calls. A launch or a copy has finished when its call returns, so streams and events order nothing.
+// The host's runtime calls. See docs/streams.md.
 
 #include <stddef.h>
 #include <stdint.h>
+
+#include "isa/host/acl_errors.h"
+#include "isa/host/acl_types.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef int aclError;
-typedef uint16_t aclFloat16;
-typedef void* aclrtContext;
-typedef void* aclrtStream;
-typedef void* aclrtEvent;
-
-static const int ACL_SUCCESS = 0;
-static const int ACL_ERROR_NONE = 0;
-static const int ACL_ERROR_INVALID_PARAM = 100000;
-static const int ACL_ERROR_UNINITIALIZE = 100001;
-static const int ACL_ERROR_REPEAT_INITIALIZE = 100002;
-static const int ACL_ERROR_INVALID_FILE = 100003;
-static const int ACL_ERROR_REPEAT_FINALIZE = 100037;
-static const int ACL_ERROR_RT_PARAM_INVALID = 107000;
-static const int ACL_ERROR_RT_INVALID_DEVICEID = 107001;
-static const int ACL_ERROR_RT_CONTEXT_NULL = 107002;
-static const int ACL_ERROR_BAD_ALLOC = 200000;
-static const int ACL_ERROR_API_NOT_SUPPORT = 200001;
-static const int ACL_ERROR_FEATURE_UNSUPPORTED = 200006;
-static const int ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000;
-static const int ACL_ERROR_RT_MEMORY_ALLOCATION = 207001;
-static const int ACL_ERROR_INTERNAL_ERROR = 500000;
-static const int ACL_ERROR_FAILURE = 500001;
-
-#define ACL_EVENT_SYNC 0x1U
-#define ACL_EVENT_CAPTURE_STREAM_PROGRESS 0x2U
-#define ACL_EVENT_TIME_LINE 0x8U
-#define ACL_STREAM_FAST_LAUNCH 0x1U
-#define ACL_STREAM_FAST_SYNC 0x2U
-
-typedef enum aclDataType {
-  ACL_DT_UNDEFINED = -1,
-  ACL_FLOAT = 0,
-  ACL_FLOAT16 = 1,
-  ACL_INT8 = 2,
-  ACL_INT32 = 3,
-  ACL_UINT8 = 4,
-  ACL_INT16 = 6,
-  ACL_UINT16 = 7,
-  ACL_UINT32 = 8,
-  ACL_INT64 = 9,
-  ACL_UINT64 = 10,
-  ACL_DOUBLE = 11,
-  ACL_BOOL = 12,
-  ACL_STRING = 13,
-  ACL_COMPLEX64 = 16,
-  ACL_COMPLEX128 = 17,
-  ACL_BF16 = 27,
-  ACL_INT4 = 29,
-} aclDataType;
-
-typedef enum aclFormat {
-  ACL_FORMAT_UNDEFINED = -1,
-  ACL_FORMAT_NCHW = 0,
-  ACL_FORMAT_NHWC = 1,
-  ACL_FORMAT_ND = 2,
-  ACL_FORMAT_NC1HWC0 = 3,
-  ACL_FORMAT_FRACTAL_Z = 4,
-  ACL_FORMAT_NDHWC = 27,
-  ACL_FORMAT_FRACTAL_NZ = 29,
-  ACL_FORMAT_NCDHW = 30,
-  ACL_FORMAT_NCL = 47,
-} aclFormat;
-
-typedef enum aclrtRunMode { ACL_DEVICE, ACL_HOST } aclrtRunMode;
-typedef enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
-typedef enum aclrtMemAttr { ACL_DDR_MEM, ACL_HBM_MEM } aclrtMemAttr;
-
-typedef enum aclrtMemcpyKind {
-  ACL_MEMCPY_HOST_TO_HOST,
-  ACL_MEMCPY_HOST_TO_DEVICE,
-  ACL_MEMCPY_DEVICE_TO_HOST,
-  ACL_MEMCPY_DEVICE_TO_DEVICE,
-  ACL_MEMCPY_DEFAULT,
-} aclrtMemcpyKind;
-
-typedef enum aclrtMemMallocPolicy {
-  ACL_MEM_MALLOC_HUGE_FIRST,
-  ACL_MEM_MALLOC_HUGE_ONLY,
-  ACL_MEM_MALLOC_NORMAL_ONLY,
-  ACL_MEM_MALLOC_HUGE_FIRST_P2P,
-  ACL_MEM_MALLOC_HUGE_ONLY_P2P,
-  ACL_MEM_MALLOC_NORMAL_ONLY_P2P,
-  ACL_MEM_TYPE_LOW_BAND_WIDTH = 0x100,
-  ACL_MEM_TYPE_HIGH_BAND_WIDTH = 0x1000,
-} aclrtMemMallocPolicy;
-
-typedef enum aclrtEventRecordedStatus {
-  ACL_EVENT_RECORDED_STATUS_NOT_READY,
-  ACL_EVENT_RECORDED_STATUS_COMPLETE,
-} aclrtEventRecordedStatus;
-
-typedef enum aclrtDevAttr {
-  ACL_DEV_ATTR_AICORE_CORE_NUM = 101,
-  ACL_DEV_ATTR_CUBE_CORE_NUM = 102,
-  ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
-  ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE = 301,
-  ACL_DEV_ATTR_L2_CACHE_SIZE = 302,
-} aclrtDevAttr;
-
-typedef enum aclDeviceInfo {
-  ACL_DEVICE_INFO_AI_CORE_NUM,
-  ACL_DEVICE_INFO_VECTOR_CORE_NUM,
-  ACL_DEVICE_INFO_L2_SIZE,
-} aclDeviceInfo;
-
 aclError aclInit(const char* config_path);
 aclError aclFinalize(void);
+aclError aclFinalizeReference(uint64_t* remaining);
 // The message of this thread's last failed call, once; null if there is none.
 const char* aclGetRecentErrMsg(void);
 aclError aclrtGetLastError(aclrtLastErrLevel level);
@@ -129,15 +27,22 @@ aclError aclrtGetDevice(int32_t* device);
 aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
 aclError aclrtSynchronizeDevice(void);
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
 const char* aclrtGetSocName(void);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value);
 aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t* value);
 aclError aclrtGetHardwareSyncAddr(void** address);
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* count);
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value);
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device);
 aclError aclrtDestroyContext(aclrtContext context);
 aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclrtGetCurrentContext(aclrtContext* context);
+aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream);
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value);
 
 aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
@@ -145,6 +50,15 @@ aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
 aclError aclrtSynchronizeStream(aclrtStream stream);
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout);
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
+aclError aclrtStreamGetId(aclrtStream stream, int32_t* number);
+aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr attribute, aclrtStreamAttrValue* value);
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* argument);
+// No stream is ever being captured, since aclmdlRICaptureBegin is refused.
+aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* model);
+aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode);
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
 
 aclError aclrtCreateEvent(aclrtEvent* event);
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags);
@@ -153,23 +67,50 @@ aclError aclrtDestroyEvent(aclrtEvent event);
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout);
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
+aclError aclrtStreamWaitEventWithTimeout(aclrtStream stream, aclrtEvent event, int32_t timeout);
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
 // The time that the emulator took, not the time that a card would.
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end);
+aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds);
 
 aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
+aclError aclrtMallocCached(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
+aclError aclrtMallocWithCfg(void** pointer, size_t bytes, aclrtMemMallocPolicy policy, aclrtMallocConfig* config);
 aclError aclrtFree(void* pointer);
+aclError aclrtFreeWithDevSync(void* pointer);
+aclError aclrtGetMemInfo(aclrtMemAttr attribute, size_t* free, size_t* total);
 aclError aclrtMallocHost(void** pointer, size_t bytes);
+aclError aclrtMallocHostWithCfg(void** pointer, uint64_t bytes, aclrtMallocConfig* config);
 aclError aclrtFreeHost(void* pointer);
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t bytes, aclrtMemcpyKind kind);
 aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t bytes, aclrtMemcpyKind kind,
                           aclrtStream stream);
 aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                        aclrtMemcpyKind kind);
+aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                            aclrtMemcpyKind kind, aclrtStream stream);
+aclError aclrtMemcpyBatch(void** targets, size_t* capacities, void** sources, size_t* sizes, size_t count,
+                          aclrtMemcpyBatchAttr* places, size_t* firsts, size_t place_count, size_t* failed);
+aclError aclrtMemcpyBatchAsync(void** targets, size_t* capacities, void** sources, size_t* sizes, size_t count,
+                               aclrtMemcpyBatchAttr* places, size_t* firsts, size_t place_count, size_t* failed,
+                               aclrtStream stream);
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t bytes);
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t bytes, aclrtStream stream);
+aclError aclrtCmoAsync(void* start, size_t bytes, aclrtCmoType operation, aclrtStream stream);
+
+// These are refused when they are called, so that a library that only may call them can be built.
+aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* properties, aclrtMemGranularityOptions option,
+                                          size_t* bytes);
+aclError aclrtReserveMemAddress(void** address, size_t bytes, size_t alignment, void* wanted, uint64_t flags);
+aclError aclrtReleaseMemAddress(void* address);
+aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t bytes, const aclrtPhysicalMemProp* properties,
+                             uint64_t flags);
+aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+aclError aclrtMapMem(void* address, size_t bytes, size_t offset, aclrtDrvMemHandle handle, uint64_t flags);
+aclError aclrtUnmapMem(void* address);
 
 size_t aclDataTypeSize(aclDataType type);
 float aclFloat16ToFloat(aclFloat16 value);

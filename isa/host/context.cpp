@@ -30,11 +30,12 @@ int64_t Shape::GetShapeSize() const {
 void Shape::SetDim(size_t axis, int64_t size) {
   if (axis >= kMaxDimNum) return;
   dims_[axis] = size;
-  rank_ = std::max(rank_, axis + 1);
+  // As with the vendor's, the axis itself is not counted.
+  rank_ = std::max(rank_, axis);
 }
 
 Shape& Shape::AppendDim(int64_t size) {
-  SetDim(rank_, size);
+  if (rank_ < kMaxDimNum) dims_[rank_++] = size;
   return *this;
 }
 

@@ -43,6 +43,7 @@ foreach(header ${written})
 endforeach()
 
 generate_headers("#include \"isa/host/acl.h\"" acl/acl_base acl/acl_base_rt acl/acl_rt acl/error_codes/rt_error_codes)
+generate_headers("#include \"isa/host/embedding.h\"" ascemu)
 generate_headers("#include \"isa/host/platform.h\"" platform/platform_ascendc
                  platform/platform_infos_def platform/soc_spec platform_ascendc
                  utils/tiling/platform/platform_ascendc)

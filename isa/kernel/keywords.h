@@ -49,8 +49,7 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define __simd_vf__ __aicore__ ASCEMU_MARK("ascemu.vector_function")
 #define __simd_callee__ __aicore__
 #define __forceinline__ inline __attribute__((always_inline))
-// Launches never overlap, so every scheduling mode behaves alike.
-#define __schedmode__(mode)
+#define __schedmode__(mode) ASCEMU_MARK("ascemu.schedule", static_cast<uint64_t>(mode))
 #define __kfc_workspace__ ASCEMU_MARK("ascemu.workspace")
 
 #define ASCEMU_REFUSED(what) __attribute__((unavailable("ascemu does not model " what)))

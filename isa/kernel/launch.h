@@ -89,6 +89,8 @@ struct Kernel {
   const DeviceCode* on_cube;
   const DeviceCode* on_vector;
   Table<KernelParameter> parameters;
+  // The argument of __schedmode__.
+  uint64_t schedule_mode;
 };
 
 // The second value of a launch, which older code gives as a null pointer.
@@ -102,14 +104,13 @@ struct DynamicUbBytes {
   int64_t value = 0;
 };
 
-// Runs the kernel that this thread called last, to its end.
+// Launches the kernel that this thread called last.
 void launch(int64_t blocks, DynamicUbBytes dynamic_ub = 0, void* stream = nullptr);
 struct Setting {
   bool given = false;
   uint64_t value = 0;
 };
 
-// These hold for every later launch.
 struct LaunchSettings {
   // For TILING_KEY_IS, and to select among a kernel's KERNEL_TASK_TYPE statements.
   Setting tiling_key;
@@ -117,6 +118,7 @@ struct LaunchSettings {
   Setting kernel_type;
 };
 
+// Those of the launches that this thread makes from now on.
 LaunchSettings& launch_settings();
 uint64_t running_tiling_key();
 // As in an operator, the system's workspace is at this parameter's pointer, and the kernel gets what follows that.
@@ -127,6 +129,6 @@ void mark_workspace(const char* kernel, const char* parameter);
 extern "C" {
 // Copies the arguments for the next launch. For an indirect parameter, `values` holds the pointer itself.
 void ascemu_pack(const ascemu::shim::Kernel* kernel, const void* const* values);
-// Each compiled file calls this before main, so that a program runs on a chip of its generation.
-void ascemu_built_for(uint64_t npu_arch);
+// Each compiled file calls this before main, so that a program begins its run, on a chip of its generation.
+void ascemu_start(uint64_t npu_arch);
 }

@@ -8,7 +8,7 @@
 
 namespace ascemu {
 
-// No two allocations share one.
+// An allocation that begins one has it to itself.
 inline constexpr int64_t kGmGranuleBytes = int64_t{1} << 21;
 
 constexpr int64_t origin_granule_start(const Ref& at) { return at.buffer_begin * kGmGranuleBytes; }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "emu/check/checker.h"
+#include "emu/issue/crash_handler.h"
 #include "emu/issue/scheduler.h"
 #include "emu/machine/core.h"
 
@@ -108,6 +109,8 @@ LaunchEnd Rig::run(CoreKind kind, const std::function<void()>& body) {
 }
 
 LaunchEnd Rig::launch(const LaunchInfo& info, const std::function<void(CoreKind)>& body) {
+  const CrashHandlers handlers;
+  ascemu_gm_base = reinterpret_cast<uintptr_t>(machine().gm().base());
   return state_->scheduler.launch(info, body);
 }
 

@@ -41,7 +41,8 @@ int launch_command(Arguments arguments) {
   request.arguments = named_values(parsed, "arg", /*name_is_optional=*/true);
   if (parsed.count("tiling-key") != 0) request.tiling_key = parsed["tiling-key"].as<uint64_t>();
   if (parsed.count("tiling-struct") != 0) request.tiling_struct = parsed["tiling-struct"].as<std::string>();
-  return call.run_apart([&request] { return op::run_kernel(request) ? kExitClean : kExitFailed; });
+  return call.run_apart(
+      [&request](System& system) { return op::run_kernel(system, request) ? kExitClean : kExitFailed; });
 }
 
 }  // namespace ascemu::cli

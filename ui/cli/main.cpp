@@ -34,8 +34,8 @@ void print_overview(FILE* to) {
   fmt::print(to, "Usage: ascemu COMMAND [ARGUMENTS]\n\nCommands:\n");
   for (const Subcommand& command : kSubcommands) fmt::print(to, "  {:<9}{}\n", command.name, command.summary);
   fmt::print(to, "\nChips, for --soc:");
-  for (const Chip& chip : kChips) fmt::print(to, "{} {}", &chip == kChips ? "" : ",", chip.name);
-  fmt::print(to, "\n");
+  for (const Generation* generation : kGenerations) fmt::print(to, " {},", default_chip_of(generation->name)->name);
+  fmt::print(to, " and every other model of their generations, such as 910B4 or 910_9362\n");
   fmt::print(to, R"(
 Examples:
   ascemu run add.asc

@@ -50,7 +50,8 @@ int op_command(Arguments arguments) {
   request.in_place = named_values(parsed, "in-place");
   request.describe_only = parsed.count("describe") != 0;
   request.chip_was_chosen = request.flags.generation != nullptr;
-  return call.run_apart([&request] { return op::run_operator(request) ? kExitClean : kExitFailed; });
+  return call.run_apart(
+      [&request](System& system) { return op::run_operator(system, request) ? kExitClean : kExitFailed; });
 }
 
 }  // namespace ascemu::cli

@@ -1,6 +1,8 @@
 #include "ui/cli/program.h"
 
 #include <fmt/core.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -8,12 +10,12 @@
 #include <cstring>
 #include <iomanip>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <sstream>
+#include <system_error>
 
+#include "emu/api/process/process.h"
 #include "emu/base/exit_status.h"
 #include "emu/compile/driver.h"
-#include "emu/system/options.h"
 #include "isa/kernel/launch.h"
 
 namespace ascemu::cli {
@@ -71,9 +73,10 @@ ProgramCall::ProgramCall(cxxopts::Options& options, Arguments arguments) {
   }
 
   const RunOptions run_options = read_run_options(parsed_);
+  report_ = run_options.report.empty() ? run_options_from_environment().report : run_options.report;
+  start_report(report_, "nothing was run: the call was refused, or the build failed or was stopped", kExitBadInput);
   invocation_ = compile::parse_invocation(for_compiler);
   if (parsed_.count("soc") != 0) choose_generation(*run_options.chip);
-  start_report(run_options.report.empty() ? run_options_from_environment().report : run_options.report);
 }
 
 void ProgramCall::choose_generation(const Chip& chip) {
@@ -82,22 +85,6 @@ void ProgramCall::choose_generation(const Chip& chip) {
         fmt::format("{} is a chip of {}, not of {}", chip.name, chip.generation.name, invocation_.generation->name));
   }
   invocation_.generation = &chip.generation;
-}
-
-// A program that fails to compile, or ends before it uses the device, leaves this report and never an older one.
-void ProgramCall::start_report(const std::string& requested) {
-  report_ = requested.empty() ? scratch_ / "report.json" : std::filesystem::path(requested);
-  if (std::filesystem::is_other(report_)) return;
-  write_file(report_, "{\"version\": 1, \"launches\": [], \"findings\": []}\n");
-}
-
-// A program's own status 3 is only a failure. A report that went to a terminal or a pipe cannot tell.
-bool ProgramCall::report_has_error() const {
-  if (!std::filesystem::is_regular_file(report_)) return true;
-  const auto report = nlohmann::json::parse(read_file(report_), nullptr, /*allow_exceptions=*/false);
-  if (!report.contains("findings")) return true;
-  return std::any_of(report["findings"].begin(), report["findings"].end(),
-                     [](const nlohmann::json& finding) { return finding.value("fails", true); });
 }
 
 void ProgramCall::open_debugger() const {
@@ -117,44 +104,53 @@ std::string ProgramCall::options_variable() const {
   const char* inherited = std::getenv("ASCEMU_OPTIONS");
   std::ostringstream variable;
   variable << (inherited != nullptr ? inherited : "") << ' ' << run_options_variable(parsed_) << ' '
-           << std::quoted("--report=" + report_.string());
+           << "--journal=" << journal_.path();
   return variable.str();
 }
 
-int ProgramCall::run(const std::filesystem::path& executable) const {
-  Command command{.words = program_arguments_, .environment = {"ASCEMU_OPTIONS=" + options_variable()}};
-  command.words.insert(command.words.begin(), std::filesystem::absolute(executable));
-
-  Child program(command);
+int ProgramCall::run(const std::filesystem::path& executable) {
+  compile::Words words = program_arguments_;
+  words.insert(words.begin(), std::filesystem::absolute(executable));
   // The program's own status 2 is only a failure.
-  const int status = supervise(program);
-  return status == kExitBadInput ? kExitFailed : status;
+  return supervise([&]() -> int { become(words); }, kExitFailed);
 }
 
-int ProgramCall::run_apart(const std::function<int()>& work) const {
+int ProgramCall::run_apart(const std::function<int(System&)>& work) {
   if (!program_arguments_.empty()) throw std::invalid_argument("there is no program to take the words after --");
-  // A session turns every failure of its process into status 1, so a refusal leaves a mark.
-  const std::filesystem::path refused = scratch_ / "refused";
-  Child worker([&] {
+  return supervise(
+      [&] {
+        ascemu_start(invocation_.target().npu_arch);
+        return work(process::run().system());
+      },
+      kExitBadInput);
+}
+
+int ProgramCall::supervise(const std::function<int()>& start, int refusal) {
+  start_report(report_, "the run has not ended, or was killed");
+  const pid_t supervisor = getpid();
+  Child program([&] {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != supervisor) return kExitFailed;
     setenv("ASCEMU_OPTIONS", options_variable().c_str(), 1);
-    ascemu_built_for(invocation_.target().npu_arch);
-    const int status = status_of(work);
-    if (status == kExitBadInput) write_file(refused, "");
+    const int status = status_of(start);
+    if (status == kExitBadInput) journal_.note_cut_short("the call was refused, or the build failed");
     return status;
   });
-  const int status = supervise(worker);
-  return status == kExitFailed && std::filesystem::exists(refused) ? kExitBadInput : status;
-}
-
-int ProgramCall::supervise(Child& program) const {
   running_program = program.id();
   relay_stop_signals();
   const Exit exit = program.wait();
   running_program = 0;
-  if (exit.signal != 0) fmt::print(stderr, "ascemu: the program ended by a signal: {}\n", strsignal(exit.signal));
+  if (exit.signal != 0) {
+    const std::string why = fmt::format("the program ended by a signal: {}", strsignal(exit.signal));
+    fmt::print(stderr, "ascemu: {}\n", why);
+    journal_.note_cut_short(why);
+  }
+  int status = exit.status == kExitClean ? kExitClean : exit.status == kExitBadInput ? refusal : kExitFailed;
+  if (journal_.fails()) status = kExitFinding;
+  if (!report_.empty() && !write_report(report_, journal_.report(status)) && status != kExitFinding)
+    status = kExitBadInput;
   if (!gui_.empty()) open_debugger();
-  if (exit.status == kExitFinding && report_has_error()) return kExitFinding;
-  return exit.status == kExitClean || exit.status == kExitBadInput ? exit.status : kExitFailed;
+  return status;
 }
 
 }  // namespace ascemu::cli

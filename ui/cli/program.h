@@ -3,10 +3,15 @@
 #include <cxxopts.hpp>
 #include <filesystem>
 
+#include "emu/api/process/journal.h"
 #include "emu/base/files.h"
 #include "emu/base/process.h"
 #include "emu/compile/invocation.h"
 #include "ui/cli/commands.h"
+
+namespace ascemu {
+class System;
+}
 
 namespace ascemu::cli {
 
@@ -25,25 +30,26 @@ class ProgramCall {
   // Compiles the invocation, and returns the executable.
   std::filesystem::path build() const;
   // Returns the exit status of ascemu.
-  int run(const std::filesystem::path& executable) const;
+  int run(const std::filesystem::path& executable);
 
   // Runs a function of ours that loads the user's code, in a process of its own, and returns its status.
-  int run_apart(const std::function<int()>& work) const;
+  int run_apart(const std::function<int(System&)>& work);
   // On the trace of a run with --gui.
   void open_debugger() const;
 
  private:
   std::string options_variable() const;
-  int supervise(Child& program) const;
+  // Runs `start` in a child, which ends with us. `refusal` is the status that the child's status 2 stands for.
+  int supervise(const std::function<int()>& start, int refusal);
   void choose_generation(const Chip& chip);
-  void start_report(const std::string& requested);
-  bool report_has_error() const;
 
   cxxopts::ParseResult parsed_;
   compile::Invocation invocation_;
   compile::Words program_arguments_;
   TemporaryFolder scratch_;
-  std::filesystem::path report_;
+  Journal journal_;
+  // Empty if none is wanted.
+  std::string report_;
   // Both are empty without --gui.
   std::string gui_;
   std::string trace_;

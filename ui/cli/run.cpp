@@ -20,6 +20,16 @@ Examples:
   ascemu run ./demo --schedule late --report findings.json
 )";
 
+// It would load the library that it was linked with, which has other options and other checks.
+void refuse_other_version(const std::string& executable) {
+  using namespace std::string_view_literals;
+  const std::string bytes = read_file(executable);
+  if (bytes.find("\0ascemu_built_for\0"sv) != bytes.npos ||
+      (bytes.find("\0ascemu_start\0"sv) != bytes.npos && bytes.find("\0ASCEMU_" ASCEMU_VERSION "\0"sv) == bytes.npos)) {
+    throw std::invalid_argument(fmt::format("{} was built by another version of ascemu; build it again", executable));
+  }
+}
+
 // The one file of a call that has nothing to compile.
 std::filesystem::path executable_of(const compile::Invocation& invocation) {
   if (invocation.inputs.empty()) throw std::invalid_argument("nothing to run; try `ascemu run FILE.asc`");
@@ -36,6 +46,7 @@ std::filesystem::path executable_of(const compile::Invocation& invocation) {
     throw std::invalid_argument(fmt::format("{} is not an option, and {} is already compiled",
                                             invocation.auto_sync ? invocation.flags[0] : "--cce-auto-sync", file));
   }
+  refuse_other_version(file);
   return file;
 }
 

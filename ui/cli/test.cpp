@@ -2,10 +2,10 @@
 
 #include <charconv>
 
+#include "emu/api/process/process.h"
 #include "emu/base/exit_status.h"
 #include "emu/base/file_kind.h"
 #include "emu/base/worker_pool.h"
-#include "emu/system/options.h"
 #include "ui/cli/kernel_options.h"
 #include "ui/cli/test_summary.h"
 #include "ui/cli/trace_options.h"
@@ -66,6 +66,7 @@ op::SuiteOptions read_suite_options(ProgramCall& call) {
   options.common.seed = parsed["seed"].as<uint64_t>();
   const char* inherited = std::getenv("ASCEMU_OPTIONS");
   options.run_options = fmt::format("{} {}", inherited != nullptr ? inherited : "", run_options_variable(parsed));
+  options.open_system = []() -> System& { return process::run().system(); };
   options.threads_were_chosen = parsed.count("threads") != 0;
   options.python = parsed["python"].as<std::string>();
   options.jobs = positive_option(parsed, "jobs", usable_processors());

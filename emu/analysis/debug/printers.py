@@ -63,7 +63,10 @@ def global_tensor(tensor: gdb.Value) -> TensorPrinter:
     guess = 16
     count = int(tensor["elements_"])
     place = "in GM" if count else "in GM, or however many it has"
-    return TensorPrinter(element_type(tensor), place, tensor["address_"], count or guess)
+    # Unless the program began under gdb, a device pointer has no memory behind it.
+    offset = int(tensor["address_"]) - int(gdb.parse_and_eval("(unsigned long)ascemu_gm_base"))
+    start = on_chip_address(gdb.parse_and_eval("'ascemu::Space::GM'"), offset) if tensor["address_"] else None
+    return TensorPrinter(element_type(tensor), place, start, count or guess)
 
 
 printers = gdb.printing.RegexpCollectionPrettyPrinter("ascemu")

@@ -43,7 +43,7 @@ llvm::Constant* device_code_reference(const Unit& unit, const llvm::Function& ke
   return code;
 }
 
-void replace_by_stub(Unit& unit, llvm::Function& kernel) {
+void replace_by_stub(Unit& unit, llvm::Function& kernel, const Marks& marks) {
   llvm::SmallVector<llvm::Constant*> parameters;
   llvm::SmallVector<bool> indirect;
   for (llvm::Argument& parameter : kernel.args()) {
@@ -56,7 +56,7 @@ void replace_by_stub(Unit& unit, llvm::Function& kernel) {
   }
   llvm::Constant* description = unit.constant(unit.record(
       {unit.text(kernel.getName()), unit.word(unit.npu_arch), device_code_reference(unit, kernel, CoreKind::AIC),
-       device_code_reference(unit, kernel, CoreKind::AIV), unit.table(parameters)}));
+       device_code_reference(unit, kernel, CoreKind::AIV), unit.table(parameters), unit.word(marks.schedule_mode)}));
 
   // This drops the debug information too. Once inlined, the stub takes the line of the launch.
   kernel.dropAllReferences();
@@ -80,13 +80,21 @@ void replace_by_stub(Unit& unit, llvm::Function& kernel) {
   builder.CreateRetVoid();
 }
 
+// A call that the optimiser merges with its like in another branch loses its line, which findings about the host need.
+void keep_calls_apart(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    const llvm::StringRef name = function.getName();
+    if (name == "ascemu_pack" || name.starts_with("aclrt")) function.addFnAttr(llvm::Attribute::NoMerge);
+  }
+}
+
 void announce_generation(const Unit& unit) {
   constexpr int kBeforeUserConstructors = 100;
   llvm::IRBuilder<> builder(unit.module.getContext());
   llvm::Function* constructor = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
                                                        llvm::GlobalValue::InternalLinkage, "ascemu.start", unit.module);
   builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", constructor));
-  builder.CreateCall(unit.module.getOrInsertFunction("ascemu_built_for", builder.getVoidTy(), builder.getInt64Ty()),
+  builder.CreateCall(unit.module.getOrInsertFunction("ascemu_start", builder.getVoidTy(), builder.getInt64Ty()),
                      {unit.word(unit.npu_arch)});
   builder.CreateRetVoid();
   llvm::appendToGlobalCtors(unit.module, constructor, kBeforeUserConstructors);
@@ -109,10 +117,11 @@ void keep_host_code(Unit& unit) {
       report_error(*function, {}, "__mix__ takes (1, 0), (0, 1), (1, 1) or (1, 2)");
     } else {
       unit.summary.insert(function->getName().str());
-      replace_by_stub(unit, *function);
+      replace_by_stub(unit, *function, marks);
     }
   }
   unit.share_file_variables();
+  keep_calls_apart(unit.module);
   announce_generation(unit);
 }
 

@@ -56,6 +56,7 @@ MarkedFunctions take_marks(llvm::Module& module) {
     if (const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(note->getOperand(kArguments))) {
       const uint64_t first = arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
       if (text == "type") marks.type = first;
+      if (text == "schedule") marks.schedule_mode = first;
       if (text == "kernel") marks.freed_ub_bytes = first;
     }
   }

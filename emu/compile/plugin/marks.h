@@ -17,6 +17,7 @@ struct Marks {
   bool vector_function = false;
   // A KernelMetaType.
   std::optional<uint64_t> type;
+  uint64_t schedule_mode = 0;
   // Of the reserved top of UB.
   uint64_t freed_ub_bytes = 0;
 };

@@ -13,6 +13,7 @@
 #include "emu/op/cases/jobs.h"
 #include "emu/op/cases/reference.h"
 #include "emu/op/cases/verdict.h"
+#include "emu/system/system.h"
 
 namespace ascemu::op {
 namespace {
@@ -141,6 +142,7 @@ class Suite {
              << std::quoted("--report=" + (job.folder() / kReportNote).string());
     if (run_options.empty() || !options_.threads_were_chosen) variable << " --threads=" << threads;
     setenv("ASCEMU_OPTIONS", variable.str().c_str(), 1);
+    System::choose(&options_.open_system());
     OperatorRequest request = options_.common;
     request.folder = subject.folder;
     request.op_type = subject.op_type;

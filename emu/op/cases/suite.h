@@ -23,6 +23,8 @@ struct SuiteOptions {
   OperatorRequest common;
   // For ASCEMU_OPTIONS.
   std::string run_options;
+  // In the process of each job, once that variable is set.
+  System& (*open_system)() = nullptr;
   bool threads_were_chosen = false;
   std::string python;
   unsigned jobs = 1;

@@ -52,6 +52,8 @@ void take_finding(CaseResult& result) {
   for (const nlohmann::json& finding : report["findings"]) {
     if (!finding.value("fails", true) || result.outcome == Outcome::Fault) continue;
     const std::string kind = finding["kind"];
+    // How the job ended says more.
+    if (kind == "unfinished") continue;
     if (kind == public_name(FindingKind::Unsupported)) {
       result.outcome = Outcome::Unsupported;
       result.cause = without_numbers(finding["message"]);

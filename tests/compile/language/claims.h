@@ -22,6 +22,7 @@ class Claim {
     aclrtMemset(memory_, sizeof(values_), 0, sizeof(values_));
   }
   ~Claim() {
+    aclrtSynchronizeStream(nullptr);
     aclrtMemcpy(values_, sizeof(values_), memory_, sizeof(values_), ACL_MEMCPY_DEVICE_TO_HOST);
     std::printf("%s:", name_);
     for (int slot = 0; slot < results_; ++slot) std::printf(" %d", values_[slot * kSlotInts]);

@@ -1,13 +1,15 @@
-#include "emu/system/options.h"
+#include "emu/api/process/options.h"
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <cxxopts.hpp>
 #include <filesystem>
 #include <iomanip>
 #include <sstream>
 #include <stdexcept>
+
 #include "emu/base/file_kind.h"
 
 namespace ascemu {
@@ -15,6 +17,8 @@ namespace {
 
 constexpr const char* kRunGroup = "Run";
 constexpr unsigned kMostThreads = 1024;
+
+std::atomic<const Chip*> chip_built_for = &kChips[0];
 
 const Chip* chip_named(const std::string& name) {
   if (const Chip* chip = find_chip(name.c_str())) return chip;
@@ -34,6 +38,10 @@ std::string output_path(std::string_view option, const std::string& path, FileKi
 }
 
 }  // namespace
+
+const Chip& default_chip() { return *chip_built_for; }
+
+void set_default_chip(const Chip& chip) { chip_built_for = &chip; }
 
 void declare_run_options(cxxopts::Options& options) {
   const auto text = [] { return cxxopts::value<std::string>(); };
@@ -92,6 +100,8 @@ RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
       baseline = value;
     } else if (name == "max-findings") {
       options.max_findings = argument.as<unsigned>();
+    } else if (name == "journal") {
+      options.journal = value;
     } else if (name == "profile") {
       options.profile = argument.as<bool>();
     }
@@ -118,22 +128,26 @@ std::string run_options_variable(const cxxopts::ParseResult& parsed) {
   return words.str();
 }
 
-RunOptions run_options_from_environment() {
-  const char* variable = std::getenv("ASCEMU_OPTIONS");
-  if (variable == nullptr) return {};
-  std::vector<std::string> words{"ASCEMU_OPTIONS"};
-  std::istringstream text(variable);
-  for (std::string word; text >> std::quoted(word);) words.push_back(word);
+RunOptions run_options_from(const std::string& words) {
+  std::vector<std::string> split{"ascemu"};
+  std::istringstream text(words);
+  for (std::string word; text >> std::quoted(word);) split.push_back(word);
   std::vector<const char*> arguments;
-  arguments.reserve(words.size());
-  for (const std::string& word : words) arguments.push_back(word.c_str());
+  arguments.reserve(split.size());
+  for (const std::string& word : split) arguments.push_back(word.c_str());
 
   cxxopts::Options options("");
   declare_run_options(options);
+  options.add_options()("journal", "", cxxopts::value<std::string>());
+  const cxxopts::ParseResult parsed = options.parse(static_cast<int>(arguments.size()), arguments.data());
+  if (!parsed.unmatched().empty()) throw std::invalid_argument(parsed.unmatched().front() + " is not an option");
+  return read_run_options(parsed);
+}
+
+RunOptions run_options_from_environment() {
+  const char* variable = std::getenv("ASCEMU_OPTIONS");
   try {
-    const cxxopts::ParseResult parsed = options.parse(static_cast<int>(arguments.size()), arguments.data());
-    if (!parsed.unmatched().empty()) throw std::invalid_argument(parsed.unmatched().front() + " is not an option");
-    return read_run_options(parsed);
+    return variable != nullptr ? run_options_from(variable) : RunOptions();
   } catch (const std::exception& error) {
     throw std::invalid_argument(std::string("ASCEMU_OPTIONS: ") + error.what());
   }

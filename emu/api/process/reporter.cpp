@@ -1,18 +1,14 @@
-#include "emu/system/reporter.h"
+#include "emu/api/process/reporter.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
-#include <fstream>
-
-#include "emu/base/exit_status.h"
 
 namespace ascemu {
 
 bool Reporter::stopped_its_launch(const Finding& finding) const {
-  return finding.launch == stopped_launch_ && finding.severity == Severity::Error;
+  return stopped_launches_.contains(finding.launch) && finding.severity == Severity::Error;
 }
 
 bool Reporter::is_suppressed(const Finding& finding) const {
@@ -39,16 +35,33 @@ void Reporter::print(const Finding& finding) {
   std::fputs(finding_text(finding, sites_, sources_, errors_in_colour()).c_str(), stderr);
 }
 
-void Reporter::print_new() {
-  for (const Finding& finding : unsuppressed()) {
+JudgedFinding Reporter::judge(Finding finding, bool in_baseline) const {
+  const bool fails = !in_baseline && finding.severity <= (options_.strict ? Severity::Warning : Severity::Error);
+  return {std::move(finding), in_baseline, fails};
+}
+
+std::vector<JudgedFinding> Reporter::print_new() {
+  std::vector<JudgedFinding> fresh;
+  for (Finding& finding : unsuppressed()) {
     const auto [known, added] = in_baseline_.try_emplace(identity_of(finding, sites_), false);
     if (!added) continue;
     known->second = !stopped_its_launch(finding) && baseline_.take(finding, sites_, sources_);
     if (!known->second) print(finding);
+    fresh.push_back(judge(std::move(finding), known->second));
   }
+  return fresh;
 }
 
-std::string Reporter::summary_of(const std::vector<JudgedFinding>& findings) const {
+std::vector<JudgedFinding> Reporter::judged() {
+  std::vector<JudgedFinding> findings;
+  for (Finding& finding : unsuppressed()) {
+    const bool known = in_baseline_[identity_of(finding, sites_)];
+    findings.push_back(judge(std::move(finding), known));
+  }
+  return findings;
+}
+
+void Reporter::print_summary(const std::vector<JudgedFinding>& findings) const {
   std::vector<std::string> parts;
   for (const Severity severity : kAll<Severity>) {
     const auto count = std::ranges::count_if(
@@ -59,27 +72,11 @@ std::string Reporter::summary_of(const std::vector<JudgedFinding>& findings) con
     parts.push_back(fmt::format("{} in the baseline", known));
   }
   if (not_printed_ != 0) parts.push_back(fmt::format("{} not shown (see --max-findings)", not_printed_));
-  return fmt::format("{}", fmt::join(parts, ", "));
+  if (!parts.empty()) std::fputs(fmt::format("ascemu: {}\n", fmt::join(parts, ", ")).c_str(), stderr);
 }
 
-int Reporter::finish(int program_status) {
-  print_new();
-  const Severity least_failing = options_.strict ? Severity::Warning : Severity::Error;
-  std::vector<JudgedFinding> findings;
-  for (Finding& finding : unsuppressed()) {
-    const bool known = in_baseline_[identity_of(finding, sites_)];
-    const bool fails = !known && finding.severity <= least_failing;
-    findings.push_back({std::move(finding), known, fails});
-  }
-  if (!findings.empty()) std::fprintf(stderr, "ascemu: %s\n", summary_of(findings).c_str());
-
-  int status = program_status == 0 ? kExitClean : kExitFailed;
-  if (!options_.report.empty() &&
-      !(std::ofstream(options_.report) << report_json(launches_, findings, sites_, sources_) << std::flush)) {
-    std::fprintf(stderr, "ascemu: error: cannot write %s: %s\n", options_.report.c_str(), std::strerror(errno));
-    status = kExitBadInput;
-  }
-  return stopped_launch_ || std::ranges::any_of(findings, &JudgedFinding::fails) ? kExitFinding : status;
+std::string Reporter::json_of(std::span<const JudgedFinding> findings, bool with_launches) const {
+  return report_json(std::span(launches_).first(with_launches ? launches_.size() : 0), findings, sites_, sources_);
 }
 
 }  // namespace ascemu

@@ -1,4 +1,4 @@
-#include "emu/system/progress.h"
+#include "emu/api/process/progress.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,0 +1,86 @@
+#include "emu/api/current.h"
+
+#include <utility>
+
+#include "emu/api/process/process.h"
+
+namespace ascemu::api {
+namespace {
+
+constexpr EnumArray<Failure, aclError> kAclErrors{
+    {ACL_SUCCESS, ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_PARAM_INVALID, ACL_ERROR_RT_INVALID_HANDLE,
+     ACL_ERROR_RT_CONTEXT_NULL, ACL_ERROR_RT_INVALID_DEVICEID, ACL_ERROR_RT_MEMORY_ALLOCATION,
+     ACL_ERROR_RT_AICORE_EXCEPTION, ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, ACL_ERROR_RT_AICORE_TIMEOUT,
+     ACL_ERROR_RT_VECTOR_CORE_TIMEOUT, ACL_ERROR_RT_DEVICE_TASK_ABORT}};
+
+thread_local aclError last_error = ACL_SUCCESS;
+thread_local shim::LaunchSettings settings_of_thread;
+
+// Never destroyed, since a static destructor may still make a call that fails. Few threads ever have one.
+std::string& message_slot(bool unread) {
+  thread_local std::string* slots = nullptr;
+  if (slots == nullptr) slots = new std::string[2];
+  return slots[unread ? 1 : 0];
+}
+
+}  // namespace
+
+System& system() { return System::chosen() != nullptr ? System::current() : process::run().system(); }
+
+aclError failure(aclError code, std::string message) {
+  message_slot(true) = std::move(message);
+  return last_error = code;
+}
+
+aclError call(const std::function<Status(System&)>& work) {
+  try {
+    Status status = work(system());
+    return status.ok() ? ACL_SUCCESS : failure(kAclErrors[status.failure], std::move(status.message));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "ascemu: error: %s\n", error.what());
+    return failure(ACL_ERROR_INTERNAL_ERROR, error.what());
+  }
+}
+
+aclError unsupported(const std::string& what) {
+  const std::string message = "ascemu does not model " + what;
+  call([&](System& system) { return system.report(FindingKind::Unsupported, message, ""), Status{}; });
+  return failure(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, message);
+}
+
+aclError null_result() { return failure(ACL_ERROR_INVALID_PARAM, "the pointer for the result is null"); }
+
+aclError launch(PackedCall packed, int64_t blocks, int64_t dynamic_ub_bytes, aclrtStream stream) {
+  return call([&](System& system) {
+    return system.launch(std::move(packed), {blocks, dynamic_ub_bytes, id_of<StreamId>(stream), settings_of_thread});
+  });
+}
+
+}  // namespace ascemu::api
+
+namespace ascemu {
+
+shim::LaunchSettings& shim::launch_settings() { return api::settings_of_thread; }
+
+void shim::launch(int64_t blocks, DynamicUbBytes dynamic_ub, void* stream) {
+  api::launch(take_packed_call(), blocks, dynamic_ub.value, stream);
+}
+
+}  // namespace ascemu
+
+void ascemu_start(uint64_t npu_arch) {
+  if (const ascemu::Generation* generation = ascemu::generation_numbered(npu_arch)) {
+    ascemu::set_default_chip(*ascemu::default_chip_of(generation->name));
+  }
+  ascemu::process::begin();
+}
+
+const char* aclGetRecentErrMsg() {
+  using ascemu::api::message_slot;
+  const std::string& message = message_slot(false) = std::exchange(message_slot(true), {});
+  return message.empty() ? nullptr : message.c_str();
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(ascemu::api::last_error, ACL_SUCCESS); }
+
+aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return ascemu::api::last_error; }

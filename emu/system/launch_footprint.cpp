@@ -1,0 +1,56 @@
+#include "emu/system/launch_footprint.h"
+
+#include <algorithm>
+
+#include "emu/machine/bounds.h"
+#include "emu/machine/machine.h"
+#include "isa/model/insn/sync.h"
+
+namespace ascemu {
+
+void LaunchFootprint::launch_begin(const Machine& machine) { cores_.assign(machine.cores().size(), {}); }
+
+void LaunchFootprint::after(const Step& step, const Core& /*core*/) {
+  for (const Access& access : step.touched) {
+    if (access.at.space == Space::GM && access.happens()) cores_[step.id.core].by_use[index_of(access.use)].add(access);
+  }
+  if (const auto* set = step.insn.as<CrossSet>(); set != nullptr && set->mode == CrossMode::AllOfKind) {
+    cores_[step.id.core].barrier = cores_[step.id.core].barrier.value_or(step.site);
+  }
+}
+
+std::optional<SiteId> LaunchFootprint::barrier() const {
+  const auto first = std::ranges::find_if(cores_, [](const OfCore& core) { return core.barrier.has_value(); });
+  return first == cores_.end() ? std::nullopt : first->barrier;
+}
+
+std::vector<HostAccess> LaunchFootprint::accesses(const Machine& machine) const {
+  const GlobalMemory& gm = machine.gm();
+  std::vector<HostAccess> accesses;
+  for (const Use use : kUses) {
+    std::map<int64_t, RangeSet> by_allocation;
+    const auto add = [&](int64_t begin, const auto& piece) {
+      if (const GlobalMemory::Allocation* allocation = gm.live_at(begin)) by_allocation[allocation->offset].add(piece);
+    };
+    for (const OfCore& core : cores_) {
+      const RangeSet& touched = core.by_use[index_of(use)];
+      for (const RangeSet::Range& range : touched.ranges()) add(range.begin, range);
+      for (const RangeSet::Strided& strided : touched.strided()) {
+        // A stride may hop from one allocation to the next.
+        const GlobalMemory::Allocation* last = gm.live_at(strided.hull().end - 1);
+        if (last == nullptr || last == gm.live_at(strided.first.begin)) {
+          add(strided.first.begin, strided);
+          continue;
+        }
+        for (const RangeSet::Range& run : strided.runs()) add(run.begin, run);
+      }
+    }
+    for (auto& [offset, bytes] : by_allocation) {
+      bytes.compact();
+      accesses.push_back({offset, true, name_allocation(*gm.live_at(offset), machine.launch()), use, std::move(bytes)});
+    }
+  }
+  return accesses;
+}
+
+}  // namespace ascemu
