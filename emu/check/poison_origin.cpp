@@ -19,7 +19,9 @@ void explain_origin(const PoisonOrigin& origin, Finding& finding) {
     party.label = "this call does nothing";
   } else if (origin.kind == Kind::Unspecified) {
     finding.message += fmt::format(", which come from bytes that the call at @{} leaves unspecified", at);
-    finding.fix = fmt::format("give the call at @{} a padding value, or keep those bytes out of the result", at);
+    finding.fix = origin.pipe == Pipe::MTE2
+                      ? fmt::format("give the call at @{} a padding value, or keep those bytes out of the result", at)
+                      : fmt::format("keep those bytes out of the result, or write them again after @{}", at);
     party.label = "this call leaves bytes unspecified";
   } else if (origin.kind == Kind::Accumulated) {
     finding.message += fmt::format(", which @{} updated atomically although nothing had cleared them", at);

@@ -47,11 +47,30 @@ class Mutant::Capture final : public Observer {
   // Auto sync inserts its own again.
   void issued(const Step& step, const Core& core) override {
     if (is_inserted(step.insn)) return;
-    mutant_.programs_[{core.id().kind, core.block(), core.sub_block()}].push_back(op_of(step.insn, step.site));
+    program_of(core).push_back(op_of(step.insn, step.site));
+    const auto* set = step.insn.as<CrossSet>();
+    if (set != nullptr && set->mode == CrossMode::Message && core.sub_block() == 1) use_own_counter(*set, core);
+  }
+  void after(const Step& step, const Core& core) override {
+    const auto* wait = step.insn.as<CrossWait>();
+    if (wait == nullptr || !wait->message) return;
+    if (core.machine().cores()[core.last_signal().step.core]->sub_block() == 1) use_own_counter(*wait, core);
   }
   void launch_end(const Machine& /*machine*/, LaunchEnd /*end*/) override { over = true; }
 
  private:
+  std::vector<Op>& program_of(const Core& core) {
+    return mutant_.programs_[{core.id().kind, core.block(), core.sub_block()}];
+  }
+  // A cube core serves whichever vector core asks first. Its recorded work cannot follow another order, so it has to
+  // wait for the one that it served then.
+  template <class Message>
+  void use_own_counter(Message message, const Core& core) {
+    message.id = kCrossCoreIds - 1 - message.id;
+    Op& last = program_of(core).back();
+    last = op_of(Insn::of(message), last.site);
+  }
+
   Mutant& mutant_;
 };
 
