@@ -77,7 +77,8 @@ class FileBuild {
       const TemporaryFolder scratch;
       try {
         return run_passes(scratch);
-      } catch (const BuildError&) {
+      } catch (const BuildError& error) {
+        if (is_asc() && files_.defer_missing_members(error.what(), dependencies(scratch))) continue;
         // A header that a macro names may hold a launch, and the source may clash with headers that are read early.
         if (!files_.add_headers(dependencies(scratch)) && std::exchange(precompiled_files_, {}).empty()) throw;
         may_precompile_ = false;

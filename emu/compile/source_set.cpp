@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <unordered_set>
 
 #include "emu/base/files.h"
@@ -109,6 +110,19 @@ bool SourceSet::add_headers(const Words& headers) {
   return rewritten_files() != before;
 }
 
+bool SourceSet::defer_missing_members(const std::string& errors, const Words& headers) {
+  constexpr std::string_view kLead = "no member named '";
+  if (errors.find(kLead) == errors.npos) return false;
+  const bool has_new_rewriting = add_headers(headers);
+  const size_t before = deferred_members_.size();
+  for (size_t at = 0; (at = errors.find(kLead, at)) != errors.npos;) {
+    at += kLead.size();
+    const std::string use = "this->" + errors.substr(at, errors.find('\'', at) - at);
+    if (mentions_any({use})) deferred_members_.insert(use);
+  }
+  return has_new_rewriting || deferred_members_.size() != before;
+}
+
 bool SourceSet::mentions_any(std::initializer_list<std::string_view> codes) const {
   return std::any_of(files_.begin(), files_.end(), [codes](const auto& file) {
     return std::any_of(codes.begin(), codes.end(), [&file](auto code) { return file.second.mentions(code); });
@@ -130,6 +144,13 @@ Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
     std::string rewritten = with_declarations_marked(text, twins);
     const bool keeps = invocation_.keeps_launches;
     rewritten = rewritten == text.text() ? text.rewritten(keeps) : SourceText(rewritten).rewritten(keeps);
+    for (const std::string& use : deferred_members_) {
+      for (size_t at = 0; (at = rewritten.find(use, at)) != rewritten.npos; ++at) {
+        const size_t end = at + use.size();
+        // The type of this sum is not known before the instantiation.
+        if (words_in(rewritten.substr(end, 1)).empty()) rewritten.replace(at, std::strlen("this"), "(this + 0)");
+      }
+    }
     if (rewritten == text.text()) continue;
     const std::string name = folder / std::to_string(flags.size());
     write_file(name + ".rewritten", rewritten);

@@ -21,6 +21,10 @@ class SourceSet {
   // For headers that only the preprocessor could find. Returns true if one of them needs rewriting.
   bool add_headers(const Words& headers);
 
+  // The vendor's compiler looks up `this->name` only when it instantiates a template, so kernels ship with misspellings
+  // in branches that they never take. Returns true if the errors name such members that are not yet put off likewise.
+  bool defer_missing_members(const std::string& errors, const Words& headers);
+
   bool mentions_any(std::initializer_list<std::string_view> codes) const;
   bool includes(std::string_view header) const;
   // The names after #define and #undef.
@@ -41,6 +45,7 @@ class SourceSet {
   const Invocation& invocation_;
   // By canonical path.
   std::map<std::filesystem::path, SourceText> files_;
+  std::set<std::string> deferred_members_;
   std::set<std::filesystem::path> used_folders_;
   std::set<std::string, std::less<>> included_names_;
 };

@@ -8,6 +8,11 @@
 
 // Names from behind the vendor's public headers, which the attention and convolution kernels reach for.
 
+// These tell the vendor's auto sync which pipes a function uses. Ours sees its instructions.
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+
 namespace AscendC {
 
 inline constexpr uint32_t FLOAT_NUM_PER_BLK = ONE_BLK_FLOAT_NUM;

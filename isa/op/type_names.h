@@ -8,11 +8,13 @@
 namespace AscendC {
 
 // An operator's kernel has macros of these names instead.
-#if defined(__ASCEMU__) && !defined(DT_FLOAT)
+#if defined(__ASCEMU__) && !defined(DT_FLOAT) && !defined(ASCEMU_KERNEL)
 #define ASCEMU_KERNEL_DATA_TYPE(name, code, bits) name = (code),
 enum DataType { ASCEMU_DATA_TYPES(ASCEMU_KERNEL_DATA_TYPE) };
 #undef ASCEMU_KERNEL_DATA_TYPE
 #endif
+
+using ::fp8_e8m0_t;
 
 template <class T>
 struct SizeOfBits {

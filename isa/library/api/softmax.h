@@ -156,7 +156,9 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& info, u
 
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFuncImpl(uint32_t srcM, uint32_t srcK, uint32_t dataTypeSize1,
                                                      uint32_t dataTypeSize2, uint32_t localWorkSpaceSize,
-                                                     bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false) {
+                                                     bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false,
+                                                     bool /*isDataFormatNZ*/ = false,
+                                                     bool /*isFlashOutputBrc*/ = false) {
   return SoftMaxFlashV2TilingFunc({srcM, srcK}, dataTypeSize1, dataTypeSize2, localWorkSpaceSize);
 }
 
