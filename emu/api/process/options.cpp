@@ -49,7 +49,7 @@ void declare_run_options(cxxopts::Options& options) {
   add("soc", "The chip to emulate (default: 910B2)", text(), "NAME");
   add("threads", "Host threads (default: one per processor)", cxxopts::value<unsigned>(), "N");
   add("no-check", "Do not look for races, misuse or uninitialised data");
-  add("schedule", "Order of the pipes: program, late or random:SEED", text(), "ORDER");
+  add("schedule", "Order of pipes and cores: program, late or random:SEED", text(), "ORDER");
   add("report", "Write launches and findings as JSON", text(), "FILE");
   add("record", "Write a trace, which holds your source and data", text(), "FILE.atrace");
   add("record-kernel", "Record only kernels of this name or glob; may be repeated", text(), "NAME");

@@ -379,7 +379,7 @@ TEST_F(VectorFunctions, UninitialisedLanesAreFollowedThroughRegisters) {
   EXPECT_THAT(rig.findings(), IsEmpty());
   function(body, 57);
   EXPECT_THAT(rig.findings(),
-              ElementsAre(IsWarning(FindingKind::Uninitialized, "come from UB bytes that nothing had written")));
+              ElementsAre(IsError(FindingKind::Uninitialized, "come from UB bytes that nothing had written")));
 }
 
 TEST_F(VectorFunctions, AReductionIsDefinedIfItsMaskLeavesOutThePoison) {
@@ -394,7 +394,7 @@ TEST_F(VectorFunctions, AReductionIsDefinedIfItsMaskLeavesOutThePoison) {
         },
         64);
   }
-  EXPECT_THAT(rig.findings(), ElementsAre(IsWarning(FindingKind::Uninitialized)));
+  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Uninitialized)));
 }
 
 TEST_F(VectorFunctions, AnAccumulatorThatWasNeverClearedIsUninitialised) {
@@ -406,8 +406,7 @@ TEST_F(VectorFunctions, AnAccumulatorThatWasNeverClearedIsUninitialised) {
         R::StoreAlign(y, total, all);
       },
       1);
-  EXPECT_THAT(rig.findings(),
-              ElementsAre(IsWarning(FindingKind::Uninitialized, "a register that nothing had written")));
+  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Uninitialized, "a register that nothing had written")));
 }
 
 TEST_F(VectorFunctions, BrokenRulesStopTheKernelAndSayWhy) {
