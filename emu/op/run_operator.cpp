@@ -21,15 +21,22 @@ constexpr int64_t kReportedShapeWords = 9;
 
 compile::Words type_macros(const OperatorCall& call) {
   compile::Words flags;
+  std::string absent_types;
   for (const Operand& operand : call.operands()) {
-    // Kernels choose their code by whether these are defined.
-    if (operand.count == 0 && operand.definition->presence == ops::OPTIONAL) continue;
     std::string name = operand.definition->name;
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
+    if (operand.count == 0 && operand.definition->presence == ops::OPTIONAL) {
+      // Some kernels choose their code by whether the macros are defined, and others use the type all the same.
+      const bool needs_header =
+          operand.type->npy.kind == 'c' || operand.type->code == ge::DT_INT4 || operand.type->code == ge::DT_UINT1;
+      if (!needs_header) absent_types += fmt::format("using DTYPE_{} = {};", name, operand.type->spelling);
+      continue;
+    }
     flags.push_back(fmt::format("-DDTYPE_{}={}", name, operand.type->spelling));
     flags.push_back(fmt::format("-DORIG_DTYPE_{}={}", name, ge::TypeUtils::DataTypeToSerialString(operand.type->code)));
     flags.push_back(fmt::format("-DFORMAT_{}=FORMAT_{}", name, ge::GetFormatName(operand.format)));
   }
+  if (!absent_types.empty()) flags.push_back("-DASCEMU_ABSENT_TYPES=" + absent_types);
   return flags;
 }
 

@@ -22,6 +22,11 @@
 #define HIGH_PERFORMANCE 1
 #endif
 
+// The types of optional operands that were left out, as names that no #ifdef sees.
+#ifdef ASCEMU_ABSENT_TYPES
+ASCEMU_ABSENT_TYPES
+#endif
+
 #ifdef ASCEMU_TILING_STRUCTS
 #include "kernel_tiling/kernel_tiling.h"
 ASCEMU_TILING_STRUCTS

@@ -180,7 +180,7 @@ IMPL_OP_OPTILING(Sized).Tiling(tile);
 constexpr const char* kOptionalKernel = R"(#include "kernel_operator.h"
 extern "C" __global__ __vector__ void sized(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
 #if !defined(DTYPE_BIAS) && !defined(ORIG_DTYPE_BIAS) && !defined(FORMAT_BIAS)
-  AscendC::WriteGmByPassDCache<DTYPE_Y>(reinterpret_cast<DTYPE_Y*>(y), *reinterpret_cast<uint32_t*>(tiling) <= 608);
+  AscendC::WriteGmByPassDCache<DTYPE_BIAS>(reinterpret_cast<DTYPE_Y*>(y), *reinterpret_cast<uint32_t*>(tiling) <= 608);
 #endif
 }
 )";
