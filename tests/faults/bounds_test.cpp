@@ -155,6 +155,20 @@ TEST(LoneKernel, IsToldOfAKeyWithNoBranchAndOfAReadPastAnArgument) {
   EXPECT_THAT(launch({}).errors, HasSubstr("no TILING_KEY_IS in the kernel handles tiling key 0"));
 }
 
+TEST(LoneKernel, ThatStatesNoTypeRunsOnTheKindOfCoreThatItIsCompiledFor) {
+  const Workspace desk;
+  desk.write("staged.cpp", R"(#include "kernel_operator.h"
+extern "C" __global__ __aicore__ void staged(GM_ADDR x, GM_ADDR y) {
+  __cbuf__ uint8_t* in_l1 = nullptr;
+  copy_gm_to_cbuf(in_l1, x, 0, 1, 1, 0, 0, PAD_NONE);
+  pipe_barrier(PIPE_ALL);
+  copy_cbuf_to_gm(y, in_l1, 0, 1, 1, 0, 0);
+})");
+  const Outcome outcome = desk.ascemu({"launch", "staged.cpp", "--cce-aicore-arch=dav-c220-cube", "--arg",
+                                       "x=3:float32:8", "--expect", "y=3:float32:8"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
 constexpr const char* kOptionalHost = R"(#include "register/op_def_registry.h"
 #include "register/op_impl_registry.h"
 #include "tiling/tiling_api.h"
