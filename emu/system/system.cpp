@@ -47,7 +47,9 @@ Status System::serve(const std::function<void()>& call) {
   } catch (Status& failure) {
     status = std::move(failure);
   }
-  if (host_findings_.take_news()) listener_.findings_changed();
+  if (host_findings_.take_news() && listener_.findings_changed() && status.ok()) {
+    status = {Failure::BadAddress, "the call has a finding" + new_errors()};
+  }
   return status;
 }
 

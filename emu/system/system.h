@@ -59,7 +59,8 @@ class System {
     virtual void launch_ended(LaunchEnd /*end*/) {}
     // A launch could not begin.
     virtual void launch_refused() {}
-    virtual void findings_changed() {}
+    // Returns true to make the call fail for what it has found, although a card would go on.
+    virtual bool findings_changed() { return false; }
   };
 
   // While it lasts, this is the System that the thread's kernels, acl calls and tiling functions use.

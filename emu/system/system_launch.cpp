@@ -59,13 +59,14 @@ Status System::run(PackedCall& call, const LaunchConfig& config, HostWork& work)
     return {Failure::BadArgument, refusal.message};
   }
   const LaunchInfo& info = machine_.launch();
-  const std::string errors = new_errors();
   if (options_.check) {
     work.name = "kernel " + info.kernel;
     races_.check(work, footprint_.accesses(machine_));
     races_.check_launch(work, in_batch_mode || machine_.groups() == 1 ? std::nullopt : footprint_.barrier());
   }
   listener_.launch_ended(end);
+  if (host_findings_.take_news() && listener_.findings_changed() && end == LaunchEnd::Completed) end = LaunchEnd::Fault;
+  const std::string errors = new_errors();
   if (end == LaunchEnd::Completed) return {};
   return {failure_of(end, info), fmt::format("kernel {} failed{}", info.kernel, errors)};
 }

@@ -44,6 +44,7 @@ SystemOptions system_options_of(const RunOptions& options, bool owns_process) {
 Run::Run(RunOptions options, Journal& journal, bool owns_process)
     : options_(std::move(options)),
       journal_(journal),
+      owns_process_(owns_process),
       author_(new_author()),
       system_(system_options_of(options_, owns_process), this),
       recording_(options_, system_.machine(), system_.sites()),
@@ -100,15 +101,23 @@ void Run::note_failed_launch() {
   if (!fails_.exchange(true)) enter_in_journal({});
 }
 
-void Run::findings_changed() {
+// A host that has loaded us gets no exit status, so it would otherwise never learn of a race.
+bool Run::findings_changed() {
   if (const std::vector<JudgedFinding> fresh = reporter_.print_new(); !fresh.empty()) enter_in_journal(fresh);
+  if (owns_process_) return false;
+  const uint64_t failures = count_failures();
+  return std::exchange(failures_told_, failures) < failures;
+}
+
+uint64_t Run::count_failures() {
+  uint64_t count = 0;
+  for (const JudgedFinding& judged : reporter_.judged()) count += judged.fails ? judged.finding.count : 0;
+  return count;
 }
 
 uint64_t Run::failure_count() {
   uint64_t count = 0;
-  system_.between_calls([&] {
-    for (const JudgedFinding& judged : reporter_.judged()) count += judged.fails ? judged.finding.count : 0;
-  });
+  system_.between_calls([&] { count = count_failures(); });
   return count;
 }
 

@@ -43,13 +43,15 @@ class Run final : System::Listener {
   void round_ended() override;
   void launch_ended(LaunchEnd end) override;
   void launch_refused() override;
-  void findings_changed() override;
+  bool findings_changed() override;
 
   void enter_in_journal(std::span<const JudgedFinding> findings);
   void note_failed_launch();
+  uint64_t count_failures();
 
   RunOptions options_;
   Journal& journal_;
+  bool owns_process_;
   std::string author_;
   System system_;
   Recording recording_;
@@ -58,6 +60,7 @@ class Run final : System::Listener {
   ProgressLine progress_;
   std::function<void()> after_launch_ = [] {};
   size_t inherited_launches_ = 0;
+  uint64_t failures_told_ = 0;
   uint32_t rounds_ = 0;
   bool in_journal_ = false;
   std::atomic<bool> launching_ = false;

@@ -31,7 +31,9 @@ assert b"123 is not a chip" in kernels.aclGetRecentErrMsg()
 small = ctypes.c_void_p(kernels.ascemu_open(b"--soc 910B4 --report small.json"))
 a3 = ctypes.c_void_p(kernels.ascemu_open(b"--soc 910_9382"))
 kernels.ascemu_use(small)
-assert kernels.launch_race() == 0
+assert kernels.launch_race() == 507035
+assert b"[race]" in kernels.aclGetRecentErrMsg()
+assert kernels.add_twice() == 2
 assert kernels.aclrtGetSocName() == b"Ascend910B4"
 kernels.ascemu_use(a3)
 assert kernels.add_twice() == 2
