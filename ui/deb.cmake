@@ -13,6 +13,6 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, clang-19, libclang-rt-19-dev, lld, l
 if(TARGET ascemu_gui)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", fonts-dejavu-core, fonts-wqy-microhei")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, nlohmann-json3-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clangd-19, gdb")
 include(CPack)

@@ -1,0 +1,8 @@
+function(add_tiling_modules)
+  set(BUILD_UT OFF)
+  if(UT_TEST_ALL OR TILING_UT)
+    set(BUILD_UT ON)
+  endif()
+  target_include_directories(${OPHOST_NAME}_tiling_obj PRIVATE $<BUILD_INTERFACE:${OP_TILING_INCLUDE}>)
+  target_compile_definitions(${OPHOST_NAME}_tiling_obj PRIVATE MODULE="tiling" $<$<BOOL:${BUILD_UT}>:IN_UNIT_TEST>)
+endfunction()

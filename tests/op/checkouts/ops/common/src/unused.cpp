@@ -1,0 +1,1 @@
+#error "nothing calls this file"

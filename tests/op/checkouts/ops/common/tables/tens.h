@@ -1,0 +1,5 @@
+#pragma once
+
+struct Tens {
+  virtual int of(int count) const;
+};

@@ -1,0 +1,6 @@
+add_modules_sources(OPTYPE probe DEPENDENCIES shared)
+if("ascend950" IN_LIST ASCEND_COMPUTE_UNIT)
+  add_ops_compile_options(OP_NAME Probe OPTIONS "-DFROM_CMAKE=950 -Werror")
+else()
+  add_ops_compile_options(OP_NAME Probe OPTIONS -DFROM_CMAKE=910)
+endif()

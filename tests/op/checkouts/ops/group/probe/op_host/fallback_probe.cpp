@@ -1,0 +1,1 @@
+#include "aclnn/a_header_of_the_toolkit.h"

@@ -1,0 +1,1 @@
+int stale = a_name_that_was_removed;
