@@ -4,6 +4,7 @@
 #include "isa/kernel/copy/grid.h"
 #include "isa/kernel/copy/pointer_forms.h"
 #include "isa/kernel/copy/reshape.h"
+#include "isa/kernel/cube/bit_mode.h"
 #include "isa/kernel/cube/fixpipe.h"
 #include "isa/kernel/cube/image.h"
 #include "isa/kernel/cube/load.h"

@@ -45,9 +45,6 @@ struct is_tuple<tuple<Members...>> : true_type {};
 template <class T>
 inline constexpr bool is_tuple_v = is_tuple<remove_cv_t<T>>::value;
 
-template <class...>
-inline constexpr bool always_false_v = false;
-
 template <size_t value>
 using Int = integral_constant<size_t, value>;
 

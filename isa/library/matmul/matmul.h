@@ -18,6 +18,7 @@ template <class A, class B, class C, class Bias = C, const auto& config = CFG_NO
           class Functions = MatmulCallBackFunc<>, MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>
 class MatmulImpl {
   using Settings = ascemu::mm::Settings;
+  using Policy = MATMUL_POLICY<config, MatmulImpl, A, B, C, Bias>;
 
  public:
   using AType = A;
@@ -32,6 +33,10 @@ class MatmulImpl {
 
   void Init(const TCubeTiling* tiling, TPipe* /*pipe*/ = nullptr) {
     if constexpr (ascemu::shim::kOnCube) ascemu::may_issue(ascemu::KindOf<ascemu::MatMul>::value);
+    if constexpr (ascemu::mm::replaced_module<Policy>() != nullptr) {
+      ascemu::shim::fail(ascemu::FindingKind::Unsupported, "", "ascemu does not model a Matmul policy with its own %s",
+                         ascemu::mm::replaced_module<Policy>());
+    }
     if (tiling == nullptr) return object_.set_tiling(nullptr);
     // It may lie in GM, which only the kernel's own code can read.
     const TCubeTiling copy = *tiling;
@@ -205,7 +210,7 @@ class MatmulImpl {
                                             ascemu::mm::kind_of<C>(),
                                             ascemu::mm::kind_of<Bias>(),
                                             ascemu::mm::constants_of(config),
-                                            MATMUL_POLICY<config>::kPolicy,
+                                            Policy::kPolicy,
                                             ascemu::mm::callbacks_of<Functions>()};
   static_assert(!ascemu::shim::kOnDevice || kSetup.b.type == kSetup.a.type ||
                     kSetup.b.type == ascemu::sibling_of(kSetup.a.type),

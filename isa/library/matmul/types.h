@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/kernel/tensor.h"
+#include "isa/library/matmul/modules.h"
 #include "isa/library/matmul/setup.h"
 
 // The template arguments of a Matmul object.
@@ -79,7 +80,7 @@ namespace Detail {
 
 #define ASCEMU_MATMUL_POLICY(Name, which)                                    \
   template <const auto&, class...>                                           \
-  struct Name {                                                              \
+  struct Name : ascemu::mm::StockModules {                                   \
     static constexpr ascemu::mm::Policy kPolicy = ascemu::mm::Policy::which; \
   };
 ASCEMU_MATMUL_POLICY(MatmulPolicy, Plain)

@@ -12,7 +12,10 @@ using IfNumber = std::enable_if_t<std::is_arithmetic_v<T>, T>;
 
 namespace AscendC {
 
-enum class McgShfMode { SINGLE_DST_MODE, DUAL_DST_SPLIT_M, DUAL_DST_SPLIT_N, RESERVED };
+template <class T, class U>
+inline constexpr bool IsSameTypeV = std::is_same_v<T, U>;
+template <class T, class... Others>
+inline constexpr bool IsTypeOneOfV = (std::is_same_v<T, Others> || ...);
 
 constexpr MatmulConfig ToMatmulConfig(const MatmulConfig& config) { return config; }
 constexpr MatmulConfig ToMatmulConfig(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }

@@ -45,6 +45,22 @@ TYPED_TEST(Dav3510Loads, TakeARectangleOfAnNzMatrixOrItsTranspose) {
   }
 }
 
+TEST_F(Dav3510Cube, APackedLoadTakesTheRectangleThatItsWordsSpell) {
+  const auto matrix = numbers<int16_t>(96 * 64, -100, 100);
+  const auto src = holding(matrix, TPosition::A1);
+  const auto dst = space_for<int16_t>(64 * 32, TPosition::B2);
+  Load2DBitModeParam packed;
+  packed.SetConfig0(0x0204'0002'0001);
+  packed.SetSrcStride(6);
+  packed.SetDstStride(4);
+  run([&] { LoadData<TPosition::B2, TPosition::B1, int16_t>(dst, src, packed); });
+  std::vector<int> expected(64 * 32);
+  for (size_t i = 0; i < expected.size(); ++i) {
+    expected[in_nz(i / 32, i % 32, 64, 16)] = matrix[in_nz(16 + i / 32, 32 + i % 32, 96, 16)];
+  }
+  EXPECT_EQ(contents<int>(dst), expected);
+}
+
 TEST_F(Dav3510Cube, AColumnMajorMatrixBecomesNzWithZerosAfterEachRow) {
   const auto columns = numbers<int16_t>(20 * 7, 1, 999);
   const auto src = in_gm(columns);
