@@ -133,8 +133,11 @@ class MatmulImpl {
 
   template <bool sync = true, bool pads = false>
   void GetTensorC(const LocalTensor<DstT>& c, uint8_t atomic = 0, bool sequential = false, uint32_t /*height*/ = 0,
-                  uint32_t /*width*/ = 0, uint32_t /*src_gap*/ = 0, uint32_t /*dst_gap*/ = 0) {
-    static_assert(!pads, "ascemu does not model the doPad form of GetTensorC");
+                  uint32_t /*width*/ = 0, uint32_t src_gap = 0, uint32_t dst_gap = 0) {
+    // The rows of an ND_ALIGN result are always padded here.
+    if (pads && (C::format != CubeFormat::ND_ALIGN || src_gap != 0 || dst_gap != 0)) {
+      ascemu::shim::unsupported("the doPad form of GetTensorC with gaps, or for another format than ND_ALIGN");
+    }
     object_.get_tile(c.ref(), sync, atomic, sequential);
   }
   template <bool sync = true>
