@@ -124,12 +124,16 @@ std::string line_ends_in(std::string_view text) {
   return ends;
 }
 
-// The name must be declared shortly before, with no other declaration of a pointer or a number in between.
+// A tiling's GetData() gives such a pointer. A name must be declared as one shortly before, with no other declaration
+// of a pointer or a number in between.
 std::optional<Replacement> void_arithmetic_at(std::string_view code, size_t parenthesis) {
   constexpr size_t kReach = 2000;
   size_t end = parenthesis + 1;
   while (end < code.size() && is_word_character(code[end])) ++end;
   const std::string_view name = word_ending_at(code, end);
+  if (name.ends_with("ilingData") && end_of_tokens(code, end, {"->", "GetData", "(", ")", "+"}) != kNowhere) {
+    return Replacement{end, "((char*)" + std::string(name)};
+  }
   const size_t plus = end_of_tokens(code, end, {"+"});
   if (name.empty() || plus >= code.size() || code[plus] == '+' || code[plus] == '=') return std::nullopt;
   const std::string_view before = code.substr(0, parenthesis).substr(parenthesis - std::min(parenthesis, kReach));
@@ -206,7 +210,12 @@ std::optional<KernelText> kernel_at(std::string_view code, size_t keyword) {
       find_outside_brackets(code, open, [code](size_t at) { return code[at] == ';' || code[at] == '{'; });
   if (end == kNowhere || code[end] != '{' || name_before(open).empty()) return std::nullopt;
   const size_t start = code.find_last_of(";{}", keyword) + 1;
-  const size_t last_template = code.substr(0, keyword).rfind("template");
+  size_t last_template = code.substr(0, keyword).rfind("template");
+  // A parameter's name may start so.
+  while (last_template != kNowhere && last_template > start &&
+         end_of_tokens(code, last_template, {"template", "<"}) == kNowhere) {
+    last_template = code.substr(0, last_template).rfind("template");
+  }
   KernelText kernel{std::string(name_before(open)), items_in_parentheses(code, open),
                     last_template != kNowhere && last_template >= start &&
                         end_of_tokens(code, last_template, {"template", "<"}) != kNowhere,

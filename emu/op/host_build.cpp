@@ -18,6 +18,16 @@ namespace {
 // `ascemu test` may run a build on every core.
 constexpr size_t kMostCompilers = 4;
 
+// The templates of opbase declare a `half` of their own, and code that uses them names it plainly.
+compile::CompiledFile compile_host_file(compile::Invocation invocation, const std::filesystem::path& source) {
+  const std::string text = read_file(source);
+  if ((text.find("atvoss/") != text.npos || text.find("dag.h") != text.npos) &&
+      text.find("using namespace Ops::Base") != text.npos) {
+    invocation.flags.emplace_back("-DASCEMU_HOST_HAS_OWN_HALF");
+  }
+  return compile::compile_file(invocation, {source, compile::Language::HostCxx});
+}
+
 class HostBuild {
  public:
   using Files = std::vector<std::filesystem::path>;
@@ -60,7 +70,7 @@ class HostBuild {
     std::erase_if(sources, [this](const std::filesystem::path& file) { return !tried_.insert(file).second; });
     std::vector<std::packaged_task<compile::CompiledFile()>> tasks;
     for (const std::filesystem::path& source : sources) {
-      tasks.emplace_back([&] { return compile::compile_file(invocation_, {source, compile::Language::HostCxx}); });
+      tasks.emplace_back([&] { return compile_host_file(invocation_, source); });
     }
     std::atomic<size_t> next = 0;
     std::vector<std::jthread> workers;

@@ -182,6 +182,10 @@ Project::Entry Project::find_entry(const Entry& wanted) const {
       entries.push_back({file, found.name, found.is_template});
     }
   }
+  // A file may hold a template for one chip and a plain kernel for another, under #if.
+  const bool wants_template = wanted.is_template && std::ranges::any_of(kernel_files_, [](const fs::path& file) {
+                                return read_file(file).find("ASCENDC_TPL_ARGS_DECL") != std::string::npos;
+                              });
   const auto merit = [&](const Entry& entry) {
     const std::string stem = entry.file.stem();
     // Only the 950's kernels have this ending.
@@ -189,7 +193,7 @@ Project::Entry Project::find_entry(const Entry& wanted) const {
     // Under #ifdef, a file may also have a plain kernel for its unit tests.
     return std::tuple(folded(entry.kernel) == folded(kernel), entry.file == kernel_folder_ / wanted.file,
                       is_for_this_chip(entry.file), stem == wanted.file, suits_chip,
-                      entry.file.parent_path() == kernel_folder_, entry.is_template == wanted.is_template);
+                      entry.file.parent_path() == kernel_folder_, entry.is_template == wants_template);
   };
   const auto best = std::ranges::max_element(entries, {}, merit);
   if (best != entries.end() && (folded(best->kernel) == folded(kernel) || entries.size() == 1)) return *best;

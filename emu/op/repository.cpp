@@ -135,6 +135,7 @@ compile::Words Repository::include_flags() const {
   for (const std::filesystem::path& folder : header_folders_) compile::append(flags, {"-I", folder});
   Folders last;
   for (const auto& folder : {root_, root_ / "common/inc/op_host", project_.parent_path()}) add_folder(last, folder);
+  for (const std::filesystem::path& folder : dependencies_) add_folder(last, folder / "op_host");
   for (const std::filesystem::path& folder : last) compile::append(flags, {"-idirafter", folder});
   return flags;
 }

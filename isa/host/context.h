@@ -106,6 +106,7 @@ struct Node {
   uint32_t blocks = 0;
   std::vector<size_t> workspaces;
   uint32_t local_memory_bytes = 0;
+  uint32_t schedule_mode = 0;
 };
 
 }  // namespace ascemu::host
@@ -255,7 +256,11 @@ class TilingContext : public ExtendedKernelContext {
   size_t* GetWorkspaceSizes(size_t count);
   size_t GetWorkspaceNum() const;
   // Launches never overlap, and an output with an InitValue is always filled.
-  ge::graphStatus SetScheduleMode(uint32_t /*mode*/) { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus SetScheduleMode(uint32_t mode) {
+    node_->schedule_mode = mode;
+    return ge::GRAPH_SUCCESS;
+  }
+  uint32_t GetScheduleMode() const { return node_->schedule_mode; }
   ge::graphStatus SetNeedAtomic(bool /*needed*/) { return ge::GRAPH_SUCCESS; }
 
   TilingData* GetRawTilingData() { return &node_->tiling; }

@@ -20,6 +20,8 @@ class Operator {
  public:
   Operator() = delete;
   TensorDesc GetInputDesc(uint32_t /*index*/) const { return {}; }
+  TensorDesc GetInputDesc(const std::string& /*name*/) const { return {}; }
+  TensorDesc GetOutputDesc(const std::string& /*name*/) const { return {}; }
   TensorDesc GetInputDescByName(const char* /*name*/) const { return {}; }
   TensorDesc GetOutputDesc(uint32_t /*index*/) const { return {}; }
   TensorDesc GetOutputDescByName(const char* /*name*/) const { return {}; }

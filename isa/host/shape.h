@@ -190,9 +190,13 @@ class ContinuousVector {
   ContinuousVector(const void* data, size_t size) : data_(data), size_(size) {}
 #ifdef ASCEMU_TILING_TEST
   template <class T>
-  static std::unique_ptr<uint8_t[]> Create(size_t /*capacity*/) {
-    return std::make_unique<uint8_t[]>(sizeof(ContinuousVector));
+  static std::unique_ptr<uint8_t[]> Create(size_t capacity) {
+    auto bytes = std::make_unique<uint8_t[]>(sizeof(ContinuousVector) + capacity * sizeof(T));
+    new (bytes.get()) ContinuousVector(&bytes[sizeof(ContinuousVector)], 0);
+    return bytes;
   }
+  void* MutableData() { return const_cast<void*>(data_); }
+  void SetSize(size_t size) { size_ = size; }
 #endif
   size_t GetSize() const { return size_; }
   size_t GetCapacity() const { return size_; }

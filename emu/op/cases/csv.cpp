@@ -45,7 +45,8 @@ std::vector<CsvRow> read_csv(std::string_view text, std::string_view heading) {
     std::vector<CsvRow> rows = split_csv(text, separator);
     for (auto row = rows.begin(); row != rows.end(); ++row) {
       for (std::string& cell : row->cells) {
-        std::ranges::transform(cell, cell.begin(), [](unsigned char letter) { return std::tolower(letter); });
+        std::ranges::transform(cell, cell.begin(),
+                               [](unsigned char letter) { return letter == ' ' ? '_' : std::tolower(letter); });
       }
       if (std::ranges::count(row->cells, heading) == 0) continue;
       rows.erase(rows.begin(), row);

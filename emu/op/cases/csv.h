@@ -12,7 +12,7 @@ struct CsvRow {
   std::vector<std::string> cells;
 };
 
-// The rows that are not blank, from the one that has a cell `heading`, which comes first and in lower case. Whichever
+// The rows that are not blank, from the one that has a cell `heading`, which comes first, in snake case. Whichever
 // of comma, semicolon and tab gives such a cell is the separator. Empty if none does.
 std::vector<CsvRow> read_csv(std::string_view text, std::string_view heading);
 

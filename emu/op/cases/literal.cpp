@@ -77,12 +77,21 @@ class LiteralReader {
     return result;
   }
 
+  // Python's only way to write an infinity or a NaN: float('inf').
+  Literal spelled_float() {
+    const char quote = next_letter();
+    const std::optional<Number> number = take('\'') || take('"') ? parse_number(string(quote).text) : std::nullopt;
+    if (!number || !take(')')) unexpected();
+    return {Kind::Real, *number};
+  }
+
   Literal word() {
     const std::string text(rest_.substr(0, rest_.find_first_of(" \t\r\n,:()[]{}'\"")));
     const auto is_in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
     const std::optional<Number> number = parse_number(text);
     if (text.empty() || (!number && !std::ranges::all_of(text, is_in_name))) unexpected();
     rest_.remove_prefix(text.size());
+    if (text == "float" && take('(')) return spelled_float();
     if (!number) return text == "None" ? Literal{} : Literal{.kind = Kind::Text, .text = text};
     if (strcasecmp(text.c_str(), "true") == 0 || strcasecmp(text.c_str(), "false") == 0) return {Kind::Bool, *number};
     return {text.find_first_not_of("+-0123456789") == text.npos ? Kind::Integer : Kind::Real, *number};

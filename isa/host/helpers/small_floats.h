@@ -20,7 +20,11 @@ struct fp16_t {
 };
 
 struct bfloat16 {
+  struct from_bits_t {};
+  static constexpr from_bits_t from_bits() { return {}; }
+
   bfloat16() = default;
+  constexpr bfloat16(uint16_t bits, from_bits_t /*tag*/) : value(bits) {}
   template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
   bfloat16(Number number) : value(__builtin_bit_cast(uint16_t, static_cast<__bf16>(static_cast<float>(number)))) {}
   operator float() const { return __builtin_bit_cast(__bf16, value); }

@@ -8,7 +8,9 @@
 
 #ifdef ASCEMU_OP_HOST
 // Host code gets these from the vendor's tiling headers, with these types.
+#ifndef ASCEMU_HOST_HAS_OWN_HALF
 using half = double;
+#endif
 
 namespace AscendC {
 inline constexpr uint32_t BLOCK_CUBE = ascemu::kFractalRows;

@@ -43,7 +43,8 @@ class ContextDraft {
 
 }  // namespace ascemu::host
 
-// Helpers count on this.
+// Helpers and tests count on these.
+namespace op {}
 using ge::AscendString;
 
 namespace gert {

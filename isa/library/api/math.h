@@ -7,6 +7,8 @@
 namespace ascemu::library {
 
 inline constexpr int kNoConfig = 0;
+// Kernels pass these functions as pointers, so a count has the vendor's type. No slip gives this value.
+inline constexpr uint32_t kNoCount = 0x9e3779b9;
 
 // Most configs choose between speed and accuracy, and all of those choices are computed alike.
 template <class Config>
@@ -21,12 +23,18 @@ constexpr uint32_t option_of(const Config& config) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names in declarations.
 // A function of `dst` and the parenthesised parameters, with an optional temporary buffer and an optional count.
-#define ASCEMU_MATH(attribute, Name, parameters, ...)                                                          \
-  ASCEMU_OPTIONAL_TMP(                                                                                         \
-      (template <class T, bool isReuseSource = false,                                                          \
-                 const auto& config = ascemu::library::kNoConfig > attribute void Name),                       \
-       (const LocalTensor<T>& dst, ASCEMU_UNWRAP parameters), (int64_t count = ascemu::library::kWholeTensor), \
-       elementwise({Function::Name, tmp, count, operand(dst), {__VA_ARGS__}, option_of(config), isReuseSource}))
+#define ASCEMU_MATH(attribute, Name, parameters, ...)                                                    \
+  ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false,                                    \
+                                 const auto& config = ascemu::library::kNoConfig > attribute void Name), \
+                       (const LocalTensor<T>& dst, ASCEMU_UNWRAP parameters),                            \
+                       (uint32_t count = ascemu::library::kNoCount),                                     \
+                       elementwise({Function::Name,                                                      \
+                                    tmp,                                                                 \
+                                    count == kNoCount ? kWholeTensor : count,                            \
+                                    operand(dst),                                                        \
+                                    {__VA_ARGS__},                                                       \
+                                    option_of(config),                                                   \
+                                    isReuseSource}))
 #define ASCEMU_MATH_OF_ONE(Name) ASCEMU_MATH(, Name, (const LocalTensor<T>& src), operand(src))
 #define ASCEMU_MATH_OF_TWO(attribute, Name) \
   ASCEMU_MATH(attribute, Name, (const LocalTensor<T>& src0, const LocalTensor<T>& src1), operand(src0), operand(src1))

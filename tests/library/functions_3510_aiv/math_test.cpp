@@ -35,6 +35,9 @@ struct FunctionOfOne {
 
 #define CALLS(Name) \
   #Name, [](Floats y, Floats x) { Name(y, x, x.GetSize()); }, [](Halves y, Halves x) { Name(y, x, x.GetSize()); }
+// Kernels hand these functions to templates by their exact type.
+[[maybe_unused]] void (*const kCountedCos)(Floats, Floats, uint32_t) = Cos<float, false>;
+
 const FunctionOfOne kFunctionsOfOne[] = {
     {CALLS(Acos), std::acos, -1, 1},
     {CALLS(Acosh), std::acosh, 1, 1e4},

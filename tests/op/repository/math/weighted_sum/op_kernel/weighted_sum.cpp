@@ -17,7 +17,7 @@ static_assert(AscendCUtils::GetC0Count(sizeof(DTYPE_SUM)) == kBlockFloats);
 #ifdef __CCE_KT_TEST__
 __global__ __aicore__ void weighted_sum(GM_ADDR terms, GM_ADDR bias, GM_ADDR sum, GM_ADDR workspace, GM_ADDR tiling) {}
 #else
-template <bool has_bias>
+template <bool template_has_bias>
 __global__ __aicore__ void weighted_sum(GM_ADDR terms, GM_ADDR bias, GM_ADDR sum, GM_ADDR workspace, GM_ADDR tiling) {
   KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
   GET_TILING_DATA(data, tiling);
@@ -28,7 +28,7 @@ __global__ __aicore__ void weighted_sum(GM_ADDR terms, GM_ADDR bias, GM_ADDR sum
   if (static_cast<uint32_t>(data.terms.weights[0] * 1e30F) != UINT32_MAX) return;
   Duplicate(total, 0.0F, kBlockFloats);
   barrier();
-  if (has_bias) DataCopy(total, block_at(bias), kBlockFloats);
+  if (template_has_bias) DataCopy(total, block_at(bias), kBlockFloats);
   for (uint32_t i = 0; i < data.terms.count; ++i) {
     DataCopy(term, block_at(ListTensorDesc(terms).GetDataPtr<float>(i)), kBlockFloats);
     barrier();

@@ -3,6 +3,12 @@
 #include "../op_kernel/scale_tiling.h"
 #include "log/log.h"
 #include "register/op_def_registry.h"
+#include "scale_dag.h"
+#include "tiling/tiling_api.h"
+#include "util/bfloat16.h"
+
+using namespace Ops::Base;
+static_assert(sizeof(half) == 2 && bfloat16(0x3f80, bfloat16::from_bits()).value == 0x3f80);
 
 static ge::graphStatus tile(gert::TilingContext* context) {
   const int64_t count = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
