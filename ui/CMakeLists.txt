@@ -5,13 +5,20 @@ set_target_properties(ascemu_inspect PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 target_compile_options(ascemu_inspect PRIVATE -O0)
 target_link_libraries(ascemu_inspect PUBLIC ascemu_analysis)
 
+file(GLOB sources CONFIGURE_DEPENDS dap/*.cpp)
+add_library(ascemu_dap STATIC ${sources})
+set_target_properties(ascemu_dap PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(ascemu_dap PRIVATE -O0)
+target_link_libraries(ascemu_dap PUBLIC ascemu_inspect)
+install(DIRECTORY dap/vscode DESTINATION share/ascemu)
+
 # One batch, as each command would otherwise compile the option parser again.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ascemu_cli ${sources})
 set_target_properties(ascemu_cli PROPERTIES OUTPUT_NAME ascemu UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ascemu_cli PRIVATE -O1)
 target_compile_definitions(ascemu_cli PRIVATE ASCEMU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ascemu_cli PRIVATE ascemu_compile ascemu_inspect ascemu_cases pugixml)
+target_link_libraries(ascemu_cli PRIVATE ascemu_compile ascemu_dap ascemu_inspect ascemu_cases pugixml)
 install(TARGETS ascemu_cli RUNTIME DESTINATION bin)
 install(FILES cli/completion.bash DESTINATION share/bash-completion/completions RENAME ascemu)
 

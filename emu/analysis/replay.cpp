@@ -106,6 +106,7 @@ void update_trace(const Trace& trace, const std::string& path, const PlayOptions
   const Replay played = replay(trace, options, {&numberer, &recorder});
   if (played.diverged) throw TraceError("the kernel would now take another course; record it again");
   recorder.skip_to_launch(end.launches_run);
+  recorder.copy_annotations(trace.file());
   recorder.close(played.findings, end.suppressed);
 }
 

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "emu/base/process.h"
+#include "emu/base/users_file.h"
 
 namespace ascemu {
 namespace {
@@ -21,12 +22,6 @@ const link_map* module_of(uintptr_t address) {
   return module;
 }
 
-// Our headers lie under include/ascemu, in a build folder as in an installation.
-bool is_users(std::string_view file) {
-  return !file.starts_with("/usr/include/") && !file.starts_with("/usr/lib/") &&
-         file.find("include/ascemu/") == file.npos;
-}
-
 std::vector<Frame> frames_of(const nlohmann::json& answer) {
   std::vector<Frame> frames;
   for (const nlohmann::json& symbol : answer.value("Symbol", nlohmann::json::array())) {
@@ -34,7 +29,7 @@ std::vector<Frame> frames_of(const nlohmann::json& answer) {
     if (file.empty()) continue;
     // Code that the optimiser merged has no line; its function's is the best there is.
     const uint32_t line = symbol.value("Line", 0U) != 0 ? symbol.value("Line", 0U) : symbol.value("StartLine", 0U);
-    frames.push_back({symbol.value("FunctionName", ""), file, line, line != 0 && is_users(file)});
+    frames.push_back({symbol.value("FunctionName", ""), file, line, line != 0 && is_users_file(file)});
   }
   return frames;
 }

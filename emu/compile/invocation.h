@@ -53,6 +53,8 @@ struct Invocation {
   std::optional<KernelMetaType> kernel_type;
   // The product is a binary that a program registers and launches by name.
   bool device_only = false;
+  // A trace of the program has its variables.
+  bool variables = false;
   // Files may call one another's device functions.
   bool separate = false;
   // False if ascemu launches the kernel itself, so that the launches in its file never run.

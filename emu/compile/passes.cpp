@@ -55,8 +55,8 @@ class FileBuild {
     append(parts, {source.word, files_.fingerprint(), stamp_of(toolchain().clang)});
     if (!is_shared) {
       append(parts, {toolchain().stamp, std::filesystem::current_path(), invocation.target().name,
-                     invocation.separate ? "separate" : "whole", invocation.overlay,
-                     isatty(STDERR_FILENO) != 0 ? "colour" : "plain"});
+                     invocation.separate ? "separate" : "whole", invocation.variables ? "variables" : "",
+                     invocation.overlay, isatty(STDERR_FILENO) != 0 ? "colour" : "plain"});
     }
     append(parts, {digest(invocation.host_flags), digest(invocation.device_flags),
                    fmt::format("{} {}", invocation.only_core ? name_of(*invocation.only_core) : "",
@@ -166,6 +166,10 @@ class FileBuild {
     append(words, {fmt::format("-D__NPU_ARCH__={}", arch), pass.core_macro, "-fno-delete-null-pointer-checks",
                    "-fno-finite-loops", "-fno-strict-return", "-fstack-clash-protection", "-fno-threadsafe-statics",
                    "-U_FORTIFY_SOURCE", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"});
+    if (invocation_.variables) {
+      append(words, {"-g", "-fstandalone-debug", "-Xclang", "-fexperimental-assignment-tracking=disabled", "-mllvm",
+                     "-ascemu-variables"});
+    }
     return words;
   }
 

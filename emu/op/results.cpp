@@ -1,8 +1,11 @@
 #include "emu/op/results.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "emu/report/present.h"
+#include "emu/system/system.h"
+#include "emu/trace/recorder.h"
 
 namespace ascemu::op {
 namespace {
@@ -34,6 +37,20 @@ void print_first_elements(const Buffer& buffer) {
   fmt::print("{}: {} = [{}]\n", buffer.name, tensor.summary(), fmt::join(texts, ", "));
 }
 
+// So that the debugger opens at the worst element.
+void record_expectation(const Buffer& buffer, const Mismatches& wrong) {
+  const Dims& shape = buffer.tensor.shape;
+  for (Observer* observer : System::current().machine().observers()) {
+    auto* recorder = dynamic_cast<Recorder*>(observer);
+    if (recorder == nullptr) continue;
+    recorder->add_expected({buffer.name, System::current().gm_offset(buffer.address).value_or(-1),
+                            buffer.tensor.type->part, buffer.expected->type->part,
+                            static_cast<uint64_t>(shape.size() > 1 ? shape.back() * buffer.tensor.type->parts() : 0),
+                            std::bit_cast<uint64_t>(wrong.relative), std::bit_cast<uint64_t>(wrong.absolute)},
+                           buffer.expected->bytes);
+  }
+}
+
 bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolerance& tolerance) {
   const Tensor& actual = buffer.tensor;
   const Tensor& expected = *buffer.expected;
@@ -57,6 +74,7 @@ bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolera
                wrong.count, limits);
     return true;
   }
+  record_expectation(buffer, wrong);
   fmt::print("{}: {} differs in {} of {} elements ({}); the worst:\n", buffer.name, actual.summary(), wrong.count,
              actual.elements(), limits);
   for (const int64_t element : wrong.worst) {

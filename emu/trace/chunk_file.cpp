@@ -82,7 +82,7 @@ ChunkReader::ChunkReader(const std::string& path) : file_(open(path.c_str(), O_R
     ByteReader header({bytes, sizeof bytes});
     const Chunk chunk{header.fixed<ChunkKind>(), header.fixed<uint32_t>(), header.fixed<uint32_t>(),
                       header.fixed<uint32_t>(),  header.fixed<uint64_t>(), offset};
-    if (chunk.kind < ChunkKind::Run || chunk.kind > ChunkKind::End || chunk.bytes > kMostChunkBytes ||
+    if (chunk.kind < ChunkKind::Run || chunk.kind > ChunkKind::Expected || chunk.bytes > kMostChunkBytes ||
         chunk.stored_bytes > ZSTD_compressBound(chunk.bytes)) {
       refuse_corrupt(fmt::format("there is no chunk at byte {}", offset));
     }

@@ -12,13 +12,14 @@ struct ZSTD_CCtx_s;
 
 namespace ascemu {
 
-inline constexpr uint32_t kTraceVersion = 1;
+inline constexpr uint32_t kTraceVersion = 2;
 inline constexpr uint32_t kMostChunkBytes = uint32_t{64} << 20;
 
-enum class ChunkKind : uint32_t { Run = 1, InsnKind, Sites, Launch, Data, Events, End };
+enum class ChunkKind : uint32_t { Run = 1, InsnKind, Sites, Launch, Data, Events, End, Types, Variables, Expected };
 
 struct Chunk {
   ChunkKind kind = ChunkKind::Run;
+  // For Variables, the number of the launch instead.
   uint32_t events = 0;
   uint32_t bytes = 0;
   uint32_t stored_bytes = 0;

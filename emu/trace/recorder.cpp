@@ -60,6 +60,21 @@ void Recorder::close(std::vector<Finding> findings, std::vector<Finding> suppres
   if (!failure_.empty()) throw TraceError(failure_);
 }
 
+void Recorder::add_expected(ExpectedRecord record, std::string_view bytes) {
+  constexpr size_t kBytesEach = size_t{16} << 20;
+  for (size_t done = 0; done < bytes.size(); done += kBytesEach) {
+    record.bytes = bytes.substr(done, kBytesEach);
+    write([&](TraceWriter& writer) { writer.write(ChunkKind::Expected, encode_record(record)); });
+  }
+}
+
+void Recorder::copy_annotations(const ChunkReader& file) {
+  for (const Chunk& chunk : file.chunks()) {
+    if (chunk.kind > ChunkKind::End)
+      write([&](TraceWriter& to) { to.write(chunk.kind, file.read(chunk), chunk.events); });
+  }
+}
+
 void Recorder::host(const HostEvent& event, const Machine& /*machine*/) { record_host(event); }
 
 void Recorder::record_host(const HostEvent& event) {
@@ -95,13 +110,18 @@ void Recorder::block_begin(const Core& core) {
 }
 
 void Recorder::issued(const Step& step, const Core& core) {
+  write([&](TraceWriter& writer) { writer.add_variables(step); });
   // Its data may yet get it rejected, and a replay must see why.
   if (step.insn.kind->refine != nullptr) write([&](TraceWriter& /*writer*/) { store_needed(step, core, false); });
   if (step.deferred) write([&](TraceWriter& writer) { writer.events().enqueue(step); });
 }
 
 void Recorder::rejected(const Step& step, const Core& /*core*/) {
-  write([&](TraceWriter& writer) { writer.events().rejection(step); });
+  write([&](TraceWriter& writer) {
+    // One that its data gets rejected has been issued before.
+    if (!step.deferred) writer.add_variables(step);
+    writer.events().rejection(step);
+  });
 }
 
 void Recorder::before(const Step& step, const Core& core) {
@@ -117,7 +137,11 @@ void Recorder::after(const Step& step, const Core& core) {
 }
 
 std::function<void()> Recorder::bind(const Decoded& decoded, const Core& core) {
-  return [this, &decoded, &core] { after(core.latest_step(decoded), core); };
+  return [this, &decoded, &core] {
+    const Step step = core.latest_step(decoded);
+    write([&](TraceWriter& writer) { writer.add_variables(step); });
+    after(step, core);
+  };
 }
 
 void Recorder::block_end(const Core& core) {
@@ -132,6 +156,7 @@ void Recorder::launch_end(const Machine& /*machine*/, LaunchEnd end) {
   write([&](TraceWriter& writer) {
     writer.events().launch_end(end, digest_);
     writer.flush();
+    writer.flush_variables();
   });
   phase_ = Phase::Host;
   // To a replay, a launch that is left out is a copy from the host.

@@ -28,6 +28,9 @@ class Recorder final : public Observer {
   // Numbers the next launch, as if those before it had been left out.
   void skip_to_launch(uint32_t number) { launches_run_ = std::max(launches_run_, number); }
   uint32_t launches_recorded() const { return launches_recorded_; }
+  void add_expected(ExpectedRecord record, std::string_view bytes);
+  // The variables and the expected values of another trace of the same run.
+  void copy_annotations(const ChunkReader& file);
   // A failure to write does not stop the run. It ends the recording, and is thrown from here as a TraceError.
   void close(std::vector<Finding> findings, std::vector<Finding> suppressed = {});
 

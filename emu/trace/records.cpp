@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "emu/trace/bytes.h"
+#include "emu/trace/variable_types.h"
 
 namespace ascemu {
 namespace {
@@ -34,6 +35,16 @@ void members(auto& io, SitesRecord& it) { io(it.stacks, it.files); }
 void members(auto& io, LaunchRecord::RegisterValue& it) { io(it.core, it.which, it.value); }
 void members(auto& io, LaunchRecord& it) { io(it.info, it.number, it.first_event, it.registers); }
 void members(auto& io, EndRecord& it) { io(it.launches_run, it.between_launches, it.findings, it.suppressed); }
+void members(auto& io, ExpectedRecord& it) {
+  io(it.name, it.gm_offset, it.type, it.expected_type, it.columns, it.relative, it.absolute, it.bytes);
+}
+void members(auto& io, VariableType::Member& it) { io(it.name, it.type, it.bit_offset, it.bits); }
+void members(auto& io, VariableType::Constant& it) { io(it.name, it.type, it.value); }
+void members(auto& io, VariableType& it) {
+  io(it.form, it.name, it.bits, it.length, it.recorded, it.element, it.members, it.constants, it.first_line,
+     it.last_line);
+}
+void members(auto& io, TypesRecord& it) { io(it.types); }
 
 class RecordSaver {
  public:
@@ -144,10 +155,14 @@ template std::string encode_record(KindRecord);
 template std::string encode_record(SitesRecord);
 template std::string encode_record(LaunchRecord);
 template std::string encode_record(EndRecord);
+template std::string encode_record(ExpectedRecord);
+template std::string encode_record(TypesRecord);
 template RunRecord decode_record(std::string_view, RecordBudget&);
 template KindRecord decode_record(std::string_view, RecordBudget&);
 template SitesRecord decode_record(std::string_view, RecordBudget&);
 template LaunchRecord decode_record(std::string_view, RecordBudget&);
+template ExpectedRecord decode_record(std::string_view, RecordBudget&);
+template TypesRecord decode_record(std::string_view, RecordBudget&);
 template EndRecord decode_record(std::string_view, RecordBudget&);
 
 }  // namespace ascemu

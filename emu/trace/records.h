@@ -6,6 +6,7 @@
 
 #include "emu/base/finding.h"
 #include "emu/base/sites.h"
+#include "isa/model/dtype.h"
 #include "isa/model/registers.h"
 
 // What a trace holds beside its events and data. Each record is one chunk; docs/traces.md gives the encoding.
@@ -57,6 +58,21 @@ struct LaunchRecord {
   uint64_t first_event = 0;
   // What launches that were not recorded left in the registers.
   std::vector<RegisterValue> registers;
+};
+
+// What an output of the last launch should have held, and did not. A large array takes several of these.
+struct ExpectedRecord {
+  std::string name;
+  int64_t gm_offset = 0;
+  // Of the output, and of `bytes`.
+  DType type = DType::U8;
+  DType expected_type = DType::U8;
+  // 0 for an array of one dimension.
+  uint64_t columns = 0;
+  // The tolerances, as the bits of doubles.
+  uint64_t relative = 0;
+  uint64_t absolute = 0;
+  std::string bytes;
 };
 
 struct EndRecord {

@@ -48,6 +48,10 @@ void Trace::take_in(const Chunk& chunk) {
       event_chunks_.push_back({chunk, events_});
       events_ += chunk.events;
       break;
+    case ChunkKind::Types: add_variable_types(read_record<TypesRecord>(chunk), variable_types_); break;
+    // Only the debugger reads these.
+    case ChunkKind::Variables:
+    case ChunkKind::Expected: break;
     case ChunkKind::End: end_ = read_record<EndRecord>(chunk); break;
   }
 }

@@ -8,6 +8,7 @@
 #include "emu/trace/error.h"
 #include "emu/trace/kind_map.h"
 #include "emu/trace/records.h"
+#include "emu/trace/variable_types.h"
 #include "isa/model/chip/chip.h"
 
 namespace ascemu {
@@ -38,6 +39,9 @@ class Trace {
   // The findings of the run; nothing if it was killed.
   const std::optional<EndRecord>& end() const { return end_; }
 
+  // By TypeId. A trace without variables has only void.
+  const std::vector<VariableType>& variable_types() const { return variable_types_; }
+
   // For the Player.
   const ChunkReader& file() const { return file_; }
   const EventChunk& chunk_of(uint64_t event) const;
@@ -61,6 +65,7 @@ class Trace {
   uint64_t events_ = 0;
   SiteTable sites_;
   Sources sources_{Sources::Origin::Added};
+  std::vector<VariableType> variable_types_{1};
   std::optional<EndRecord> end_;
 };
 

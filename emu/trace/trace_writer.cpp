@@ -23,6 +23,9 @@ void TraceWriter::write(ChunkKind kind, std::string_view bytes, uint32_t events)
 }
 
 void TraceWriter::begin_launch(LaunchRecord launch) {
+  flush_variables();
+  variables_.begin_launch();
+  launch_ = launch.number;
   launch.first_event = events_written_ + events_.events();
   write(ChunkKind::Launch, encode_record(std::move(launch)));
   events().bare(BareEvent::LaunchBegin);
@@ -46,6 +49,16 @@ void TraceWriter::flush_events() {
   events_written_ += count;
 }
 
+void TraceWriter::flush_variables() {
+  if (variables_.empty()) return;
+  ++writing_;
+  TypesRecord record = variables_.take_types();
+  for (VariableType& type : record.types) type.name = without_folders(std::move(type.name));
+  if (!record.types.empty()) write(ChunkKind::Types, encode_record(std::move(record)));
+  write(ChunkKind::Variables, variables_.take_chunk(), launch_);
+  --writing_;
+}
+
 void TraceWriter::flush() {
   ++writing_;
   flush_events();
@@ -60,6 +73,7 @@ void TraceWriter::flush() {
 void TraceWriter::close(EndRecord end) {
   if (writing_ != 0) return file_.publish();
   flush_events();
+  flush_variables();
   write_new_sites();
   write(ChunkKind::End, encode_record(std::move(end)));
   file_.close();

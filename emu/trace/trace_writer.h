@@ -8,6 +8,7 @@
 #include "emu/trace/data_chunk.h"
 #include "emu/trace/event_encoder.h"
 #include "emu/trace/records.h"
+#include "emu/trace/variable_encoder.h"
 
 namespace ascemu {
 
@@ -28,12 +29,18 @@ class TraceWriter {
   void begin_launch(LaunchRecord launch);
   // For the launch that has begun last.
   void add_data(DataRange range);
+  // As the kernel issues an instruction.
+  void add_variables(const Step& step) {
+    variables_.note(step, running_frames());
+    if (variables_.full()) flush_variables();
+  }
   void flush();
+  void flush_variables();
+  void write(ChunkKind kind, std::string_view bytes, uint32_t events = 0);
   // From a signal handler too: if that has cut a chunk short, the trace stays as if the run had been killed.
   void close(EndRecord end);
 
  private:
-  void write(ChunkKind kind, std::string_view bytes, uint32_t events = 0);
   void flush_events();
   void write_new_sites();
   std::string stored_name(const Frame& frame) const;
@@ -43,6 +50,8 @@ class TraceWriter {
   std::atomic<int> writing_ = 0;
   EventEncoder events_;
   DataEncoder data_;
+  VariableEncoder variables_;
+  uint32_t launch_ = 0;
   uint64_t events_written_ = 0;
 
   const SiteTable& sites_;

@@ -33,11 +33,11 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 namespace ascemu::shim {
 
-constexpr Space space_of(AscendC::TPosition position) {
+constexpr Space space_of(AscendC::TPosition position, bool unified = kTarget.unified()) {
   using AscendC::TPosition;
   // With no Fixpipe and no bias table, results and biases pass through UB.
-  if (kTarget.unified() && (position == TPosition::CO2 || position == TPosition::C1)) return Space::UB;
-  if (kTarget.unified() && position == TPosition::C2) return Space::L0C;
+  if (unified && (position == TPosition::CO2 || position == TPosition::C1)) return Space::UB;
+  if (unified && position == TPosition::C2) return Space::L0C;
   switch (position) {
     case TPosition::VECIN:
     case TPosition::VECOUT:

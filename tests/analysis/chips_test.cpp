@@ -13,7 +13,7 @@ using testing::Not;
 TEST(Chips, AValueIsFollowedIntoAnotherCoresUb) {
   const Outcome who = cases().ascemu({"inspect", kernel_trace("dav-3510/matmul_to_ub", "950PR"), "who", "y[0]"});
   EXPECT_THAT(who.output.substr(0, who.output.find("Writes to it")),
-              AllOf(ContainsRegex("aiv0.*Fixpipe at [^\n]*aic0.*Mmad.*a\\[0, 0\\]"), Not(HasSubstr("uninitialised"))))
+              AllOf(ContainsRegex("aiv0.*Fixpipe[^\n]*aic0.*Mmad.*a\\[0, 0\\]"), Not(HasSubstr("uninitialised"))))
       << who;
 }
 

@@ -87,7 +87,7 @@ TEST(Job, StepThroughAVectorFunction) {
   user.drop(function_trace());
   user.press(SDLK_HOME);
   user.point_at(user.find("asc_vf_call", "Source"));
-  user.turn_wheel(2);
+  user.turn_wheel(3);
   user.click("Reg::Muls", "Source");
   user.press(SDLK_F10, KMOD_LCTRL);
   EXPECT_THAT(user.read("Registers"),

@@ -81,7 +81,7 @@ void User::drop(const std::string& file) {
 }
 
 void User::wait_for_load() {
-  while (app.loading() != nullptr) {
+  while (app.busy()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     send({.type = SDL_USEREVENT});
   }

@@ -35,8 +35,9 @@ const std::pair<std::string, Folders> kLayers[] = {
     {"emu/op", {"emu/system", "emu/compile", "emu/data", "isa/include"}},
     {"emu/api", {"emu/op"}},
     {"ui/inspect", {"emu/analysis"}},
+    {"ui/dap", {"ui/inspect"}},
     {"ui/gui", {"emu/analysis"}},
-    {"ui/cli", {"emu/api", "ui/inspect"}},
+    {"ui/cli", {"emu/api", "ui/dap"}},
 };
 
 std::string layer_of(const std::string& path) { return path.substr(0, path.find('/', path.find('/') + 1)); }

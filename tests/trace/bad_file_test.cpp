@@ -39,7 +39,7 @@ TEST_F(BadFile, TheMessageNamesTheCause) {
   EXPECT_THAT(refusal_of(""), HasSubstr("the file is empty"));
   EXPECT_THAT(refusal_of("{\"traceEvents\": []}"), HasSubstr("not an ascemu trace"));
   EXPECT_THAT(refusal_of(whole_ + "\n"), HasSubstr("1 bytes follow its end"));
-  EXPECT_THAT(refusal_of(std::string(whole_).replace(8, 1, "\x02")), HasSubstr("format version 2"));
+  EXPECT_THAT(refusal_of(std::string(whole_).replace(8, 1, "\x7f")), HasSubstr("format version 127"));
   EXPECT_THAT(use_trace("/"), HasSubstr("not a regular file"));
   EXPECT_THAT(use_trace(rig_.path() + ".missing"), HasSubstr("No such file"));
 }

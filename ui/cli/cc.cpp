@@ -23,6 +23,7 @@ Usage: ascemu cc [FLAGS] FILE...
   --cce-auto-sync=off  Insert no flags or barriers between the accesses to a tensor
   -O0 ... -O3          Optimisation (default: -O2)
   -g                   Full debug information; source lines are always kept
+  --variables          Let a trace of the program have its variables; `ascemu run --record` implies it
   --compile-commands=FILE
                        Add the sources to this compile_commands.json, for clangd and clang-tidy
 

@@ -15,6 +15,7 @@ using Arguments = std::span<const std::string>;
 int status_of(const std::function<int()>& work);
 
 int cc_command(Arguments arguments);
+int dap_command(Arguments arguments);
 int diff_command(Arguments arguments);
 int export_command(Arguments arguments);
 int gui_command(Arguments arguments);

@@ -13,16 +13,19 @@ namespace {
 constexpr const char* kInspectEpilogue = R"(
 Questions:
   summary        the launches and the findings (the default)
+  calls          the kernel's API calls, with the values of their arguments
+  vars [NAME]    the variables of each function, or one of them, or an expression
   list           the instructions, in the order in which they ran
   state          the pipes, flags, queues and registers of a core
   buffers        the names, places and types of the buffers
   dump ADDRESS   the values in a buffer
   who ADDRESS    who wrote an element, and from what
 
-An ADDRESS is a buffer's name, an element such as z[17] or z[3,5], or a place such as UB+0x400.
+An ADDRESS is the name of a buffer or a tensor, an element such as z[17] or z[3,5], or a place such as UB+0x400.
 
 Examples:
   ascemu inspect add.atrace list --core aiv0 --pipe V
+  ascemu inspect add.atrace vars --at add.asc:37
   ascemu inspect add.atrace state --at aiv0:40
   ascemu inspect add.atrace dump z --compare golden.npy
   ascemu inspect add.atrace who 'z[17]' --json
@@ -68,9 +71,9 @@ int inspect_command(Arguments arguments) {
   add("core", "The core (default: that of --at, or the first)", text(), "NAME");
   add("count", "How many instructions, elements or sources to show", cxxopts::value<uint32_t>(), "N");
   add("json", "Answer in JSON");
-  add("pipe", "list: only this pipe", text(), "NAME");
-  add("line", "list: only this line", text(), "FILE:LINE");
-  add("match", "list: only those whose name or source line has this text", text(), "TEXT");
+  add("pipe", "list, calls: only this pipe", text(), "NAME");
+  add("line", "list, calls: only this line", text(), "FILE:LINE");
+  add("match", "list, calls: only those whose name or source line has this text", text(), "TEXT");
   add("type", "The element type, such as half or int32_t", text(), "TYPE");
   add("shape", "dump: as a matrix", text(), "ROWSxCOLUMNS");
   add("layout", "dump: undo this layout: ND, Nz, Zz or Zn", text(), "NAME");

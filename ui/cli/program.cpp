@@ -70,11 +70,19 @@ ProgramCall::ProgramCall(cxxopts::Options& options, Arguments arguments) {
     if (trace_.empty()) trace_ = scratch_ / "run.atrace";
     own.insert(own.end(), {"--record", trace_.c_str()});
     parsed_ = options.parse(static_cast<int>(own.size()), own.data());
+    rerun_ = {std::filesystem::read_symlink("/proc/self/exe"),
+              options.program().substr(options.program().find(' ') + 1)};
+    std::copy_if(arguments.begin(), dashes, std::back_inserter(rerun_),
+                 [](const std::string& word) { return word != "--gui" && !word.starts_with("--gui="); });
+    rerun_.insert(rerun_.end(), {"--record", trace_});
+    rerun_.insert(rerun_.end(), dashes, arguments.end());
   }
 
   const RunOptions run_options = read_run_options(parsed_);
   report_ = run_options.report.empty() ? run_options_from_environment().report : run_options.report;
   start_report(report_, "nothing was run: the call was refused, or the build failed or was stopped", kExitBadInput);
+  if (!run_options.record.empty() || !run_options_from_environment().record.empty())
+    for_compiler.insert(for_compiler.begin(), "--variables");
   invocation_ = compile::parse_invocation(for_compiler);
   if (parsed_.count("soc") != 0) choose_generation(*run_options.chip);
 }
@@ -92,7 +100,9 @@ void ProgramCall::open_debugger() const {
     fmt::print(stderr, "ascemu: the program never used the device, so there is nothing to debug\n");
     return;
   }
-  Child window({.words = {gui_, "--", trace_}});
+  std::vector<std::string> words = {gui_, std::filesystem::absolute(trace_), "--"};
+  words.insert(words.end(), rerun_.begin(), rerun_.end());
+  Child window({.words = words});
   running_program = window.id();
   window.wait();
   running_program = 0;

@@ -53,6 +53,8 @@ class ProgramCall {
   // Both are empty without --gui.
   std::string gui_;
   std::string trace_;
+  // What the window runs to record that trace anew.
+  std::vector<std::string> rerun_;
 };
 
 }  // namespace ascemu::cli

@@ -7,6 +7,7 @@
 #include "ui/gui/file_dialog.h"
 #include "ui/gui/keys.h"
 #include "ui/gui/model/loader.h"
+#include "ui/gui/model/rerun.h"
 #include "ui/gui/model/settings.h"
 #include "ui/gui/workbench.h"
 
@@ -21,9 +22,13 @@ class App {
   void open(const std::string& path, std::function<void(Workbench&)> when_ready = {});
   void cancel_load() { loader_.reset(); }
   void ask_for_trace();
-  void reopen() {
-    if (!path_.empty()) open(path_);
-  }
+  // The command records that trace anew. It comes from our own command line, never from a trace.
+  void set_rerun(std::string trace, std::vector<std::string> command);
+  bool can_rerun() const { return !rerun_command_.empty() && path_ == rerun_trace_; }
+  // Runs that command, if there is one, and opens the trace again at the same place.
+  void reopen();
+  // It waits for something other than the user.
+  bool busy() const { return loader_ || rerun_; }
   // Null if there is none.
   const Loader* loading() const { return loader_.get(); }
   Workbench* workbench() { return workbench_.get(); }
@@ -45,10 +50,21 @@ class App {
 
  private:
   void draw_frame();
+  void reload();
+  void collect_rerun();
+  void note_changed_files();
+
   PlayOptions options_;
   std::unique_ptr<Loader> loader_;
   std::function<void(Workbench&)> when_ready_;
   std::unique_ptr<Workbench> workbench_;
+  // The one that is being replaced, while `when_ready_` runs.
+  std::unique_ptr<Workbench> previous_;
+  std::string rerun_trace_;
+  std::vector<std::string> rerun_command_;
+  std::unique_ptr<Rerun> rerun_;
+  // When each source file had last been written, as it was compared with the trace.
+  std::vector<std::filesystem::file_time_type> compared_;
   std::string path_;
   std::string failure_;
   std::vector<Key> keys_;

@@ -49,7 +49,12 @@ void toggle_line(Workbench& bench, Direction /*direction*/) {
   if (bench.session.line.number != 0) bench.session.toggle(debug::LineBreak{bench.session.line});
 }
 
+void toggle_filling(Workbench& bench, Direction /*direction*/) {
+  bench.session.filling = bench.session.filling ? std::nullopt : std::optional(bench.session.pointed_at);
+}
+
 void clear_selections(Workbench& bench, Direction /*direction*/) {
+  if (std::exchange(bench.session.filling, std::nullopt)) return;
   bench.session.deselect();
   bench.session.hide_finding();
   bench.session.range.reset();
@@ -65,7 +70,9 @@ const std::vector<KeyGroup>& key_groups() {
   static const std::vector<KeyGroup> groups = {
       {"Step; with Shift, backwards",
        {{"F10", "Next source line", SDLK_F10, kNone, false, step_by<Stride::Line>},
-        {"F11", "Next instruction; into a function", SDLK_F11, kNone, false, step_by<Stride::Instruction>},
+        {"F11", "Next instruction; into a call", SDLK_F11, kNone, false, step_by<Stride::Instruction>},
+        {"Ctrl+F11", "Out of this function", SDLK_F11, kNone, true,
+         [](Workbench& bench, Direction direction) { bench.session.step_out(direction); }},
         {"F7", "Next instruction of this pipe", SDLK_F7, kNone, false, step_by<Stride::Pipe>},
         {"F6", "Next instruction of this core", SDLK_F6, kNone, false, step_by<Stride::Core>},
         {"←  →", "Step as the toolbar says", SDLK_RIGHT, SDLK_LEFT, false,
@@ -90,8 +97,12 @@ const std::vector<KeyGroup>& key_groups() {
          [](Workbench& bench, Direction direction) { bench.session.find(direction); }}}},
       {"Window",
        {{"Esc", "Clear the selections", SDLK_ESCAPE, kNone, false, clear_selections},
+        {"M", "Fill it with the panel pointed at", SDLK_m, kNone, false, toggle_filling},
+        {"Ctrl+E", "Edit the selected line", SDLK_e, kNone, true,
+         [](Workbench& bench, Direction) { bench.session.edit_line(); }},
         {"Ctrl+O", "Open a trace", SDLK_o, kNone, true, nullptr, [](App& app, Direction) { app.ask_for_trace(); }},
-        {"Ctrl+R", "Open this trace again", SDLK_r, kNone, true, nullptr, [](App& app, Direction) { app.reopen(); }},
+        {"Ctrl+R", "Build and run again, or reopen", SDLK_r, kNone, true, nullptr,
+         [](App& app, Direction) { app.reopen(); }},
         {"Ctrl+T", "Light or dark", SDLK_t, kNone, true, nullptr,
          [](App& app, Direction) { app.settings.dark = !app.settings.dark; }},
         {"Ctrl +  −", "Larger or smaller text", SDLK_EQUALS, SDLK_MINUS, true, nullptr, zoom_text},

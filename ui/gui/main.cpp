@@ -13,7 +13,7 @@ namespace ascemu::gui {
 namespace {
 
 constexpr const char* kEpilogue = R"(
-F1 in the window lists its keys.
+F1 in the window lists its keys. Ctrl+R runs COMMAND, which should record TRACE anew, and opens that at the same place.
 
 Examples:
   ascemu run add.asc --gui
@@ -23,7 +23,7 @@ Examples:
 
 cxxopts::Options declare_options() {
   cxxopts::Options options("ascemu gui", "Open a trace in the debugger, and step through it forwards and backwards.\n");
-  options.custom_help("[TRACE] [OPTIONS]").set_width(120);
+  options.custom_help("[TRACE] [OPTIONS] [-- COMMAND]").set_width(120);
   const auto word = [] { return cxxopts::value<std::string>(); };
   cxxopts::OptionAdder add = options.add_options();
   add("launch", "Start in this launch, counted from 0", cxxopts::value<uint32_t>(), "N");
@@ -33,6 +33,8 @@ cxxopts::Options declare_options() {
   add("view", "Of the buffer: values, hex or heat", cxxopts::value<std::string>()->default_value("values"), "NAME");
   add("panel", "Bring these panels to the front, such as pipes,registers", cxxopts::value<std::vector<std::string>>(),
       "LIST");
+  add("fill", "Let one fill the window: timeline, source, or the group of buffers, findings or instruction", word(),
+      "NAME");
   add("screenshot", "Draw the window into a file and exit; needs no display", word(), "FILE.png");
   add("size", "Of the window, in pixels", word(), "WIDTHxHEIGHT");
   add("theme", "dark or light", word(), "NAME");
@@ -102,7 +104,11 @@ void take_screenshot(App& app, Window& window, const std::string& file) {
 
 int run_gui(int count, char** words) {
   cxxopts::Options options = declare_options();
-  const cxxopts::ParseResult parsed = options.parse(count, words);
+  // With no trace before it, `--` only ends the options.
+  char** const end = words + count;
+  char** dashes = std::find(words, end, std::string_view("--"));
+  if (options.parse(static_cast<int>(dashes - words), words).unmatched().empty()) dashes = end;
+  const cxxopts::ParseResult parsed = options.parse(static_cast<int>(dashes - words), words);
   if (parsed.count("help") != 0) {
     fmt::print("{}{}", options.help(), kEpilogue);
     return kExitClean;
@@ -117,15 +123,19 @@ int run_gui(int count, char** words) {
   apply_appearance(parsed, settings, window_options);
   const std::vector<Tab> panels = panels_of(parsed);
   const auto style = debug::parse_enumerator<CellStyle>("--view", parsed["view"].as<std::string>());
+  std::optional<Area> filling;
+  if (parsed.count("fill") != 0) filling = debug::parse_enumerator<Area>("--fill", option(parsed, "fill"));
   PlayOptions play;
   if (parsed.count("memory-limit") != 0) play.memory_limit = int64_t{parsed["memory-limit"].as<uint32_t>()} << 20;
 
   App app(settings, play);
   Window window(app, window_options);
   if (!parsed.unmatched().empty()) {
+    if (dashes != end) app.set_rerun(parsed.unmatched().front(), {dashes + 1, end});
     app.open(parsed.unmatched().front(), [&](Workbench& bench) {
       go_to_start(parsed, bench.session);
       bench.buffers.style = style;
+      bench.session.filling = filling;
       for (const Tab tab : panels) bench.session.show(tab);
     });
   }

@@ -5,27 +5,42 @@ namespace {
 
 float header_height() { return ImGui::GetFrameHeight() + px(8); }
 
+void draw_fill_button(Session& session, Area area, const ImRect& box) {
+  const bool fills = session.filling == area;
+  const bool hovered = canvas((std::string(name_of(area)) + " fill").c_str(), box);
+  if (ImGui::IsItemClicked()) session.filling = fills ? std::nullopt : std::optional(area);
+  tip(fills ? "Show all panels  (M or Esc)" : "Fill the window  (M)");
+  const ImVec2 half = ImVec2(px(5), px(4)) - (fills ? ImVec2(px(2), px(1)) : ImVec2());
+  const ImRect frame(ImFloor(box.GetCenter()) - half, ImFloor(box.GetCenter()) + half);
+  const ImU32 colour = hovered ? colours().text : fills ? colours().accent : colours().faint;
+  outline(frame, colour, px(1));
+  fill({frame.Min, {frame.Max.x, frame.Min.y + px(2)}}, colour);
+}
+
 }  // namespace
 
-void Pane::begin(const char* name) {
-  name_ = name;
+void Pane::begin(Session& session, Area area) {
+  const char* name = name_ = name_of(area);
+  const float button = px(16);
+  if (box_.Contains(ImGui::GetMousePos())) session.pointed_at = area;
   fill(box_, colours().panel, px(6));
   fill({box_.Min.x, box_.Min.y + header_height() - px(1), box_.Max.x, box_.Min.y + header_height()}, colours().line);
+  draw_fill_button(session, area, {box_.Max.x - button, box_.Min.y, box_.Max.x - px(4), box_.Min.y + header_height()});
   ImGui::SetCursorScreenPos(box_.Min);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(10), px(4)});
-  ImGui::BeginChild((std::string(name) + " header").c_str(), {box_.GetWidth(), header_height()}, false,
+  ImGui::BeginChild((std::string(name) + " header").c_str(), {box_.GetWidth() - button, header_height()}, false,
                     kFixedPane | ImGuiWindowFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar();
   ImGui::AlignTextToFramePadding();
 }
 
-Pane::Pane(const char* title, const ImRect& box) : box_(box) {
-  begin(title);
-  text(title, colours().text, look().bold);
+Pane::Pane(Session& session, Area area, const ImRect& box) : box_(box) {
+  begin(session, area);
+  text(name_, colours().text, look().bold);
 }
 
-Pane::Pane(Session& session, std::initializer_list<Tab> tabs, const ImRect& box) : box_(box) {
-  begin(name_of(*tabs.begin()));
+Pane::Pane(Session& session, Area area, std::initializer_list<Tab> tabs, const ImRect& box) : box_(box) {
+  begin(session, area);
   for (const Tab tab : tabs) {
     if (tab != *tabs.begin()) ImGui::SameLine(0, px(12));
     if (ImGui::InvisibleButton(name_of(tab), {text_width(name_of(tab), look().bold), ImGui::GetFrameHeight()}))

@@ -12,10 +12,10 @@ inline constexpr ImGuiWindowFlags kFixedPane = ImGuiWindowFlags_NoScrollbar | Im
 // A panel's frame: a header, into which items go at first, and then a body.
 class Pane {
  public:
-  // With one title.
-  Pane(const char* title, const ImRect& box);
+  // With the area's name as its title.
+  Pane(Session& session, Area area, const ImRect& box);
   // With tabs.
-  Pane(Session& session, std::initializer_list<Tab> tabs, const ImRect& box);
+  Pane(Session& session, Area area, std::initializer_list<Tab> tabs, const ImRect& box);
   ~Pane();
   Pane(const Pane&) = delete;
   Pane& operator=(const Pane&) = delete;
@@ -24,7 +24,7 @@ class Pane {
   ImRect begin_body(bool padded = true, ImGuiWindowFlags flags = 0);
 
  private:
-  void begin(const char* name);
+  void begin(Session& session, Area area);
 
   ImRect box_;
   const char* name_ = "";

@@ -231,8 +231,8 @@ int Window::settle() {
 
 void Window::run() {
   for (settle(); !app_.quit; settle()) {
-    SDL_WaitEventTimeout(nullptr, app_.loading() ? kMillisecondsPerBusyFrame : -1);
-    if (app_.loading()) frames_due_ = kFramesPerEvent;
+    SDL_WaitEventTimeout(nullptr, app_.busy() ? kMillisecondsPerBusyFrame : -1);
+    if (app_.busy()) frames_due_ = kFramesPerEvent;
   }
 }
 

@@ -16,6 +16,7 @@ struct Workbench {
   explicit Workbench(std::unique_ptr<debug::Debugger> debugger) : session(std::move(debugger)) {}
 
   void draw(App& app, const ImRect& screen);
+  void draw_area(App& app, Area area, const ImRect& box);
 
   Session session;
   TimelinePanel timeline{session};

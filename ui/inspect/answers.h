@@ -23,6 +23,8 @@ struct Inquiry {
 // Each returns the exit status.
 int answer_summary(const Inquiry& inquiry);
 int answer_list(const Inquiry& inquiry);
+int answer_calls(const Inquiry& inquiry);
+int answer_vars(const Inquiry& inquiry);
 int answer_state(const Inquiry& inquiry);
 int answer_buffers(const Inquiry& inquiry);
 int answer_dump(const Inquiry& inquiry);

@@ -5,35 +5,40 @@
 #include <cmath>
 #include <ostream>
 
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/names.h"
 #include "ui/inspect/answers.h"
 
 namespace ascemu::inspect {
 namespace {
 
+enum class Subject : uint8_t { None, Optional, Address };
+
 struct Verb {
   std::string_view name;
-  bool takes_subject;
+  Subject subject;
   // Of the options that not every question takes.
   std::string_view options;
   int (*answer)(const Inquiry&);
 };
 
 constexpr Verb kVerbs[] = {
-    {"summary", false, "", answer_summary},
-    {"list", false, "--count --pipe --line --match", answer_list},
-    {"state", false, "", answer_state},
-    {"buffers", false, "", answer_buffers},
-    {"dump", true, "--count --type --layout --shape --hex --save --compare --tolerance", answer_dump},
-    {"who", true, "--count --type", answer_who},
+    {"summary", Subject::None, "", answer_summary},
+    {"calls", Subject::None, "--count --pipe --line --match", answer_calls},
+    {"list", Subject::None, "--count --pipe --line --match", answer_list},
+    {"vars", Subject::Optional, "", answer_vars},
+    {"state", Subject::None, "", answer_state},
+    {"buffers", Subject::None, "", answer_buffers},
+    {"dump", Subject::Address, "--count --type --layout --shape --hex --save --compare --tolerance", answer_dump},
+    {"who", Subject::Address, "--count --type", answer_who},
 };
 
 const Verb& verb_of(const Question& question) {
   for (const Verb& verb : kVerbs) {
     if (verb.name == question.verb) return verb;
   }
-  throw std::invalid_argument(
-      fmt::format("'{}' is not a question; ask summary, list, state, buffers, dump or who", question.verb));
+  throw std::invalid_argument(fmt::format(
+      "'{}' is not a question; ask summary, calls, list, vars, state, buffers, dump or who", question.verb));
 }
 
 // A bare name such as z belongs to the last launch that has it as an argument.
@@ -47,14 +52,22 @@ const debug::Launch& default_launch(const debug::Catalog& catalog, const Questio
   return catalog.launches.back();
 }
 
+void move_to_core(debug::Debugger& debugger, CoreId core) {
+  const debug::Launch& launch = debugger.launch();
+  const std::optional<debug::Ordinal> latest = debug::latest_of_core(launch, *launch.slot_of(core), debugger.cursor());
+  if (!latest) throw std::invalid_argument(core.name() + " runs no instruction in this launch");
+  debugger.move_to(*latest);
+}
+
 }  // namespace
 
 void check(const Question& question) {
   const Verb& verb = verb_of(question);
-  if (verb.takes_subject == question.subject.empty()) {
+  const bool needs_address = verb.subject == Subject::Address;
+  if (verb.subject != Subject::Optional && needs_address == question.subject.empty()) {
     throw std::invalid_argument(
-        verb.takes_subject ? fmt::format("{} needs a buffer or an address, such as z[17] or UB+0x400", verb.name)
-                           : fmt::format("{} takes no '{}'", verb.name, question.subject));
+        needs_address ? fmt::format("{} needs a buffer or an address, such as z[17] or UB+0x400", verb.name)
+                      : fmt::format("{} takes no '{}'", verb.name, question.subject));
   }
   const std::pair<std::string_view, bool> given[] = {{"--count", question.count.has_value()},
                                                      {"--pipe", !question.pipe.empty()},
@@ -86,11 +99,21 @@ int answer(debug::Debugger& debugger, const Question& question, std::ostream& to
   const debug::Catalog& catalog = debugger.catalog();
   const debug::Launch& launch =
       question.launch ? debug::parse_launch(catalog, *question.launch) : default_launch(catalog, question);
-  const std::string at = !question.at.empty() ? question.at : question.verb == "list" ? "start" : "end";
+  const std::string at = !question.at.empty()                                  ? question.at
+                         : question.verb == "list" || question.verb == "calls" ? "start"
+                                                                               : "end";
   debug::move_to_named(debugger, launch, at);
-  const CoreId core = !question.core.empty() ? launch.cores[debug::parse_core(launch, question.core)].id
-                      : at == "end"          ? launch.cores.front().id
-                                             : debugger.current().core();
+  CoreId core = !question.core.empty() ? launch.cores[debug::parse_core(launch, question.core)].id
+                : at == "end"          ? launch.cores.front().id
+                                       : debugger.current().core();
+  const debug::Ordinal asked = debugger.cursor();
+  if (verb_of(question).subject == Subject::Address && question.at.empty())
+    debug::move_to_scope_of(debugger, core, question.subject);
+  if (debugger.cursor() != asked) {
+    core = debugger.current().core();
+    if (!question.json) to << fmt::format("Last in scope after {}\n", mention(catalog, debugger.cursor()));
+  }
+  if (question.verb == "vars" && core != debugger.current().core()) move_to_core(debugger, core);
   return verb_of(question).answer({debugger, question, core, to});
 }
 
@@ -117,6 +140,7 @@ Json instruction_json(const debug::Catalog& catalog, debug::Ordinal ordinal) {
   json["pipe"] = name_of(step.time.pipe);
   json["mnemonic"] = step.mnemonic();
   json["api"] = catalog.sources.site(step.time.site).api;
+  json["call"] = debug::call_text(catalog, ordinal);
   json["file"] = line.number == 0 ? "" : catalog.sources.files()[line.file].name;
   json["line"] = line.number;
   json["start_us"] = step.launch.timing.us(static_cast<double>(step.time.start()));

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "emu/analysis/debug/arrays.h"
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/names.h"
 #include "emu/analysis/debug/origins.h"
 #include "emu/base/exit_status.h"
@@ -109,14 +110,15 @@ bool describe_comparison(const Inquiry& inquiry, const debug::Region& region, co
 std::string writer_text(const debug::Catalog& catalog, const debug::Write* writer) {
   if (writer == nullptr) return "never written";
   const debug::SourceLine line = catalog.sources.site(writer->pattern->site).line();
-  const std::string what = catalog.author_of(*writer) + (line.number == 0 ? "" : " at " + catalog.sources.name(line));
+  const std::string what =
+      debug::author_text(catalog, *writer) + (line.number == 0 ? "" : " at " + catalog.sources.name(line));
   return writer->instruction() ? fmt::format("written by {} ({})", what, full_name(catalog, *writer->instruction()))
                                : what;
 }
 
 Json origin_json(const debug::Debugger& debugger, const debug::Origin& origin) {
   Json json;
-  json["element"] = debugger.regions().element_name(origin.place, origin.value.type, origin.when.instruction());
+  json["element"] = origin.name;
   json["address"] = debug::address_text(origin.place.memory.space, origin.place.bytes.begin);
   json["type"] = spelling_of(origin.value.type);
   json["value"] = origin.unrecorded ? Json() : value_json(origin.value);
@@ -138,8 +140,17 @@ Json describe_tree(const debug::Debugger& debugger, const debug::OriginTree& tre
   if (depth != 0) {
     json["operand"] = origin.operand;
     json["elements"] = origin.elements;
-    text += origin.elements > 1 ? fmt::format("{} ({} elements): ", origin.operand, origin.elements)
-                                : origin.operand + ": ";
+    if (origin.load) {
+      json["argument"] = origin.argument;
+      json["load"] = instruction_json(debugger.catalog(), *origin.load);
+    }
+    text += origin.load            ? fmt::format("{} = {}, through {}: ", origin.operand, origin.argument,
+                                                 fmt::format("{} at {}", debug::call_text(debugger.catalog(), *origin.load),
+                                                             debugger.catalog().sources.name(
+                                                      debugger.catalog().line_of(debugger.catalog().at(*origin.load)))))
+            : origin.elements == 1 ? origin.operand + ": "
+                                   : fmt::format("{} ({} elements): ", origin.operand,
+                                                 origin.elements == 0 ? "several" : std::to_string(origin.elements));
   }
   text += fmt::format("{} = {}, {}{}\n", json["element"].get<std::string>(), origin.value_text(),
                       writer_text(debugger.catalog(), origin.writer), tree.followed ? "" : " ...");
@@ -156,6 +167,7 @@ int answer_buffers(const Inquiry& inquiry) {
   Json json = Json::array();
   std::string text = fmt::format("{:<20} {:<16} {:>10}  {:<28} from\n", "name", "address", "bytes", "holds");
   for (const Space space : kAll<Space>) {
+    if (!debug::is_programmable(space)) continue;
     for (const debug::Region& region :
          debugger.regions().regions(debug::Memory::of(space, inquiry.core), debugger.cursor())) {
       const Matrix& matrix = region.matrix;
@@ -184,7 +196,7 @@ int answer_dump(const Inquiry& inquiry) {
   std::optional<debug::Expectation> expected;
   if (!question.compare.empty()) {
     expected.emplace(question.compare).fit(matrix, address.region.type_known);
-    expected->tolerance = question.tolerance;
+    expected->tolerance = {question.tolerance, question.tolerance};
   }
   const bool has_rows = matrix.columns != 0;
   if (!has_rows) matrix.columns = bits_of(matrix.type) <= 8 ? 16 : 8;

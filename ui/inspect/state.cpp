@@ -104,8 +104,10 @@ int answer_state(const Inquiry& inquiry) {
   json["core"] = inquiry.core.name();
   json["time_us"] = debugger.launch().timing.us(static_cast<double>(debugger.time()));
   const bool executed = debugger.current().entry.fate == debug::Fate::Executed;
-  std::string text = fmt::format("{} {}\n  {}\n", executed ? "After" : "Stopped at",
-                                 mention(inquiry.catalog(), debugger.cursor()), disassemble(insn));
+  std::string text =
+      fmt::format("{} {}\n", executed ? "After" : "Stopped at", mention(inquiry.catalog(), debugger.cursor()));
+  if (const std::string call = json["instruction"]["call"]; call.ends_with(')')) text += fmt::format("  {}\n", call);
+  text += fmt::format("  {}\n", disassemble(insn));
 
   if (debugger.inside() != nullptr) describe_function(*debugger.inside(), json, text);
   const CoreSlot slot = *debugger.launch().slot_of(inquiry.core);

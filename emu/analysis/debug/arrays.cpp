@@ -44,6 +44,9 @@ Expectation::Expectation(const std::filesystem::path& file) : name_(file.filenam
   if (!type_) throw std::runtime_error(fmt::format("{} holds {}, which no buffer does", name_, name_of(array_.type)));
 }
 
+Expectation::Expectation(std::string name, DType type, std::string bytes)
+    : name_(std::move(name)), array_{npy_type_of(type), {}, std::move(bytes)}, type_(type) {}
+
 void Expectation::fit(Matrix& matrix, bool type_known) const {
   Matrix fitted = matrix;
   if (!type_known) fitted.type = *type_;
@@ -62,22 +65,27 @@ std::optional<Value> Expectation::at(int64_t position, DType actual) const {
   return Value::read(reinterpret_cast<const std::byte*>(array_.bytes.data()), type, position);
 }
 
-Limits Expectation::limits_for(DType type) const { return Tolerance{tolerance, tolerance}.for_type(type); }
+Limits Expectation::limits_for(DType type) const { return tolerance.for_type(type); }
 
-bool Expectation::differs(int64_t position, Value actual) const {
+Number Expectation::excess(int64_t position, Value actual) const {
   const std::optional<Value> expected = at(position, actual.type);
-  return expected && excess_of(actual, *expected, limits_for(actual.type)) > 0;
+  return expected ? excess_of(actual, *expected, limits_for(actual.type)) : 0;
 }
+
+bool Expectation::differs(int64_t position, Value actual) const { return excess(position, actual) > 0; }
 
 Expectation::Summary Expectation::compare(const Matrix& matrix, const std::byte* bytes) const {
   Summary summary;
+  Number most = 0;
   for (int64_t position = 0; position < std::min(size(), matrix.rows() * matrix.columns); ++position) {
     const Matrix::Cell cell{position / matrix.columns, position % matrix.columns};
     const std::optional<int64_t> index = matrix.index_at(cell.row, cell.column);
     if (!index) continue;
     const Value actual = Value::read(bytes, matrix.type, *index);
     ++summary.compared;
-    if (differs(position, actual) && summary.different++ == 0) summary.first = cell;
+    const Number outside = excess(position, actual);
+    if (outside > 0 && summary.different++ == 0) summary.first = cell;
+    if (outside > most) std::tie(most, summary.worst) = std::pair(outside, cell);
   }
   return summary;
 }

@@ -22,6 +22,7 @@ class Expectation {
  public:
   // Throws std::runtime_error, naming the file.
   explicit Expectation(const std::filesystem::path& file);
+  Expectation(std::string name, DType type, std::string bytes);
 
   const std::string& name() const { return name_; }
   int64_t size() const { return std::ssize(array_.bytes) / array_.type.bytes; }
@@ -32,21 +33,23 @@ class Expectation {
   // By `row * columns + column`; nothing past the end of the array.
   std::optional<Value> at(int64_t position, DType actual) const;
   bool differs(int64_t position, Value actual) const;
-  // Both relative and absolute; nothing for the usual one of the buffer's type.
-  std::optional<double> tolerance;
+  Tolerance tolerance;
   Limits limits_for(DType type) const;
 
   struct Summary {
     int64_t compared = 0;
     int64_t different = 0;
-
     std::optional<Matrix::Cell> first;
+    // The furthest outside the tolerance.
+    std::optional<Matrix::Cell> worst;
   };
   Summary compare(const Matrix& matrix, const std::byte* bytes) const;
   // The first difference after a cell, going round at the end.
   std::optional<Matrix::Cell> next_difference(const Matrix& matrix, const std::byte* bytes, Matrix::Cell after) const;
 
  private:
+  Number excess(int64_t position, Value actual) const;
+
   std::string name_;
   NpyArray array_;
   std::optional<DType> type_;

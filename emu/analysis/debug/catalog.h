@@ -8,6 +8,7 @@
 
 #include "emu/analysis/debug/source_map.h"
 #include "emu/analysis/debug/values.h"
+#include "emu/analysis/debug/variable_log.h"
 #include "emu/analysis/debug/write_log.h"
 #include "emu/machine/global_memory.h"
 #include "emu/timing/timing.h"
@@ -104,11 +105,22 @@ struct Instruction {
   std::optional<Ordinal> cause() const { return time.cause() ? launch.ordinal_of(*time.cause()) : std::nullopt; }
 };
 
+// Bytes that one launch writes, by where they begin.
+struct Written {
+  int64_t end = 0;
+  const WritePattern* first = nullptr;
+  Ordinal first_at = 0;
+  // Empty until it is first needed.
+  mutable std::string name;
+};
+using WrittenSpans = std::map<int64_t, Written>;
+
 // All that one pass over a trace tells. It never changes afterwards.
 struct Catalog {
-  explicit Catalog(const Trace& trace) : sources(trace) {}
+  explicit Catalog(const Trace& trace) : sources(trace), variables(trace) {}
 
   SourceMap sources;
+  VariableLog variables;
   // By ordinal.
   std::vector<Entry> entries;
   // Those that have instructions.
@@ -120,6 +132,8 @@ struct Catalog {
   std::vector<Finding> findings;
   // Why the trace may show less than the run did.
   std::vector<std::string> caveats;
+  // RegionFinder fills this in as it is asked.
+  mutable std::map<std::pair<const Launch*, Memory>, WrittenSpans> written;
 
   const Launch& launch_of(Ordinal ordinal) const;
   const Launch* launch_numbered(uint32_t number) const;

@@ -1,5 +1,7 @@
 #include "emu/analysis/debug/debugger.h"
 
+#include <cstring>
+
 namespace ascemu::debug {
 namespace {
 
@@ -137,6 +139,22 @@ Marks Debugger::marks(const Place& place) {
     }
   }
   return marks;
+}
+
+Variables Debugger::variables() { return variables_at(cursor_, site()); }
+
+Variables Debugger::variables_at(Ordinal ordinal, std::optional<SiteId> site) {
+  const auto read = [this, ordinal](const Place& place) {
+    std::optional<uint64_t> bits;
+    if (catalog_.writes.states(place, When::after(ordinal)).unrecorded.any(place.bytes)) return bits;
+    look_around([&](Replayer& replayer) {
+      replayer.seek(catalog_.entries[ordinal]);
+      if (holds(place))
+        std::memcpy(&bits.emplace(), ordinal == cursor_ ? bytes(place) : final_bytes(place), place.size());
+    });
+    return bits;
+  };
+  return {catalog_, ordinal, read, site};
 }
 
 void Debugger::look_around(const std::function<void(Replayer&)>& look) {

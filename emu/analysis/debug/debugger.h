@@ -7,6 +7,7 @@
 #include "emu/analysis/debug/regions.h"
 #include "emu/analysis/debug/replayer.h"
 #include "emu/analysis/debug/timeline.h"
+#include "emu/analysis/debug/variables.h"
 
 namespace ascemu::debug {
 
@@ -65,6 +66,10 @@ class Debugger {
   // The same, but inside a vector function they are as it will leave them.
   const std::byte* final_bytes(const Place& place) { return replayer_.base(place.memory) + place.bytes.begin; }
   Marks marks(const Place& place);
+
+  // What they point to in GM and UB is as it is after that instruction.
+  Variables variables();
+  Variables variables_at(Ordinal ordinal, std::optional<SiteId> site = std::nullopt);
 
   // Lends out the machine to look at other instructions, and then puts it back at the cursor.
   void look_around(const std::function<void(Replayer&)>& look);

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <stdexcept>
 
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/stepping.h"
 
 namespace ascemu::debug {
@@ -27,7 +28,22 @@ std::optional<int64_t> parse_number(std::string_view text) {
 
 std::optional<Space> parse_space(std::string_view text) {
   for (const Space space : kAll<Space>) {
-    if (strcasecmp(std::string(text).c_str(), name_of(space)) == 0) return space;
+    if (is_programmable(space) && strcasecmp(std::string(text).c_str(), name_of(space)) == 0) return space;
+  }
+  return std::nullopt;
+}
+
+// A kernel's argument comes first, then a variable, and then a name that was only guessed from a line.
+std::optional<Region> region_named(Debugger& debugger, CoreId core, std::string_view name, std::string& known) {
+  const Generation& generation = debugger.trace().chip().generation;
+  for (const Space space : kAll<Space>) {
+    if (!generation.cores[core.kind].spaces.contains(space) || !is_programmable(space)) continue;
+    for (Region& region : debugger.regions().regions(Memory::of(space, core), debugger.cursor())) {
+      if (region.name == name) return std::move(region);
+      known += (known.empty() ? "" : ", ") + region.name;
+    }
+    if (space != Space::GM || core != debugger.current().core()) continue;
+    if (std::optional<Region> tensor = tensor_named(debugger.catalog(), debugger.cursor(), name)) return tensor;
   }
   return std::nullopt;
 }
@@ -35,18 +51,23 @@ std::optional<Space> parse_space(std::string_view text) {
 Region find_region(Debugger& debugger, CoreId core, std::string_view name) {
   const Generation& generation = debugger.trace().chip().generation;
   std::string known;
-  for (const Space space : kAll<Space>) {
-    if (!generation.cores[core.kind].spaces.contains(space)) continue;
-    for (Region& region : debugger.regions().regions(Memory::of(space, core), debugger.cursor())) {
-      if (region.name == name) return std::move(region);
-      known += (known.empty() ? "" : ", ") + region.name;
-    }
-  }
+  if (std::optional<Region> region = region_named(debugger, core, name, known)) return *region;
   const std::optional<Space> space = parse_space(name);
-  if (!space || space == Space::GM)
+  if (!space || space == Space::GM) {
+    if (const std::optional<Ordinal> other = nearest_with_tensor(debugger.catalog(), debugger.cursor(), name)) {
+      const Instruction step = debugger.catalog().at(*other);
+      refuse_name("the tensor '{}' is not in scope here; it is at {}, {}", name, step.name(),
+                  debugger.catalog().sources.name(debugger.catalog().line_of(step)));
+    }
     refuse_name("there is no buffer '{}' in GM or on {}; there are {}", name, core.name(), known);
+  }
   if (!generation.cores[core.kind].spaces.contains(*space)) refuse_name("{} has no {}", core.name(), name_of(*space));
   return whole_memory(generation, {*space, core});
+}
+
+// Where the index of an element starts. In `tiles[1]` of an array of tensors, the brackets belong to the name.
+size_t index_start(Debugger& debugger, std::string_view text) {
+  return tensor_named(debugger.catalog(), debugger.cursor(), text) ? text.npos : text.rfind('[');
 }
 
 Address parse_bare_address(Debugger& debugger, CoreId core, Space space, std::string_view number) {
@@ -127,7 +148,7 @@ void move_to_named(Debugger& debugger, const Launch& launch, std::string_view te
 Address parse_address(Debugger& debugger, CoreId core, std::string_view text, std::optional<DType> type) {
   const size_t plus = text.find('+');
   const std::optional<Space> space = plus == text.npos ? std::nullopt : parse_space(text.substr(0, plus));
-  const size_t open = text.find('[');
+  const size_t open = index_start(debugger, text);
   Address address = space ? parse_bare_address(debugger, core, *space, text.substr(plus + 1))
                           : Address{find_region(debugger, core, text.substr(0, open))};
   Matrix& matrix = address.region.matrix;
@@ -153,6 +174,15 @@ Address parse_address(Debugger& debugger, CoreId core, std::string_view text, st
   }
   address.offset = matrix.place_of(*index).bytes.begin;
   return address;
+}
+
+void move_to_scope_of(Debugger& debugger, CoreId core, std::string_view text) {
+  const std::string_view name = text.substr(0, index_start(debugger, text));
+  std::string ignored;
+  if (region_named(debugger, core, name, ignored)) return;
+  std::optional<Ordinal> found = nearest_with_tensor(debugger.catalog(), debugger.cursor(), name, core);
+  if (!found) found = nearest_with_tensor(debugger.catalog(), debugger.cursor(), name);
+  if (found) debugger.move_to(*found);
 }
 
 Place parse_range(Debugger& debugger, CoreId core, std::string_view text) {

@@ -33,6 +33,9 @@ struct Address {
 // counts elements of `type`, or of the region's own.
 Address parse_address(Debugger& debugger, CoreId core, std::string_view text, std::optional<DType> type = std::nullopt);
 
+// If an address names a tensor that is not in scope, moves the cursor to where it last was, on `core` if it ever is.
+void move_to_scope_of(Debugger& debugger, CoreId core, std::string_view text);
+
 // An address, or two with ".." between them, of which both belong to the range.
 Place parse_range(Debugger& debugger, CoreId core, std::string_view text);
 // "64x128", or "128" for as many rows as there are.
@@ -49,6 +52,8 @@ Enum parse_enumerator(const std::string& option, const std::string& text) {
   throw std::invalid_argument(option + " must be one of " + known + ", not " + text);
 }
 
+// Whether kernels can have tensors in it.
+inline bool is_programmable(Space space) { return space != Space::SPR && space != Space::WORK && !is_peer(space); }
 // All of an on-chip memory.
 Region whole_memory(const Generation& generation, Memory memory);
 

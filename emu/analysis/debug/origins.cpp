@@ -4,8 +4,11 @@
 #include <cmath>
 #include <deque>
 
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/data_hints.h"
+#include "emu/execute/regs/function_run.h"
 #include "isa/model/insn/flow.h"
+#include "isa/model/insn/scalar.h"
 
 namespace ascemu::debug {
 namespace {
@@ -79,6 +82,18 @@ struct OperandBytes {
   std::vector<Span> spans;
 };
 
+// Whether a vector function has stored a byte before it comes to the line that loads it. What the byte held before the
+// function then has no part in the result.
+bool is_stored_first(const Step& step, const Access& load, int64_t byte) {
+  const std::optional<RegProgram> program = RegProgram::of(step.insn);
+  const auto first_from = [&program](SiteId site) { return std::ranges::find(program->steps, site, &RegStep::site); };
+  return program && std::any_of(step.touched.begin(), step.touched.end(), [&](const Access& store) {
+           const WritePattern pattern{.access = store};
+           return store.writes() && Write{{}, &pattern, store.begin()}.touches({byte, byte + 1}) &&
+                  first_from(store.site) < first_from(load.site);
+         });
+}
+
 // Values are not followed through registers, so all that a vector function reads counts as a source. A source as long
 // as the result starts with the element that lies where the result does.
 std::vector<OperandBytes> function_operands(const Step& step, const Core& core, const Place& result) {
@@ -95,6 +110,7 @@ std::vector<OperandBytes> function_operands(const Step& step, const Core& core, 
     } else {
       access.for_each_run([&](int64_t begin, int64_t end) { spans.push_back({begin, end}); });
     }
+    if (is_stored_first(step, access, spans.front().begin)) operands.pop_back();
   }
   return operands;
 }
@@ -134,10 +150,46 @@ Origin pick_source(const WriteLog& writes, const OperandBytes& operand, DType ty
   return origin;
 }
 
-std::vector<Origin> find_sources(const Catalog& catalog, Replayer& replayer, const Origin& result) {
+std::optional<Ordinal> writer_of(const Origin& origin) {
+  return origin.writer != nullptr ? origin.writer->instruction() : std::nullopt;
+}
+
+// The element that a scalar load has read, as the first of `types` that fits it.
+std::optional<Origin> loaded_by(const Catalog& catalog, Replayer& replayer, Ordinal at,
+                                std::initializer_list<std::optional<DType>> types) {
+  std::optional<Origin> loaded;
+  replayer.seek(catalog.entries[at], [&](const Step& step, const Core& core) {
+    const auto* load = step.insn.as<ScalarLoad>();
+    if (load == nullptr || catalog.entries[at].fate != Fate::Executed) return;
+    const auto* fitting =
+        std::ranges::find_if(types, [load](std::optional<DType> it) { return it && bytes_of(*it) <= load->bytes; });
+    const DType type = fitting != types.end() ? **fitting : DType::U8;
+    const Place place{memory_of(load->at, core), {load->at.offset, load->at.offset + bytes_of(type)}};
+    loaded = origin_at(catalog.writes, place, When::before(at),
+                       Value::read(replayer.base(place.memory) + place.bytes.begin, type));
+  });
+  return loaded;
+}
+
+// An API function may move a result with the scalar unit: a load, and at once a store of the same bits.
+std::optional<Origin> moved_by_scalar(const Catalog& catalog, Replayer& replayer, const Origin& result,
+                                      Ordinal writer) {
+  const Instruction store = catalog.at(writer);
+  const std::optional<Ordinal> before = store.launch.ordinal_of({store.entry.core, store.entry.index - 1});
+  if (store.entry.kind != Kind::Scalar || !before || !in_same_call(catalog, *before, writer) ||
+      !Variables(catalog, writer).arguments())
+    return std::nullopt;
+  const std::optional<Origin> loaded = loaded_by(catalog, replayer, *before, {result.value.type});
+  return loaded && loaded->value == result.value ? loaded : std::nullopt;
+}
+
+std::vector<Origin> operand_sources(const Catalog& catalog, Replayer& replayer, const Origin& result) {
   std::vector<Origin> sources;
-  const std::optional<Ordinal> writer = result.writer != nullptr ? result.writer->instruction() : std::nullopt;
-  if (!writer) return sources;
+  const std::optional<Ordinal> writer = writer_of(result);
+  if (std::optional<Origin> moved = moved_by_scalar(catalog, replayer, result, *writer)) {
+    moved->operand = "src";
+    return {*moved};
+  }
   const When when = When::before(*writer);
   replayer.seek(catalog.entries[*writer], [&](const Step& step, const Core& core) {
     const std::optional<DType> stated =
@@ -156,6 +208,58 @@ std::vector<Origin> find_sources(const Catalog& catalog, Replayer& replayer, con
   return sources;
 }
 
+// The elements that the scalar arguments of the writer's call were computed from.
+void add_scalar_sources(const Catalog& catalog, Replayer& replayer, Ordinal writer, std::vector<Origin>& sources) {
+  const Variables variables(catalog, writer);
+  const std::optional<std::vector<Variable>> arguments = variables.arguments();
+  if (!arguments) return;
+  const Instruction call = catalog.at(writer);
+  for (const auto& [argument, index] : variables.state()->sources) {
+    const std::optional<Ordinal> at = call.launch.ordinal_of({call.entry.core, index});
+    if (!at || *at >= writer || argument >= arguments->size()) continue;
+    const Variable& given = (*arguments)[argument];
+    std::optional<Origin> source = loaded_by(
+        catalog, replayer, *at, {catalog.sources.site(catalog.at(*at).time.site).type, element_type_of(*given.type)});
+    if (!source) continue;
+    source->operand = given.name;
+    source->load = at;
+    source->argument = variables.text(given);
+    sources.push_back(std::move(*source));
+  }
+}
+
+// A call is one step: its temporaries give way to what it made them from.
+std::vector<Origin> find_sources(const Catalog& catalog, Replayer& replayer, const Origin& result) {
+  constexpr size_t kMostInnerSteps = 64;
+  const std::optional<Ordinal> writer = writer_of(result);
+  if (!writer) return {};
+  std::vector<Origin> sources;
+  std::vector<Origin> seen = operand_sources(catalog, replayer, result);
+  for (size_t next = 0; next < seen.size(); ++next) {
+    const Origin origin = seen[next];
+    const std::optional<Ordinal> inner = writer_of(origin);
+    if (!inner || next >= kMostInnerSteps || !in_same_call(catalog, *inner, *writer)) {
+      sources.push_back(origin);
+      continue;
+    }
+    for (Origin& source : operand_sources(catalog, replayer, origin)) {
+      if (origin.elements != 1) source.elements = 0;
+      const auto is_same = [&source](const Origin& it) {
+        return it.place == source.place && it.writer == source.writer;
+      };
+      if (std::none_of(seen.begin(), seen.end(), is_same)) seen.push_back(std::move(source));
+    }
+  }
+  add_scalar_sources(catalog, replayer, *writer, sources);
+  return sources;
+}
+
+Origin with_names(const Debugger& debugger, Origin origin) {
+  origin.name = debugger.regions().element_name(origin.place, origin.value.type, origin.when.instruction());
+  origin.author = origin.writer != nullptr ? author_text(debugger.catalog(), *origin.writer) : "never written";
+  return origin;
+}
+
 }  // namespace
 
 std::string Origin::value_text() const {
@@ -163,8 +267,8 @@ std::string Origin::value_text() const {
 }
 
 Origin origin_of(Debugger& debugger, const Place& place, DType type) {
-  return origin_at(debugger.catalog().writes, place, When::after(debugger.cursor()),
-                   Value::read(debugger.final_bytes(place), type));
+  return with_names(debugger, origin_at(debugger.catalog().writes, place, When::after(debugger.cursor()),
+                                        Value::read(debugger.final_bytes(place), type)));
 }
 
 void grow(Debugger& debugger, OriginTree& tree, size_t most) {
@@ -176,7 +280,7 @@ void grow(Debugger& debugger, OriginTree& tree, size_t most) {
       if (!node.followed && (added < most || has_none)) {
         node.followed = true;
         for (Origin& source : find_sources(debugger.catalog(), replayer, node.origin))
-          node.sources.push_back({std::move(source)});
+          node.sources.push_back({with_names(debugger, std::move(source))});
         added += node.sources.size();
       }
       for (OriginTree& source : node.sources) open.push_back(&source);
@@ -214,7 +318,7 @@ std::vector<Origin> history_of(Debugger& debugger, const Place& place, DType typ
       const Entry& entry = catalog.entries[write->when.instruction()];
       replayer.seek(entry, [&](const Step&, const Core&) { read(); });
       if (write->instruction()) read();
-      history.push_back(origin_at(catalog.writes, place, write->when, value));
+      history.push_back(with_names(debugger, origin_at(catalog.writes, place, write->when, value)));
     }
   });
   return history;

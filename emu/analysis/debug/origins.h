@@ -19,10 +19,17 @@ struct Origin {
   bool unrecorded = false;
   // Null if nothing in the trace did.
   const Write* writer = nullptr;
+  // "sum[0]", and "Muls(out, in, 0.5, 128)" or what else wrote it.
+  std::string name;
+  std::string author;
   // As a source: the operand that it was read through, and how many elements of that went into the result. Of several,
   // this is the first that is uninitialised or not finite, or else the first.
   std::string operand;
+  // 0 stands for several, which came through the inner steps of one call.
   int64_t elements = 1;
+  // If the scalar unit loaded it and an argument was computed from it: that load, and the argument's value.
+  std::optional<Ordinal> load;
+  std::string argument;
 
   // "1.5", "-23.2 (uninitialised)".
   std::string value_text() const;

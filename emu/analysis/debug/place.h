@@ -13,6 +13,8 @@ using check::Span;
 // An instruction's place in the order in which the recorded run executed them, over all cores and launches.
 using Ordinal = uint32_t;
 inline constexpr Ordinal kMostInstructions = INT32_MAX;
+// To search forwards from.
+inline constexpr Ordinal kBeforeFirst = UINT32_MAX;
 
 // A point between instructions. What the host does comes `before` the next instruction.
 struct When {

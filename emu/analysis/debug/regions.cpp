@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emu/analysis/debug/calls.h"
 #include "emu/report/present.h"
 
 namespace ascemu::debug {
@@ -45,8 +46,8 @@ void number_namesakes(std::vector<Region>& regions) {
 
 std::string address_text(Space space, int64_t offset) { return fmt::format("{}{:+#x}", name_of(space), offset); }
 
-const RegionFinder::WrittenSpans& RegionFinder::written(const Launch& launch, Memory memory) const {
-  const auto [entry, is_new] = written_.try_emplace({&launch, memory});
+const WrittenSpans& RegionFinder::written(const Launch& launch, Memory memory) const {
+  const auto [entry, is_new] = catalog_.written.try_emplace({&launch, memory});
   WrittenSpans& spans = entry->second;
   if (!is_new) return spans;
   for (const Write& write : catalog_.writes.between(memory, When::before(launch.first), When::after(launch.end - 1))) {
@@ -54,7 +55,8 @@ const RegionFinder::WrittenSpans& RegionFinder::written(const Launch& launch, Me
     const Span hull = write.hull();
     auto span = spans.upper_bound(hull.begin);
     const bool inside = span != spans.begin() && std::prev(span)->second.end > hull.begin;
-    span = inside ? std::prev(span) : spans.emplace(hull.begin, Written{hull.end, write.pattern}).first;
+    span = inside ? std::prev(span)
+                  : spans.emplace(hull.begin, Written{hull.end, write.pattern, *write.instruction()}).first;
     int64_t& end = span->second.end;
     end = std::max(end, hull.end);
     for (auto next = std::next(span); next != spans.end() && next->first < end; next = spans.erase(next)) {
@@ -62,6 +64,15 @@ const RegionFinder::WrittenSpans& RegionFinder::written(const Launch& launch, Me
     }
   }
   return spans;
+}
+
+const std::string& RegionFinder::name_of_written(const Written& span, const Place& place) const {
+  if (span.name.empty()) {
+    const std::optional<Region> tensor = tensor_around(catalog_, span.first_at, place);
+    span.name = tensor ? tensor->name : catalog_.sources.subject_of(span.first->site);
+  }
+  if (span.name.empty()) span.name = "data";
+  return span.name;
 }
 
 void RegionFinder::add_buffers(const Launch& launch, Memory memory, Ordinal at, std::vector<Region>& regions) const {
@@ -76,7 +87,11 @@ void RegionFinder::add_buffers(const Launch& launch, Memory memory, Ordinal at, 
     if (auto span = spans.lower_bound(place.bytes.end); !type && span != spans.begin()) {
       if ((--span)->second.end > place.bytes.begin) type = span->second.first->type;
     }
-    const std::string name = catalog_.sources.subject_of(life.site);
+    std::string name = catalog_.sources.subject_of(life.site);
+    // An allocator is often called from one helper, whose line names every buffer alike.
+    const auto first = spans.find(place.bytes.begin);
+    if (life.buffer.owner == BufferOwner::Allocator && first != spans.end() && !catalog_.variables.empty())
+      name = name_of_written(first->second, place);
     regions.push_back(make_region(name.empty() ? "buffer" : name, place, life.site, type));
     regions.back().buffer = &life;
   }
@@ -90,14 +105,13 @@ void RegionFinder::add_loose_writes(const Launch& launch, Memory memory, std::ve
                     [&](const Region& it) { return it.place().meets(place); })) {
       continue;
     }
-    std::string name = catalog_.sources.subject_of(span.first->site);
-    if (name.empty()) name = "data";
+    const std::string& name = name_of_written(span, place);
     // A loop fills a tensor piece by piece.
     if (regions.size() > buffers && regions.back().name == name && launch.hint_at(memory, begin) == nullptr &&
         begin - regions.back().place().bytes.end < kFractalBytes) {
       regions.back().matrix.place.bytes.end = span.end;
     } else {
-      regions.push_back(make_region(std::move(name), place, span.first->site, span.first->type));
+      regions.push_back(make_region(name, place, span.first->site, span.first->type));
     }
   }
 }
@@ -127,8 +141,14 @@ std::optional<Region> RegionFinder::region_at(Memory memory, int64_t offset, Ord
   return std::nullopt;
 }
 
+std::optional<Region> RegionFinder::named_around(const Place& place, Ordinal at) const {
+  const std::optional<Region> tensor =
+      place.memory.space != Space::GM ? tensor_around(catalog_, at, place) : std::nullopt;
+  return tensor ? tensor : region_at(place.memory, place.bytes.begin, at);
+}
+
 std::string RegionFinder::element_name(const Place& place, DType type, Ordinal at) const {
-  const std::optional<Region> region = region_at(place.memory, place.bytes.begin, at);
+  const std::optional<Region> region = named_around(place, at);
   if (!region) return address_text(place.memory.space, place.bytes.begin);
   Matrix matrix = region->matrix;
   const bool has_rows = matrix.columns != 0 && bits_of(matrix.type) == bits_of(type);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +18,8 @@ struct Region {
   SiteId site = 0;
   // Null unless it is a buffer of a queue, a TBuf or an allocator.
   const BufferLife* buffer = nullptr;
+  // It is a tensor variable, and may lie anywhere within the others.
+  bool is_variable = false;
 
   const Place& place() const { return matrix.place; }
 };
@@ -32,23 +33,18 @@ class RegionFinder {
   // Those that exist after an instruction, by address.
   std::vector<Region> regions(Memory memory, Ordinal at) const;
   std::optional<Region> region_at(Memory memory, int64_t offset, Ordinal at) const;
+  // On the chip, the tensor that the code there knows a place by; failing that, the region around it.
+  std::optional<Region> named_around(const Place& place, Ordinal at) const;
   // "z[17]" or "sums[3, 5]" for the element at an address; "UB+0x400" outside any region.
   std::string element_name(const Place& place, DType type, Ordinal at) const;
 
  private:
-  // Bytes that one launch writes.
-  struct Written {
-    int64_t end = 0;
-    const WritePattern* first = nullptr;
-  };
-  using WrittenSpans = std::map<int64_t, Written>;
-
   const WrittenSpans& written(const Launch& launch, Memory memory) const;
+  const std::string& name_of_written(const Written& span, const Place& place) const;
   void add_buffers(const Launch& launch, Memory memory, Ordinal at, std::vector<Region>& regions) const;
   void add_loose_writes(const Launch& launch, Memory memory, std::vector<Region>& regions) const;
 
   const Catalog& catalog_;
-  mutable std::map<std::pair<const Launch*, Memory>, WrittenSpans> written_;
 };
 
 // "UB+0x400".

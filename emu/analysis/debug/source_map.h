@@ -38,6 +38,10 @@ struct SiteFacts {
   std::optional<DType> type;
 
   SourceLine line() const { return calls.empty() ? SourceLine{} : calls.front(); }
+  // Without its template arguments.
+  std::string short_function(size_t call) const {
+    return functions[call].substr(0, functions[call].find_first_of("<(", 1));
+  }
   bool passes(SourceLine place) const { return std::find(calls.begin(), calls.end(), place) != calls.end(); }
 };
 

@@ -10,9 +10,9 @@ namespace {
 
 template <class Wanted>
 std::optional<Ordinal> find_instruction(const Catalog& catalog, Ordinal from, Direction direction, Wanted&& wanted) {
-  const Launch* launch = &catalog.launch_of(from);
+  const Launch* launch = &catalog.launch_of(from == kBeforeFirst ? 0 : from);
   const auto move = static_cast<int64_t>(direction);
-  for (int64_t at = from + move; at >= 0 && at < std::ssize(catalog.entries); at += move) {
+  for (int64_t at = from == kBeforeFirst ? 0 : from + move; at >= 0 && at < std::ssize(catalog.entries); at += move) {
     if (at < launch->first || at >= launch->end) launch += move;
     if (wanted(catalog.at(at, *launch))) return at;
   }
@@ -76,6 +76,32 @@ std::optional<Ordinal> step(const Catalog& catalog, Ordinal from, Stride stride,
   });
 }
 
+bool ends_outer_line(const Catalog& catalog, Ordinal at, size_t depth) {
+  const Instruction step = catalog.at(at);
+  const std::optional<Instruction> next = issued_near(catalog, step, 1);
+  const auto outermost = [&](const Instruction& it) {
+    const std::vector<SourceLine>& calls = catalog.sources.site(it.time.site).calls;
+    return std::span(calls).last(std::min(depth, calls.size()));
+  };
+  return !outermost(step).empty() && (!next || !std::ranges::equal(outermost(step), outermost(*next)));
+}
+
+std::optional<Ordinal> step_over(const Catalog& catalog, Ordinal from, size_t depth, Direction direction) {
+  const CoreId core = catalog.at(from).core();
+  return find_instruction(catalog, from, direction, [&](const Instruction& it) {
+    return it.core() == core && ends_outer_line(catalog, it.ordinal, depth);
+  });
+}
+
+std::optional<Ordinal> latest_of_core(const Launch& launch, CoreSlot core, Ordinal at) {
+  const std::vector<Ordinal>& own = launch.cores[core].ordinals;
+  std::optional<Ordinal> latest;
+  for (const Ordinal each : own) {
+    if (each <= at && latest < each) latest = each;
+  }
+  return latest || own.empty() ? latest : own.front();
+}
+
 std::optional<Ordinal> next_flag_event(const Catalog& catalog, Ordinal from, Direction direction) {
   const CoreId core = catalog.at(from).core();
   return find_instruction(catalog, from, direction, [core](const Instruction& it) {
@@ -96,8 +122,18 @@ std::optional<PartyStop> next_finding(const Catalog& catalog, Ordinal from, Dire
   return nearest;
 }
 
+std::string LineBreak::filter_text() const {
+  std::string text = core ? " on " + core->name() : "";
+  if (from_hit > 1) text += fmt::format(" from {}", from_hit);
+  if (!condition.empty()) text += " if " + condition;
+  return text.empty() ? text : text.substr(1);
+}
+
 std::string describe(const Catalog& catalog, const Breakpoint& breakpoint) {
-  if (const auto* line = std::get_if<LineBreak>(&breakpoint)) return "Line " + catalog.sources.name(line->line);
+  if (const auto* line = std::get_if<LineBreak>(&breakpoint)) {
+    const std::string filter = line->filter_text();
+    return fmt::format("Line {}{}{}", catalog.sources.name(line->line), filter.empty() ? "" : " ", filter);
+  }
   if (const auto* kind = std::get_if<KindBreak>(&breakpoint)) return "Every " + kind->name;
   if (const auto* watch = std::get_if<Watch>(&breakpoint)) {
     const Memory& memory = watch->place.memory;

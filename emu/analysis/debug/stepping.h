@@ -17,6 +17,11 @@ enum class Direction : int8_t { Back = -1, Forward = 1 };
 ASCEMU_ENUM(Stride, Line, Instruction, Pipe, Core)
 
 std::optional<Ordinal> step(const Catalog& catalog, Ordinal from, Stride stride, Direction direction);
+// These two see only the outermost `depth` calls of each stack, so that all that a line calls is part of it.
+bool ends_outer_line(const Catalog& catalog, Ordinal at, size_t depth);
+std::optional<Ordinal> step_over(const Catalog& catalog, Ordinal from, size_t depth, Direction direction);
+// The last that a core has run by then, or else its first.
+std::optional<Ordinal> latest_of_core(const Launch& launch, CoreSlot core, Ordinal at);
 // A set or a wait on this core.
 std::optional<Ordinal> next_flag_event(const Catalog& catalog, Ordinal from, Direction direction);
 // Any party to any finding.
@@ -30,7 +35,14 @@ std::optional<PartyStop> next_finding(const Catalog& catalog, Ordinal from, Dire
 // Stops each time that a core comes to a line, or to a call that the line makes.
 struct LineBreak {
   SourceLine line;
-  bool operator==(const LineBreak&) const = default;
+  // Only `next_stop` heeds these.
+  std::optional<CoreId> core;
+  uint32_t from_hit = 1;
+  std::string condition;
+
+  // "on aiv1 from 3 if tile == 2", with the parts that it has.
+  std::string filter_text() const;
+  bool operator==(const LineBreak& other) const { return line == other.line; }
 };
 // Stops at each instruction with this mnemonic, or from the API function of this name.
 struct KindBreak {

@@ -121,6 +121,19 @@ Extent Timeline::extent(Ordinal ordinal) const {
   return extent(lane, found - lane.steps.begin());
 }
 
+Cycles Timeline::frontier(const Lane& lane, Ordinal at, Cycles time) const {
+  // Waits change no memory, so the line may run through them.
+  const auto is_work = [this](Ordinal it) {
+    const Instruction step = catalog_.at(it, launch_);
+    return step.time.role == Role::Work && step.entry.fate == Fate::Executed;
+  };
+  const auto later = std::upper_bound(lane.steps.begin(), lane.steps.end(), at);
+  const auto next = std::find_if(later, lane.steps.end(), is_work);
+  if (next != lane.steps.end()) time = std::min(time, extent(lane, next - lane.steps.begin()).begin);
+  const auto last = std::find_if(std::reverse_iterator(later), lane.steps.rend(), is_work);
+  return last == lane.steps.rend() ? time : std::max(time, lane.ends[lane.steps.rend() - last - 1]);
+}
+
 std::optional<Ordinal> Timeline::latest(CoreSlot core, std::optional<Pipe> pipe, Cycles time) const {
   std::optional<Ordinal> best;
   Cycles best_begin = -1;

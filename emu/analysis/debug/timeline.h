@@ -59,6 +59,9 @@ class Timeline {
   Instruction at(const Lane& lane, size_t step) const { return catalog_.at(lane.steps[step], launch_); }
   Extent extent(const Lane& lane, size_t step) const;
   Extent extent(Ordinal ordinal) const;
+  // The time nearest to `time` that has the lane's work up to an instruction on one side, and its later work on the
+  // other.
+  Cycles frontier(const Lane& lane, Ordinal at, Cycles time) const;
   // The instruction on a core, or on one of its pipes, that began last at or before `time`; failing that, its first.
   std::optional<Ordinal> latest(CoreSlot core, std::optional<Pipe> pipe, Cycles time) const;
 

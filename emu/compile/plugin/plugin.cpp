@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "emu/compile/plugin/passes.h"
+#include "emu/compile/plugin/variables.h"
 
 // The LLVM plugin that makes a host pass or a device pass out of an ordinary compilation.
 
@@ -16,6 +17,7 @@ llvm::cl::opt<std::string> unit_option("ascemu-unit", llvm::cl::desc("A name tha
 llvm::cl::opt<uint64_t> arch_option("ascemu-arch", llvm::cl::desc("The value of __NPU_ARCH__ on the device"));
 llvm::cl::opt<uint64_t> type_option("ascemu-type", llvm::cl::desc("The type of a kernel that states none"));
 llvm::cl::opt<std::string> summary_option("ascemu-summary", llvm::cl::desc("Where to list the kernels"));
+llvm::cl::opt<bool> variables_option("ascemu-variables", llvm::cl::desc("Let the recorder read the variables"));
 
 struct FunctionAsPass : llvm::PassInfoMixin<FunctionAsPass> {
   explicit FunctionAsPass(void (*body)(llvm::Module&)) : body(body) {}
@@ -43,6 +45,8 @@ void keep_code_of_this_pass(llvm::Module& module) {
   for (const std::string& line : unit.summary) summary << line << '\n';
 }
 
+void show_variables(llvm::Module& module) { expose_variables({module, unit_option + pass_option}); }
+
 void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llvm::OptimizationLevel level) {
   passes.addPass(FunctionAsPass(keep_code_of_this_pass));
   llvm::cantFail(builder.parsePassPipeline(passes, "globaldce"));
@@ -50,6 +54,7 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
   passes.addPass(FunctionAsPass(refuse_lacking_intrinsics));
   passes.addPass(FunctionAsPass(supply_loop_indices));
   passes.addPass(FunctionAsPass(adapt_to_cores));
+  if (variables_option) passes.addPass(FunctionAsPass(show_variables));
   // Inlining and SROA show most pointers to be the stack's. Any other optimisation must wait until accesses are routed,
   // or it would delete polling loops and merge stores.
   if (level != llvm::OptimizationLevel::O0) {

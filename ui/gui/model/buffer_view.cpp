@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/names.h"
 #include "emu/base/file_kind.h"
 #include "emu/trace/chunk_file.h"
@@ -47,8 +48,9 @@ void BufferView::reveal(const debug::Place& place) {
   const auto around =
       std::find_if(regions_.begin(), regions_.end(), [&](const debug::Region& it) { return it.place().meets(place); });
   if (around == regions_.end()) return open(place.memory);
-  open(*around);
-  to_reveal = std::max(place.bytes.begin, around->place().bytes.begin);
+  const std::optional<debug::Region> named = debugger_.regions().named_around(place, debugger_.cursor());
+  open(named && named->is_variable ? *named : debug::Region(*around));
+  to_reveal = std::max(place.bytes.begin, region_->place().bytes.begin);
 }
 
 void BufferView::reformat(DType type, debug::Layout layout, int64_t rows, int64_t columns) {
@@ -69,14 +71,29 @@ void BufferView::cursor_moved() {
   const debug::Span old = region_ ? region_->place().bytes : debug::Span{};
   const auto same = std::find_if(regions_.begin(), regions_.end(),
                                  [&](const debug::Region& it) { return it.place() == debug::Place{memory_, old}; });
-  same != regions_.end() ? open(*same) : open(memory_);
+  // A tensor is followed while it is in scope. Its bytes then stay in view, under the name of what is around them.
+  if (region_ && region_->is_variable) {
+    const std::optional<debug::Region> tensor =
+        debug::tensor_named(debugger_.catalog(), debugger_.cursor(), region_->name);
+    if (tensor && debugger_.holds(tensor->place())) return open(*tensor);
+  }
+  if (same != regions_.end()) return open(*same);
+  const auto around = std::find_if(regions_.begin(), regions_.end(),
+                                   [&](const debug::Region& it) { return it.place().bytes.meets(old); });
+  around != regions_.end() ? open(*around) : open(memory_);
 }
 
 void BufferView::compare_with(const std::filesystem::path& file) {
   debug::Expectation expected(file);
   debug::Matrix fitted = region_->matrix;
   expected.fit(fitted, region_->type_known);
-  reformat(fitted.type, fitted.layout, fitted.stated_rows, fitted.columns);
+  region_->matrix = fitted;
+  compare_with(std::move(expected));
+}
+
+void BufferView::compare_with(debug::Expectation expected) {
+  const debug::Matrix matrix = region_->matrix;
+  reformat(matrix.type, matrix.layout, matrix.stated_rows, matrix.columns);
   expectations_.insert_or_assign(key(), std::move(expected));
 }
 
@@ -98,7 +115,7 @@ const debug::Expectation::Summary& BufferView::comparison() {
 }
 
 void BufferView::set_tolerance(double tolerance) {
-  expectations_.at(key()).tolerance = std::max(tolerance, 0.0);
+  expectations_.at(key()).tolerance = {std::max(tolerance, 0.0), std::max(tolerance, 0.0)};
   comparison_.reset();
   ++revision_;
 }

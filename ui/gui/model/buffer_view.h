@@ -36,6 +36,8 @@ class BufferView {
   // Both throw std::exception.
   void compare_with(const std::filesystem::path& file);
   void save_to(const std::filesystem::path& file) const;
+  // The region has the array's type and shape already.
+  void compare_with(debug::Expectation expected);
   // Null unless this region is being compared.
   const debug::Expectation* expectation() const;
   const debug::Expectation::Summary& comparison();

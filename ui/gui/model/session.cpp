@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "emu/analysis/debug/breakpoints.h"
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/names.h"
+#include "ui/gui/model/rerun.h"
 
 namespace ascemu::gui {
 
@@ -13,7 +16,47 @@ Session::Session(std::unique_ptr<debug::Debugger> debugger) : buffer(*debugger),
   show_output();
   line = catalog().line_of(debugger_->current());
   const std::vector<Finding>& findings = catalog().findings;
-  findings.empty() || findings.front().severity == Severity::Note ? show(Tab::Statistics) : show_finding(0);
+  const Severity gravest = findings.empty() ? Severity::Note : findings.front().severity;
+  wrong_outputs_ = debug::wrong_outputs(*debugger_);
+  if (!wrong_outputs_.empty()) show_wrong_output(0);
+  // An error is likely to be why an output is wrong.
+  if (gravest == Severity::Error || (gravest == Severity::Warning && wrong_outputs_.empty())) {
+    deselect();
+    show(Tab::Instruction);
+    show_finding(0);
+  } else if (!catalog().variables.empty()) {
+    show(Tab::Variables);
+  }
+}
+
+void Session::show_wrong_output(size_t index) {
+  const debug::WrongOutput& output = wrong_outputs_[index];
+  const debug::Write* last =
+      catalog().writes.last(output.region.place(), debug::When::after(catalog().entries.size() - 1));
+  go_to(last != nullptr && last->instruction() ? *last->instruction() : catalog().entries.size() - 1);
+  buffer.open(output.region);
+  buffer.compare_with(output.expected);
+  show(Tab::Buffers);
+  select({output.worst, output.region.matrix.type});
+  buffer.to_reveal = output.worst.bytes.begin;
+  notice = {output.text};
+}
+
+const debug::Variables& Session::variables() {
+  if (!variables_) variables_.emplace(debugger_->variables());
+  return *variables_;
+}
+
+const std::string& Session::call_text() {
+  if (call_text_.empty()) call_text_ = debug::call_text(catalog(), debugger_->cursor());
+  return call_text_;
+}
+
+void Session::open_tensor(const debug::Region& tensor) {
+  if (!debugger_->holds(tensor.place())) return;
+  follow = false;
+  buffer.open(tensor);
+  show(Tab::Buffers);
 }
 
 void Session::go_to(Ordinal ordinal, std::optional<Cycles> time) {
@@ -46,6 +89,8 @@ void Session::cursor_moved() {
   ++moves_;
   notice = {};
   history_.reset();
+  variables_.reset();
+  call_text_.clear();
   if (const debug::SourceLine here = debugger_->line(); here.number != 0) line = here;
   buffer.cursor_moved();
   if (follow) follow_instruction();
@@ -57,7 +102,8 @@ void Session::cursor_moved() {
 
 void Session::follow_instruction() {
   const std::vector<debug::Effect::Run>& written = debugger_->effect().written;
-  if (!written.empty() && written.front().place.memory.space != Space::SPR) buffer.reveal(written.front().place);
+  if (!written.empty() && debug::is_programmable(written.front().place.memory.space))
+    buffer.reveal(written.front().place);
 }
 
 void Session::go_to_core(CoreSlot core) {
@@ -86,6 +132,12 @@ void Session::step(debug::Stride by, Direction direction) {
   if (next && debugger_->step_inside(by, direction)) cursor_moved();
 }
 
+void Session::step_out(Direction direction) {
+  const size_t depth = catalog().sources.site(debugger_->current().time.site).calls.size();
+  go_or_say(debug::step_over(catalog(), debugger_->cursor(), std::max<size_t>(depth, 2) - 1, direction),
+            "line on this core", direction);
+}
+
 void Session::run(RunTarget target, Direction direction) {
   const Ordinal from = debugger_->cursor();
   if (target == RunTarget::Flag) {
@@ -98,10 +150,11 @@ void Session::run(RunTarget target, Direction direction) {
   const std::vector<debug::Breakpoint> stops =
       target == RunTarget::Line ? std::vector<debug::Breakpoint>{debug::LineBreak{line}} : breakpoints;
   if (debugger_->run_inside(stops, direction)) return cursor_moved();
-  if (const std::optional<debug::Hit> hit = debug::next_hit(catalog(), from, stops, direction)) {
+  if (const std::optional<debug::Stop> hit = debug::next_stop(*debugger_, stops, from, direction)) {
     go_to(hit->at);
     enter_line_of(stops[hit->breakpoint], direction);
     notice = {"Stopped: " + debug::describe(catalog(), stops[hit->breakpoint])};
+    if (!hit->problem.empty()) notice = {"The condition fails: " + hit->problem, true};
   } else if (target == RunTarget::Line) {
     go_or_say(std::nullopt, "instruction from the selected line", direction);
   } else {
@@ -125,6 +178,7 @@ void Session::show_finding(size_t index, size_t party) {
   finding_is_new = true;
   show(Tab::Findings);
   const Finding& shown = *finding();
+  skipped_sets_ = debug::skipped_sets(catalog(), shown);
   if (party >= shown.parties.size()) return;
   // A party on the host has no instruction, and then any other party's will do.
   std::optional<Ordinal> at = catalog().ordinal_of(shown, shown.parties[party]);
@@ -196,6 +250,12 @@ History* Session::history() {
   return history_ ? &*history_ : nullptr;
 }
 
+void Session::go_keeping_history(Ordinal ordinal) {
+  std::optional<History> kept = std::exchange(history_, std::nullopt);
+  go_to(ordinal);
+  history_ = std::move(kept);
+}
+
 void Session::go_to_origin(const debug::Origin& origin) {
   const Element element{origin.place, origin.value.type};
   const debug::Write* writer = origin.writer;
@@ -229,6 +289,12 @@ bool Session::attempt(const std::function<void()>& action) {
 
 bool Session::open_address(const std::string& text) {
   return attempt([&] {
+    const Ordinal before = debugger_->cursor();
+    debug::move_to_scope_of(*debugger_, debugger_->current().core(), text);
+    if (debugger_->cursor() != before) {
+      cursor_moved();
+      notice = {"The cursor has gone to where that tensor is in scope"};
+    }
     const debug::Address address = debug::parse_address(*debugger_, debugger_->current().core(), text);
     follow = false;
     buffer.open(address.region);
@@ -242,7 +308,7 @@ bool Session::open_address(const std::string& text) {
 bool Session::compare_with(const std::string& file) {
   return attempt([&] {
     if (!buffer.region()) throw std::invalid_argument("there is no buffer to compare");
-    buffer.compare_with(file);
+    buffer.compare_with(compared_file = file);
     follow = false;
     deselect();
     show(Tab::Buffers);
@@ -290,6 +356,10 @@ std::optional<debug::Watch> Session::watch() const {
     return debug::Watch{buffer.region()->place(), buffer.region()->name};
   return debug::Watch{selected_->place,
                       debugger_->regions().element_name(selected_->place, selected_->type, debugger_->cursor())};
+}
+
+void Session::edit_line() {
+  if (line.number != 0) attempt([&] { open_in_editor(catalog().sources.files()[line.file].name, line.number); });
 }
 
 std::string Session::short_name(debug::SourceLine place) const {

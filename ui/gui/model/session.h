@@ -2,11 +2,14 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "emu/analysis/debug/origins.h"
+#include "emu/analysis/debug/skipped_sets.h"
 #include "emu/analysis/debug/stepping.h"
+#include "emu/analysis/debug/wrong_outputs.h"
 #include "ui/gui/model/buffer_view.h"
 
 namespace ascemu::gui {
@@ -16,7 +19,9 @@ using debug::Ordinal;
 
 ASCEMU_ENUM(RunTarget, Breakpoint, Flag, Finding, Line)
 // The panels that share their place with others, in three groups.
-ASCEMU_ENUM(Tab, Buffers, Registers, Findings, Breakpoints, Statistics, Instruction, Pipes, History)
+ASCEMU_ENUM(Tab, Buffers, Registers, Statistics, Findings, Variables, Breakpoints, Instruction, Pipes, History)
+// The parts of the window. The last three are those groups.
+ASCEMU_ENUM(Area, Timeline, Source, Buffers, Findings, Instruction)
 
 struct Element {
   debug::Place place;
@@ -48,6 +53,8 @@ class Session {
   // To the next time that the selected line runs, or else to the last.
   void go_to_line();
   void step(debug::Stride stride, Direction direction);
+  // To the end of the line that has called this function.
+  void step_out(Direction direction);
   void run(RunTarget target, Direction direction);
   void find(Direction direction);
 
@@ -59,6 +66,18 @@ class Session {
   std::optional<debug::Place> finding_place() const;
   // Rises each time that one is shown.
   uint64_t findings_shown() const { return findings_shown_; }
+  // Of the finding that is shown.
+  std::span<const debug::SkippedSet> skipped_sets() const {
+    return finding_ ? skipped_sets_ : std::span<const debug::SkippedSet>();
+  }
+  const std::vector<debug::WrongOutput>& wrong_outputs() const { return wrong_outputs_; }
+  // Compares it, and selects its worst element.
+  void show_wrong_output(size_t index);
+
+  // At the cursor.
+  const debug::Variables& variables();
+  const std::string& call_text();
+  void open_tensor(const debug::Region& tensor);
 
   // These bring the buffer panel to the front, with a place or with the launch's output.
   void reveal(const debug::Place& place);
@@ -69,6 +88,7 @@ class Session {
   const std::optional<Element>& selected() const { return selected_; }
   // Null if nothing is selected. Going to a part of it leaves it as it is.
   History* history();
+  void go_keeping_history(Ordinal ordinal);
   void go_to_origin(const debug::Origin& origin);
 
   // These put what goes wrong in `notice`, and then return false.
@@ -87,6 +107,9 @@ class Session {
   // Null if there is no text.
   const debug::Search* search();
 
+  // Opens the selected line in the user's editor.
+  void edit_line();
+
   // "line 31" in the file that the source panel shows, and "add.h:31" elsewhere.
   std::string short_name(debug::SourceLine place) const;
 
@@ -104,6 +127,19 @@ class Session {
   debug::SourceLine line;
   // Dragged out on the timeline.
   std::optional<debug::Extent> range;
+  // The one that has the whole window, if any.
+  std::optional<Area> filling;
+  // The last that the mouse was over.
+  Area pointed_at = Area::Timeline;
+  // The rows of the variables panel that the user has opened or closed.
+  std::set<std::string> turned_rows;
+  // The instruction panel shows the instruction beneath a call.
+  bool shows_operands = false;
+  std::string compared_file;
+  // Those that differ from the text in the trace, as indices into SourceMap::files.
+  std::set<uint32_t> changed_files;
+  // What the last attempt to run it again said, if that made no trace.
+  std::string build_errors;
   // The findings panel has yet to scroll to the one that is shown.
   bool finding_is_new = false;
   struct Notice {
@@ -124,6 +160,10 @@ class Session {
   bool was_inside_ = false;
   std::optional<size_t> finding_;
   uint64_t findings_shown_ = 0;
+  std::vector<debug::SkippedSet> skipped_sets_;
+  std::vector<debug::WrongOutput> wrong_outputs_;
+  std::optional<debug::Variables> variables_;
+  std::string call_text_;
   std::optional<Element> selected_;
   std::optional<History> history_;
   std::string search_text_;

@@ -9,9 +9,9 @@ namespace ascemu::gui {
 // Where the splitters are, as shares of what they divide.
 struct Splits {
   float side = 0.745F;
-  float timeline = 0.39F;
+  float timeline = 0.445F;
   float source = 0.5F;
-  float findings = 0.39F;
+  float findings = 0.445F;
 };
 
 // What is remembered between runs.

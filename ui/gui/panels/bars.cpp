@@ -61,7 +61,12 @@ void draw_toolbar(App& app, Session& session, const ImRect& box) {
   ImGui::BeginChild("toolbar", box.GetSize() - ImVec2(px(12), px(12)), false, kFixedPane);
   if (button("Open…", "Open another trace  (Ctrl+O)")) app.ask_for_trace();
   ImGui::SameLine();
-  draw_place_choosers(session, ImClamp(box.GetWidth() - px(900), px(90), px(240)));
+  if (app.can_rerun()) {
+    if (button("Rerun", "Build and run it again, and come back here  (Ctrl+R)", !session.changed_files.empty()))
+      app.reopen();
+    ImGui::SameLine();
+  }
+  draw_place_choosers(session, ImClamp(box.GetWidth() - px(app.can_rerun() ? 960 : 900), px(90), px(240)));
   draw_step_tools(session);
   draw_run_tools(session);
   const char* theme = app.settings.dark ? "Light" : "Dark";
@@ -90,8 +95,9 @@ void draw_status_bar(Session& session, const ImRect& box) {
     const debug::Instruction step = debugger.current();
     draw_text(line,
               fmt::format("{} {} at {}", step.entry.fate == debug::Fate::Executed ? "After" : "Stopped at",
-                          debugger.inside() != nullptr ? session.catalog().sources.site(debugger.site()).api
-                                                       : session.catalog().label_of(step),
+                          debugger.inside() != nullptr || session.variables().arguments()
+                              ? session.catalog().sources.site(debugger.site()).api
+                              : session.catalog().label_of(step),
                           session.catalog().sources.name(debugger.line())),
               colours().dim, look().small);
     return;

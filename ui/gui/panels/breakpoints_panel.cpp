@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "emu/analysis/debug/breakpoints.h"
 #include "emu/analysis/debug/names.h"
 
 namespace ascemu::gui {
@@ -39,6 +40,23 @@ void BreakpointsPanel::draw_list() {
   }
 }
 
+// Of the breakpoint on the selected line, which it sets if there is none.
+void BreakpointsPanel::draw_filter() {
+  debug::LineBreak line{session_.line};
+  const auto known = std::ranges::find(session_.breakpoints, debug::Breakpoint(line));
+  if (ImGui::GetActiveID() != ImGui::GetID("##filter"))
+    filter_ = known != session_.breakpoints.end() ? std::get<debug::LineBreak>(*known).filter_text() : "";
+  const bool entered = text_field("##filter", "This line if tile == 2", ImGui::GetContentRegionAvail().x, filter_);
+  tip("A core, the first hit to stop at, and a condition, each if you like:\non aiv1 from 3 if tile == 2 && "
+      "tiling.rows > 8");
+  if (!entered || line.line.number == 0) return;
+  session_.attempt([&] {
+    debug::parse_filter(session_.debugger().launch(), filter_, line);
+    std::erase(session_.breakpoints, debug::Breakpoint(line));
+    session_.toggle(line);
+  });
+}
+
 void BreakpointsPanel::draw_adders() {
   heading("Stop at");
   const debug::LineBreak line{session_.line};
@@ -53,6 +71,7 @@ void BreakpointsPanel::draw_adders() {
   size_t kind = 0;
   if (choice("kind", px(90), kinds.size(), kind, [&](size_t i) { return kinds[i]; }) && kind != 0)
     session_.toggle(debug::KindBreak{kinds[kind]});
+  draw_filter();
   if (!text_field("##range", "Writes to z, z[17] or z[0]..z[63]", ImGui::GetContentRegionAvail().x, range_)) return;
   session_.attempt([&] {
     debug::Debugger& debugger = session_.debugger();

@@ -14,10 +14,12 @@ class BreakpointsPanel {
 
  private:
   void draw_list();
+  void draw_filter();
   void draw_adders();
 
   Session& session_;
   std::string range_;
+  std::string filter_;
 };
 
 }  // namespace ascemu::gui

@@ -18,7 +18,7 @@ std::vector<debug::Memory> memories_near(const debug::Debugger& debugger) {
   for (size_t slot = first; slot < std::min(first + group, launch.cores.size()); ++slot) {
     const CoreId core = launch.cores[slot].id;
     for (const Space space : kAll<Space>) {
-      if (space != Space::GM && !is_peer(space) &&
+      if (space != Space::GM && debug::is_programmable(space) &&
           debugger.trace().chip().generation.cores[core.kind].spaces.contains(space))
         memories.push_back({space, core});
     }
@@ -33,10 +33,10 @@ std::string memory_name(debug::Memory memory) {
 }  // namespace
 
 void BufferPanel::draw_header() {
-  const float width = ImClamp(ImGui::GetContentRegionAvail().x - px(240), px(50), px(170));
+  const float width = ImClamp(ImGui::GetContentRegionAvail().x - px(306), px(50), px(170));
   align_right(width + button_width("Follow") + px(6));
   if (text_field("##address", "Go to z[17]", width, address_) && session_.open_address(address_)) address_.clear();
-  tip("A buffer, an element such as z[17] or z[3,5], or an address such as UB+0x400");
+  tip("A buffer or a tensor, an element such as z[17] or z[3,5], or an address such as UB+0x400");
   ImGui::SameLine();
   if (button("Follow", "Show whatever each step writes", session_.follow)) session_.follow = !session_.follow;
 }
@@ -52,9 +52,19 @@ void BufferPanel::draw_place_choosers() {
     session_.follow = false;
   }
   if (!view.region()) return;
-  const std::vector<debug::Region> regions = view.regions();
+  std::vector<debug::Region> regions = view.regions();
+  for (const debug::Region& tensor : session_.variables().tensors()) {
+    const auto is_same = [&tensor](const debug::Region& it) {
+      return it.name == tensor.name && it.place() == tensor.place();
+    };
+    if (tensor.place().memory == view.memory() && std::ranges::none_of(regions, is_same) &&
+        session_.debugger().holds(tensor.place()))
+      regions.push_back(tensor);
+  }
   size_t region = std::find_if(regions.begin(), regions.end(),
-                               [&](const debug::Region& it) { return it.place() == view.region()->place(); }) -
+                               [&](const debug::Region& it) {
+                                 return it.place() == view.region()->place() && it.name == view.region()->name;
+                               }) -
                   regions.begin();
   ImGui::SameLine();
   if (choice("region", ImClamp(ImGui::GetContentRegionAvail().x - px(232), px(80), px(200)), regions.size(), region,
@@ -116,7 +126,8 @@ void BufferPanel::draw_map(const ImRect& strip) {
   for (const debug::Region& region : regions) {
     const float left = std::exchange(x, x + least + spare * region.place().size() / used);
     const ImRect box(ImFloor(left), parts.Min.y, std::max(ImFloor(x) - px(2), ImFloor(left) + 1), parts.Max.y);
-    const bool is_shown = region.place() == view.region()->place();
+    const bool is_shown = region.place().meets(
+        {view.memory(), {view.region()->place().bytes.begin, view.region()->place().bytes.begin + 1}});
     const bool is_hovered = hovered && box.Contains(ImGui::GetMousePos());
     fill(box, is_shown ? tint(colours().accent, 0.3F) : is_hovered ? colours().hovered : colours().raised, px(3));
     draw_text(box, region.name, is_shown ? colours().text : colours().dim, look().small, 0.5F);
@@ -152,7 +163,8 @@ void BufferPanel::draw_comparison() {
 void BufferPanel::draw_legend(CellMarks marks) const {
   constexpr EnumArray<CellMark, const char*> kMeanings{
       {"rewritten", "changed", "not recorded", "uninitialised", "NaN or Inf", "differs"}};
-  text(fmt::format("{} elements", count_text(session_.buffer.matrix().elements())), colours().faint, look().small);
+  const int64_t elements = session_.buffer.matrix().elements();
+  text(fmt::format("{} element{}", count_text(elements), elements == 1 ? "" : "s"), colours().faint, look().small);
   for (const CellMark mark : kAll<CellMark>) {
     if (!marks.contains(mark)) continue;
     ImGui::SameLine();

@@ -14,16 +14,13 @@ ImU32 colour_of_value(const debug::Origin& origin) {
                                                 : colours().not_finite;
 }
 
-// "DataCopy" and its line.
-void draw_writer(const Session& session, const ImRect& box, const debug::Write* writer) {
+// The call, and its line.
+void draw_writer(const Session& session, const ImRect& box, const debug::Origin& origin) {
   const debug::Catalog& catalog = session.catalog();
-  if (writer == nullptr) return static_cast<void>(draw_text(box, "never written", colours().dim, look().small));
-  const debug::SourceLine line = catalog.sources.site(writer->pattern->site).line();
-  const std::optional<Ordinal> by = writer->instruction();
-  const float x = draw_text(box, catalog.author_of(*writer), by ? colour_of(catalog.at(*by).time.pipe) : colours().dim,
-                            look().small);
-  if (by && line.number != 0)
-    draw_text(right_of(box, x + px(6)), session.short_name(line), colours().accent, look().small);
+  const std::optional<Ordinal> by = origin.writer != nullptr ? origin.writer->instruction() : std::nullopt;
+  const debug::SourceLine line = by ? catalog.sources.site(origin.writer->pattern->site).line() : debug::SourceLine{};
+  draw_sides(box, origin.author, by ? colour_of(catalog.at(*by).time.pipe) : colours().dim,
+             line.number != 0 ? session.short_name(line) : "", colours().accent, look().small);
 }
 
 // Returns whether it was clicked.
@@ -34,11 +31,9 @@ bool draw_origin(Session& session, const debug::Origin& origin, const std::strin
   const float middle = line.box.Min.y + px(19);
   draw_sides({left, line.box.Min.y + px(1), line.box.Max.x, middle}, title, colours().text,
              origin.undefined ? "uninitialised" : origin.value_text(), colour_of_value(origin));
-  draw_writer(session, {left, middle, line.box.Max.x, line.box.Max.y - px(2)}, writer);
-  if (line.hovered && !origin.operand.empty()) {
-    show_tip(fmt::format("Read as {}{}", origin.operand,
-                         origin.elements > 1 ? fmt::format(", one of {} elements", origin.elements) : ""));
-  }
+  draw_writer(session, {left, middle, line.box.Max.x, line.box.Max.y - px(2)}, origin);
+  if (line.hovered)
+    show_tip(origin.operand.empty() ? origin.author : fmt::format("{}\nRead as {}", origin.author, origin.operand));
   return line.clicked;
 }
 
@@ -48,10 +43,18 @@ void draw_origin_tree(Session& session, debug::OriginTree& tree, int depth, bool
   const debug::Origin& origin = tree.origin;
   const float indent = std::min(px(12) * depth, ImGui::GetContentRegionAvail().x / 3);
   const ImVec2 top = ImGui::GetCursorScreenPos();
-  const std::string name =
-      session.debugger().regions().element_name(origin.place, origin.value.type, origin.when.instruction());
-  const std::string others = origin.elements > 1 ? fmt::format(" and {} more", origin.elements - 1) : "";
-  if (draw_origin(session, origin, name + others, indent + px(16))) session.go_to_origin(origin);
+  if (origin.load) {
+    const Row scalar = row(px(19));
+    const debug::Instruction load = session.catalog().at(*origin.load);
+    draw_sides(right_of(scalar.box, scalar.box.Min.x + indent + px(16)),
+               fmt::format("{} = {}, from", origin.operand, origin.argument), colours().text,
+               session.short_name(session.catalog().line_of(load)), colours().accent, look().small);
+    if (scalar.clicked) session.go_keeping_history(*origin.load);
+  }
+  const std::string others = origin.elements > 1    ? fmt::format(" and {} more", origin.elements - 1)
+                             : origin.elements == 0 ? " and more"
+                                                    : "";
+  if (draw_origin(session, origin, origin.name + others, indent + px(16))) session.go_to_origin(origin);
   draw_text({top + ImVec2(indent, px(1)), top + ImVec2(indent + px(16), px(19))}, is_source ? "←" : "●",
             colours().faint);
   if (!tree.followed) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "emu/analysis/debug/core_state.h"
+#include "emu/analysis/debug/names.h"
 #include "emu/report/present.h"
 #include "ui/gui/model/timeline_layout.h"
 #include "ui/gui/panels/function_panel.h"
@@ -13,9 +14,13 @@ void draw_instruction_facts(Session& session) {
   const debug::Catalog& catalog = session.catalog();
   const debug::Instruction step = session.debugger().current();
   const uint32_t mhz = step.launch.timing.mhz;
-  text(catalog.label_of(step), step.entry.kind < debug::Kind::Set ? colours().kinds[step.entry.kind] : colours().text,
-       look().bold);
-  ImGui::SameLine();
+  const ImU32 colour = step.entry.kind < debug::Kind::Set ? colours().kinds[step.entry.kind] : colours().text;
+  if (session.variables().arguments()) {
+    paragraph(session.call_text(), colour, look().bold);
+  } else {
+    text(catalog.label_of(step), colour, look().bold);
+    ImGui::SameLine();
+  }
   text(fmt::format("{} on {}", step.name(), name_of(step.time.pipe)), colours().dim);
   if (step.entry.fate != debug::Fate::Executed) {
     paragraph(
@@ -49,8 +54,8 @@ void draw_accesses(Session& session) {
     if (!access.happens()) continue;
     const debug::Place place{debug::memory_of(access.at.space, debugger.current().core(), generation),
                              {access.begin(), access.end()}};
-    const std::optional<debug::Region> region =
-        debugger.regions().region_at(place.memory, access.begin(), debugger.cursor());
+    if (!debug::is_programmable(place.memory.space)) continue;
+    const std::optional<debug::Region> region = debugger.regions().named_around(place, debugger.cursor());
     const std::string address = debug::address_text(access.at.space, access.begin());
     fact(access.use == Use::Read ? "Reads" : access.use == Use::Write ? "Writes" : "Updates");
     if (link(region ? debugger.regions().element_name(place, region->matrix.type, debugger.cursor()) : address))
@@ -68,8 +73,7 @@ void draw_call_stack(Session& session) {
   if (!site.calls.empty()) heading("Call stack");
   for (size_t i = 0; i < site.calls.size(); ++i) {
     const Row line = row(px(19), site.calls[i] == session.line);
-    draw_sides(line.box, site.functions[i].substr(0, site.functions[i].find_first_of("<(", 1)), colours().text,
-               session.short_name(site.calls[i]), colours().accent);
+    draw_sides(line.box, site.short_function(i), colours().text, session.short_name(site.calls[i]), colours().accent);
     if (line.hovered) show_tip(site.functions[i]);
     if (line.clicked) session.line = site.calls[i];
   }
@@ -91,8 +95,15 @@ void draw_instruction(Session& session) {
   if (session.debugger().at_function()) draw_function_listing(session);
   if (session.debugger().inside() != nullptr) heading("The whole function");
   draw_accesses(session);
+  const Insn insn = session.debugger().effect().instruction.insn();
+  const bool is_call = session.variables().arguments().has_value();
+  if (is_call && link(fmt::format("{} the instruction, {}", session.shows_operands ? "Hide" : "Show", insn.mnemonic()),
+                      look().small)) {
+    session.shows_operands = !session.shows_operands;
+  }
+  if (is_call && session.shows_operands) draw_operands(insn);
   draw_call_stack(session);
-  draw_operands(session.debugger().effect().instruction.insn());
+  if (!is_call) draw_operands(insn);
 }
 
 }  // namespace ascemu::gui

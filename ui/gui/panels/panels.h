@@ -14,9 +14,13 @@ void draw_status_bar(Session& session, const ImRect& box);
 
 // These fill the body of a pane.
 void draw_findings(Session& session);
+void draw_variables(Session& session);
 void draw_instruction(Session& session);
 void draw_pipes(Session& session);
 void draw_history(Session& session);
 void draw_registers(Session& session);
+
+// `gesture` is what opens a tensor.
+std::string variable_tip(const debug::Variables& variables, const debug::Variable& variable, std::string_view gesture);
 
 }  // namespace ascemu::gui

@@ -123,7 +123,7 @@ void draw_pipes(Session& session) {
   const CoreSlot core = session.debugger().current().entry.core;
   const std::vector<debug::PipeState> pipes = debug::pipe_states(session.debugger(), core);
   for (const debug::PipeState& pipe : pipes) draw_pipe(session, pipe);
-  draw_flag_matrix(session, core, pipes);
+  if (pipes.size() > 1) draw_flag_matrix(session, core, pipes);
   draw_cross_core_counters(session);
   draw_queue_buffers(session, core);
 }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "emu/analysis/debug/expressions.h"
 #include "emu/report/present.h"
 #include "ui/gui/model/timeline_layout.h"
+#include "ui/gui/panels/panels.h"
 
 namespace ascemu::gui {
 namespace {
@@ -40,6 +42,7 @@ std::optional<debug::SourceLine> SourcePanel::other_line() const {
     at_a_party = at_a_party || line == session_.line;
     if (!other && line != session_.line && line.number != 0 && party.core) other = line;
   }
+  if (!session_.skipped_sets().empty()) other = session_.skipped_sets().front().line;
   return at_a_party ? other : std::nullopt;
 }
 
@@ -84,6 +87,22 @@ void SourcePanel::draw_gutter(debug::SourceLine line, const ImRect& box, bool ho
       time_text(cost.critical, mhz)));
 }
 
+// Only within a function that is running: elsewhere the same name is another variable.
+void SourcePanel::describe_name(debug::SourceLine line, float x) {
+  const debug::Variables& variables = session_.variables();
+  const std::optional<size_t> frame = variables.frame_around(line);
+  const std::string_view code = session_.catalog().sources.text(line);
+  if (!frame || code.empty() || x < 0) return;
+  const char* under = nullptr;
+  look().mono->CalcTextSizeA(look().mono->FontSize, x, 0, code.data(), code.data() + code.size(), &under);
+  const std::string_view name = debug::name_around(code, under - code.data());
+  const std::optional<debug::Variable> variable = debug::try_evaluate(variables, *frame, name);
+  if (!variable) return;
+  show_tip(variable_tip(variables, *variable, "Ctrl+click"));
+  const std::optional<debug::Region> tensor = variables.region_of(*variable);
+  if (tensor && ImGui::GetIO().KeyCtrl && ImGui::IsMouseClicked(0)) session_.open_tensor(*tensor);
+}
+
 void SourcePanel::draw_line(debug::SourceLine line, const ImRect& box) {
   const debug::SourceMap& sources = session_.catalog().sources;
   const Finding* finding = session_.finding();
@@ -94,7 +113,10 @@ void SourcePanel::draw_line(debug::SourceLine line, const ImRect& box) {
 
   const bool is_current = line == session_.debugger().line();
   const bool is_caller = sources.site(session_.debugger().site()).passes(line);
+  const auto skipped = std::ranges::find(session_.skipped_sets(), line, &debug::SkippedSet::line);
+  const bool is_skipped = skipped != session_.skipped_sets().end();
   const ImU32 ground = !parties.empty()        ? tint(colours().severity[finding->severity], 0.16F)
+                       : is_skipped            ? tint(colours().severity[Severity::Warning], 0.2F)
                        : is_caller             ? tint(colours().cursor, is_current ? 0.16F : 0.07F)
                        : line == session_.line ? colours().raised
                                                : colours().panel;
@@ -108,7 +130,8 @@ void SourcePanel::draw_line(debug::SourceLine line, const ImRect& box) {
   // The badges stay in view even if the line is too long for the panel.
   constexpr size_t kMostBadges = 4;
   parties.resize(std::min(parties.size(), kMostBadges));
-  const ImRect code(gutter.Max.x, box.Min.y, box.Max.x - px(19) * parties.size(), box.Max.y);
+  const ImRect code(gutter.Max.x, box.Min.y, box.Max.x - px(19) * parties.size() - (is_skipped ? px(58) : 0),
+                    box.Max.y);
   ImGui::PushClipRect(code.Min, code.Max, true);
   float x = ImClamp(draw_code(line, code) + px(8), code.Min.x, code.Max.x);
   ImGui::PopClipRect();
@@ -121,6 +144,9 @@ void SourcePanel::draw_line(debug::SourceLine line, const ImRect& box) {
               colours().severity[finding->severity], look().small);
   }
 
+  if (is_skipped) draw_text(right_of(box, x + px(6)), "skipped", colours().severity[Severity::Warning], look().small);
+
+  if (hovered && !in_gutter) describe_name(line, ImGui::GetMousePos().x - code.Min.x + ImGui::GetScrollX());
   if (!hovered || !ImGui::IsMouseClicked(0)) return;
   if (in_gutter) return session_.toggle(debug::LineBreak{line});
   session_.line = line;
@@ -160,7 +186,7 @@ void SourcePanel::draw_view(size_t view, const ImRect& box, debug::SourceLine fi
 void SourcePanel::draw(const ImRect& box) {
   if (costed_ != &session_.debugger().launch()) sum_costs();
   const debug::SourceMap& sources = session_.catalog().sources;
-  Pane pane("Source", box);
+  Pane pane(session_, Area::Source, box);
   if (sources.files().empty()) {
     pane.begin_body();
     return empty_note("No source", "The program was built without line tables.");
@@ -173,6 +199,13 @@ void SourcePanel::draw(const ImRect& box) {
     session_.line = {static_cast<uint32_t>(file), 1};
   }
   tip(sources.files()[file].name);
+  if (session_.changed_files.contains(file)) {
+    ImGui::SameLine();
+    text("changed: Ctrl+R runs it again", colours().severity[Severity::Warning], look().small);
+    tip("This is the text that ran. The file is no longer the same.");
+  }
+  align_right(button_width("Edit"));
+  if (button("Edit", "Open the selected line in $VISUAL or $EDITOR  (Ctrl+E)")) session_.edit_line();
   const ImRect body = pane.begin_body(false);
 
   const debug::SourceLine own{session_.line.file, std::max(session_.line.number, 1U)};

@@ -37,6 +37,7 @@ class SourcePanel {
   void draw_view(size_t view, const ImRect& box, debug::SourceLine first, debug::SourceLine last);
   void draw_line(debug::SourceLine line, const ImRect& box);
   float draw_code(debug::SourceLine line, const ImRect& box);
+  void describe_name(debug::SourceLine line, float x);
   void draw_gutter(debug::SourceLine line, const ImRect& box, bool hovered);
 
   Session& session_;

@@ -6,6 +6,18 @@
 
 namespace ascemu::gui {
 
+void StatisticsPanel::draw_advice() const {
+  if (!advice_.empty()) heading("What holds it back");
+  for (const Advice& advice : advice_) {
+    const debug::SourceLine place = session_.catalog().sources.site(advice.site).line();
+    const Row line = row(px(19));
+    draw_sides(line.box, fmt::format("Up to {} to save", time_text(advice.gain, launch_->timing.mhz)), colours().good,
+               place.number != 0 ? session_.short_name(place) : "", colours().accent);
+    if (line.clicked && place.number != 0) session_.line = place;
+    paragraph(advice.text, colours().text, look().small);
+  }
+}
+
 void StatisticsPanel::draw_pipe_shares() const {
   heading("Pipes: busy, and stalled");
   for (const debug::RangeStatistics::OfPipe& share : statistics_.pipes) {
@@ -45,6 +57,7 @@ void StatisticsPanel::draw() {
   if (launch_ != &timeline.launch() || (range != range_ && !ImGui::IsMouseDown(0))) {
     launch_ = &timeline.launch();
     range_ = range;
+    advice_ = advice_for(launch_->timing);
     statistics_ = debug::statistics_of(session_.catalog(), timeline, range);
   }
   const LaunchTiming& timing = launch_->timing;
@@ -59,6 +72,7 @@ void StatisticsPanel::draw() {
     text(fmt::format("estimated, bound by {} {}", name_of(bottleneck.kind), name_of(bottleneck.pipe)), colours().dim);
     tip("For a part of the launch, drag over the timeline with Shift held.");
   }
+  if (!session_.range) draw_advice();
   draw_pipe_shares();
   draw_busiest_lines();
 }

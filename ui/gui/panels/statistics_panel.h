@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emu/timing/advice.h"
 #include "ui/gui/pane.h"
 
 namespace ascemu::gui {
@@ -12,6 +13,7 @@ class StatisticsPanel {
   void draw();
 
  private:
+  void draw_advice() const;
   void draw_pipe_shares() const;
   void draw_busiest_lines() const;
 
@@ -20,6 +22,7 @@ class StatisticsPanel {
   const debug::Launch* launch_ = nullptr;
   debug::Extent range_;
   debug::RangeStatistics statistics_;
+  std::vector<Advice> advice_;
 };
 
 }  // namespace ascemu::gui

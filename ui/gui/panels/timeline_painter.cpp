@@ -190,6 +190,11 @@ void TimelinePainter::paint_parties() {
   const Finding* finding = session_.finding();
   if (finding == nullptr || finding->launch != timeline_.launch().number) return;
   const ImU32 colour = colours().severity[finding->severity];
+  for (const debug::SkippedSet& set : session_.skipped_sets()) {
+    if (set.last)
+      outline(geometry_.box_of(timeline_, session_.catalog().at(*set.last)), colours().severity[Severity::Warning],
+              px(2));
+  }
   std::map<Ordinal, int> badges;
   for (size_t i = 0; i < finding->parties.size(); ++i) {
     const std::optional<Ordinal> at = session_.catalog().ordinal_of(*finding, finding->parties[i]);
@@ -203,10 +208,22 @@ void TimelinePainter::paint_parties() {
   }
 }
 
+// The line parts what memory has seen from what it has not, so it bends where the run's order is not the estimate's.
 void TimelinePainter::paint_cursor() {
   const debug::Debugger& debugger = session_.debugger();
-  draw_upright(geometry_.x_of(debugger.time()), geometry_.plot.Min.y, geometry_.plot.Max.y,
-               with_alpha(colours().cursor, 0.8F));
+  const ImU32 colour = with_alpha(colours().cursor, 0.8F);
+  std::optional<ImVec2> above;
+  for (const debug::Lane& lane : timeline_.lanes()) {
+    const ImRect box = geometry_.box_of(timeline_, lane);
+    if (!box.Overlaps(geometry_.plot)) continue;
+    const float x = ImFloor(geometry_.x_of(timeline_.frontier(lane, debugger.cursor(), debugger.time())));
+    const float top = above ? above->y : box.Min.y;
+    if (above)
+      fill({std::min(x, above->x), top, std::max(x, above->x) + px(1), top + px(1)},
+           with_alpha(colours().cursor, 0.35F));
+    draw_upright(x, top, box.Max.y, colour);
+    above = {x, box.Max.y};
+  }
   outline(geometry_.box_of(timeline_, debugger.current()), colours().cursor, px(2));
 }
 

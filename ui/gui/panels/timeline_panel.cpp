@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/core_state.h"
 #include "emu/report/present.h"
 
@@ -65,7 +66,14 @@ void TimelinePanel::lay_out(const ImRect& body) {
   geometry_.window.width = std::max(geometry_.plot.GetWidth(), 1.0F);
   geometry_.core_gap = px(compact_ ? 3 : 6);
   const float room = geometry_.plot.GetHeight() - geometry_.core_gap * timeline().launch().cores.size();
-  geometry_.lane_height = ImClamp(ImFloor(room / timeline().lanes().size()), px(compact_ ? 3 : 19), px(38));
+  // Lanes get thinner, while their names can still be read, to let a cube core and its vector cores fit together.
+  const uint32_t cores = timeline().launch().info().cube_ratio + timeline().launch().info().vector_ratio;
+  const auto lanes =
+      std::ranges::count_if(timeline().lanes(), [cores](const debug::Lane& it) { return it.core < cores; });
+  const float fitting =
+      ImFloor((geometry_.plot.GetHeight() - geometry_.core_gap * cores) / std::max<int64_t>(lanes, 1));
+  geometry_.lane_height =
+      ImClamp(ImFloor(room / timeline().lanes().size()), compact_ ? px(3) : ImClamp(fitting, px(12), px(19)), px(38));
 }
 
 void TimelinePanel::scroll_to(const ImRect& box) {
@@ -95,11 +103,12 @@ void TimelinePanel::follow_session() {
   if (std::exchange(launch_, &debugger.launch()) != &debugger.launch()) fit();
   if (std::exchange(findings_shown_, session_.findings_shown()) != session_.findings_shown()) show_parties();
   if (std::exchange(moves_, session_.moves()) != session_.moves()) {
-    // As much of the core as fits, and its instruction in any case.
+    // As much of the core's group as fits, and its instruction in any case.
     const CoreSlot core = debugger.current().entry.core;
     const ImRect own = geometry_.box_of(timeline(), debugger.current());
     if (own.Min.y < geometry_.plot.Min.y || own.Max.y > geometry_.plot.Max.y) {
-      geometry_.scroll += geometry_.box_of(timeline(), *timeline().lane_of(core, Pipe::S)).Min.y -
+      const uint32_t group = std::max(launch_->info().cube_ratio + launch_->info().vector_ratio, 1);
+      geometry_.scroll += geometry_.box_of(timeline(), *timeline().lane_of(core / group * group, Pipe::S)).Min.y -
                           geometry_.core_gap / 2 - geometry_.plot.Min.y;
       scroll_to(geometry_.box_of(timeline(), debugger.current()));
     }
@@ -160,7 +169,7 @@ void TimelinePanel::describe(Ordinal ordinal) const {
   std::string_view code = catalog.sources.text(line);
   code.remove_prefix(std::min(code.find_first_not_of(' '), code.size()));
   ImGui::BeginTooltip();
-  text(catalog.label_of(step), colours().text, look().bold);
+  text(debug::call_text(catalog, ordinal), colours().text, look().bold);
   ImGui::SameLine();
   text(fmt::format("{} on {}, {}", step.name(), name_of(step.time.pipe),
                    time_text(step.time.duration, launch_->timing.mhz)),
@@ -193,7 +202,7 @@ void TimelinePanel::take_lane_input(std::optional<Ordinal> hovered) {
 }
 
 void TimelinePanel::draw(const ImRect& box) {
-  Pane pane("Timeline", box);
+  Pane pane(session_, Area::Timeline, box);
   draw_header();
   const ImRect body = pane.begin_body(false);
   lay_out(body);

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/IRBuilder.h>
+
+#include <vector>
+
+#include "emu/compile/plugin/unit.h"
+
+namespace ascemu::plugin {
+
+// For --variables, in a device pass with full debug information, before any inlining: keeps the variables of the user's
+// functions, and the arguments of the API functions that they call, in frames that the recorder can read.
+void expose_variables(const Unit& unit);
+
+// The rest is shared by the parts of that pass.
+
+using Declarations = std::vector<llvm::DbgVariableRecord*>;
+// API functions, each with the declarations of its parameters.
+using ApiFunctions = llvm::MapVector<llvm::Function*, Declarations>;
+
+// The running block's LiveFrames.
+llvm::Value* live_frames(llvm::IRBuilder<>& builder);
+
+// Has a function of the user's tell the recorder which loads its scalars are computed from.
+void follow_scalars(llvm::Function& function, const ApiFunctions& api, uint64_t& next_key);
+
+}  // namespace ascemu::plugin
