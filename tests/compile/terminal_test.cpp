@@ -16,7 +16,11 @@ __global__ __vector__ void endless() {
   const AscendC::LocalTensor<float> tile(AscendC::TPosition::VECCALC, 0, 32768);
   while (AscendC::GetBlockIdx() == 1) AscendC::Duplicate(tile, 1.0f, 32768);
 }
-int main() { endless<<<3, nullptr, nullptr>>>(); }
+#include "acl/acl.h"
+int main() {
+  aclrtSetDevice(0);
+  endless<<<3, nullptr, nullptr>>>();
+}
 )");
   // `script` lends the program a terminal, on which Ctrl-C is typed once progress shows.
   workspace.write("type.sh", R"(touch screen
@@ -43,7 +47,7 @@ COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _ascemu "$1"; echo "${COMPREPLY[*]}")
   };
   EXPECT_EQ(completions({"r"}), "run replay\n");
   EXPECT_EQ(completions({"run", "--sch"}), "--schedule\n");
-  EXPECT_EQ(completions({"run", "--soc", "31"}), "310P3\n");
+  EXPECT_EQ(completions({"run", "--soc", "31"}), "310P3 310P1 310P5 310P7\n");
 }
 
 TEST(Editors, ClangdReadsAscendCThroughTheRecordedCommands) {

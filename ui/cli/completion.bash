@@ -7,7 +7,7 @@ _ascemu() {
   elif [[ $word == -* ]]; then
     choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*[a-z]' | sort -u)
   elif [[ $before == --soc ]]; then
-    choices=$("$1" --help | sed -n 's/^Chips[^:]*://p' | tr -d ,)
+    choices=$("$1" run --soc none 2>&1 | sed -n 's/.*use one of//p' | tr -d ,)
   else
     return
   fi
