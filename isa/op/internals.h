@@ -3,7 +3,9 @@
 #include "isa/kernel/cube/intrinsics.h"
 #include "isa/kernel/cube/load_3d.h"
 #include "isa/kernel/cube/mmad.h"
+#include "isa/kernel/reorder/reduce.h"
 #include "isa/kernel/system/constants.h"
+#include "isa/kernel/vector/lane_intrinsics.h"
 #include "isa/kernel/vector/mask.h"
 
 // Names from behind the vendor's public headers, which the attention and convolution kernels reach for.
@@ -49,6 +51,25 @@ void LoadDataImpl(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Pa
 template <class T, const IsResetLoad3dConfig& config, class Params>
 void LoadDataImpl(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {
   LoadData<T, config>(dst, src, params);
+}
+
+template <class T, class... RepeatsAndStrides>
+void BlockReduceMaxIntrinsicsImpl(T* dst, T* src, RepeatsAndStrides... layout) {
+  vcgmax(dst, src, layout...);
+}
+
+template <class T, class... RepeatsAndStrides>
+void BlockReduceSumIntrinsicsImpl(T* dst, T* src, RepeatsAndStrides... layout) {
+  vcgadd(dst, src, layout...);
+}
+
+template <class T>
+void DuplicateImpl(T* dst, ascemu::shim::ScalarOf<T> value, int32_t count) {
+  SetMaskCount();
+  set_vector_mask(0, count);
+  vector_dup(dst, value, 1, 1, 1, ascemu::kBlocksPerRepeat, 0);
+  SetMaskNorm();
+  ResetMask();
 }
 
 inline void SetNdParaImpl(uint64_t config) {

@@ -18,6 +18,14 @@ struct AscendCUtils {
   static int64_t GetRsvdCnt() { return get_rsvd_cnt(); }
   // 0 saturates, and 1 keeps infinities and NaN.
   static void SetOverflow(uint64_t mode) { SetSaturationFlag<SaturationMode::FLOAT>(mode == 0); }
+  template <class T = void>
+  static void SetMaskCount() {
+    AscendC::SetMaskCount();
+  }
+  template <class T = void>
+  static void SetMaskNorm() {
+    AscendC::SetMaskNorm();
+  }
   static void ResetMask() { AscendC::ResetMask(); }
   template <class T, bool isSetMask = true>
   static void SetMask(uint64_t high, uint64_t low) {
