@@ -12,6 +12,7 @@
 #include "emu/compile/source_text.h"
 #include "emu/compile/toolchain.h"
 #include "emu/op/cases/verdict.h"
+#include "emu/op/combinations.h"
 #include "emu/op/host_build.h"
 #include "emu/report/present.h"
 #include "isa/host/testing/unit_tests.h"
@@ -112,6 +113,27 @@ CaseOperands case_operands_of(const std::vector<std::optional<gert::Tensor>>& te
   return operands;
 }
 
+// A tiling reads few of its operands' types, so its tests are careless with the rest, and leave out an input that is
+// also an output.
+void fit_to_definition(const ops::OpDef& definition, Case& call) {
+  Combinations combinations(definition);
+  for (size_t i = 0; i < call.inputs.size() + call.outputs.size(); ++i) {
+    const bool is_input = i < call.inputs.size();
+    const std::string& name = is_input ? definition.inputs[i].name : definition.outputs[i - call.inputs.size()].name;
+    std::vector<CaseTensor>& operand = is_input ? call.inputs[i] : call.outputs[i - call.inputs.size()];
+    const size_t twin =
+        std::ranges::find(definition.outputs, name, &ops::OpParamDef::name) - definition.outputs.begin();
+    if (!operand.empty() && operand[0].type == nullptr && twin < call.outputs.size()) operand = call.outputs[twin];
+    if (operand.empty() || operand[0].type == nullptr) continue;
+    combinations.prefer(i, operand[0].type->code);
+    const ElementType* allowed = find_element_type(combinations.type_of(i));
+    if (allowed == nullptr || allowed == operand[0].type) continue;
+    combinations.prefer(i, allowed->code);
+    for (CaseTensor& tensor : operand) tensor.type = allowed;
+    call.guess = "the type of " + name;
+  }
+}
+
 Case case_of(const host::UnitTest& test, const host::TilingCall& given, const ops::OpDef& definition) {
   Case call{test.name, fmt::format("{}:{}", display_path(test.file), test.line),
             case_operands_of(given.inputs, given.input_counts, definition.inputs),
@@ -119,6 +141,7 @@ Case case_of(const host::UnitTest& test, const host::TilingCall& given, const op
   for (size_t i = 0; i < std::min(given.attributes.size(), definition.attributes.size()); ++i) {
     call.attributes.push_back({definition.attributes[i].name, given.attributes[i]});
   }
+  fit_to_definition(definition, call);
   make_up_data(definition, call);
   return call;
 }
