@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "emu/api/process/process.h"
+#include "isa/kernel/simt/keywords.h"
 
 namespace ascemu::api {
 namespace {
@@ -64,6 +65,14 @@ shim::LaunchSettings& shim::launch_settings() { return api::settings_of_thread; 
 
 void shim::launch(int64_t blocks, DynamicUbBytes dynamic_ub, void* stream) {
   api::launch(take_packed_call(), blocks, dynamic_ub.value, stream);
+}
+
+void shim::launch(dim3 blocks, dim3 threads, DynamicUbBytes dynamic_ub, void* stream) {
+  PackedCall call = take_packed_call();
+  call.thread_grid = {{blocks.x, blocks.y, blocks.z}, {threads.x, threads.y, threads.z}};
+  // Too many either way, without an overflow.
+  const uint64_t plane = std::min<uint64_t>(uint64_t{blocks.x} * blocks.y, INT32_MAX);
+  api::launch(std::move(call), static_cast<int64_t>(plane * blocks.z), dynamic_ub.value, stream);
 }
 
 }  // namespace ascemu

@@ -203,7 +203,7 @@ void BufferCheck::report_overrun(const Access& access, const Step& step, const C
     const bool below = access.begin() < ref.buffer_begin;
     const int64_t outside = below ? access.begin() : std::max<int64_t>(access.begin(), ref.buffer_end);
     const char* remedy = access.begin() >= ref.buffer_end ? "check the offset, which is past the end already"
-                         : step.function != nullptr       ? "check the loop's count and stride, mask the tail"
+                         : step.body != nullptr           ? "check the loop's count and stride, mask the tail"
                          : access.rank != 0               ? "check the strides and the number of repeats"
                                                           : "reduce the count";
     Finding finding{

@@ -7,10 +7,14 @@
 #include "emu/check/local_races.h"
 #include "emu/check/mutex_check.h"
 #include "emu/check/peer_races.h"
+#include "emu/check/simt/barrier_check.h"
+#include "emu/check/simt/thread_races.h"
 #include "emu/check/state_check.h"
 #include "emu/check/sync_usage.h"
 #include "emu/check/unit_flag_check.h"
 #include "emu/check/variable_races.h"
+#include "emu/execute/regs/function_run.h"
+#include "emu/execute/simt/phase_run.h"
 
 namespace ascemu {
 namespace check {
@@ -22,6 +26,7 @@ struct ChipWide {
   SmallWrites small_writes;
   GmPoison poison;
   VariableRaces variables;
+  ThreadRaces threads;
 };
 
 // The checks of one physical core, which run on whichever thread runs that core.
@@ -44,6 +49,7 @@ struct CoreChecks {
   LaunchNotes notes;
   LocalRaces races{tally, flags, buffers};
   FunctionRaces function_races{tally};
+  BarrierCheck barriers{tally};
   PeerRaces peer_races{tally, flags, races.history()};
   Definedness definedness;
   std::unique_ptr<SyncUsage> usage;
@@ -58,6 +64,7 @@ class Checker final : public Observer {
   void launch_begin(const Machine& machine) override {
     chip_.signals.clear();
     chip_.small_writes.clear();
+    chip_.threads.clear();
     chip_.variables.begin_launch(machine.cores().size());
     by_slot_.clear();
     std::vector<GmRaces::CoreView> views;
@@ -87,6 +94,7 @@ class Checker final : public Observer {
     checks.flags.begin_block();
     checks.buffers.begin_block(core);
     checks.state.begin_block();
+    checks.barriers.begin_block();
     checks.mutexes.begin_block();
     checks.unit_flags.begin_block();
     // Another core of the group may have written here already.
@@ -123,7 +131,7 @@ class Checker final : public Observer {
     if (checks.usage) checks.usage->execute(step, core);
     if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) checks.unit_flags.execute(step);
     if (shared_memory_) checks.peer_races.check(step, core, checks.clocks.of(step.pipe));
-    step.touched.empty() ? before_control(checks, step, core) : before_work(checks, step, core);
+    step.touched.empty() && step.body == nullptr ? before_control(checks, step, core) : before_work(checks, step, core);
   }
 
   void block_end(const Core& core) override {
@@ -143,6 +151,7 @@ class Checker final : public Observer {
 
   void launch_end(const Machine& machine, LaunchEnd end) override {
     gm_races_.end_launch(findings_);
+    chip_.threads.clear();
     SyncUsage::BySite usages;
     for (const Core* core : machine.cores()) {
       CoreChecks& checks = of(*core);
@@ -215,7 +224,7 @@ class Checker final : public Observer {
 
   void before_marker(CoreChecks& checks, const Step& step, const Core& core) {
     if (const auto* access = step.insn.as<VariableAccess>()) {
-      chip_.variables.check(*access, step, core, checks.gm.view_from_s(core), checks.tally);
+      chip_.variables.check(*access, step, core, checks.gm.view_from(Pipe::S, core), checks.tally);
     } else {
       checks.gm.note_marker(step, core);
     }
@@ -230,22 +239,51 @@ class Checker final : public Observer {
     }
   }
 
-  static void before_work(CoreChecks& checks, const Step& step, const Core& core) {
+  void before_work(CoreChecks& checks, const Step& step, const Core& core) {
     if (step.repeated) {
       checks.definedness.follow_into_gm(step);
     } else {
       checks.races.check(step, core, checks.clocks);
-      if (step.function != nullptr) {
-        checks.function_races.check(step, core);
+      if (step.body != nullptr) {
+        step.body->visit([&](const auto& run) { check_body(run, checks, step, core); });
         checks.buffers.check_function(step, core);
+        return checks.definedness.follow(step);
       }
       checks.definedness.follow(step);
     }
     for (const Access& access : step.touched) {
       if (access.at.space == Space::GM) {
-        if (access.happens()) checks.gm.log(access, step, core);
+        if (access.happens()) check_gm(checks, access, step, core);
       } else if (step.pipe == Pipe::S && access.use == Use::Read) {
         checks.gm.note_local_scalar_read(step);
+      }
+    }
+  }
+
+  void check_gm(CoreChecks& checks, const Access& access, const Step& step, const Core& core) const {
+    checks.gm.log(access, step, core);
+    if (!chip_.threads.has_touched_gm()) return;
+    chip_.threads.check_other_pipe(access, step, core, checks.gm.view_from(step.pipe, core), checks.flags,
+                                   checks.tally);
+  }
+
+  static void check_body(const FunctionRun& function, CoreChecks& checks, const Step& step, const Core& core) {
+    checks.function_races.check(function, step, core);
+  }
+
+  // What threads do to GM has a history of its own. Each side is checked against the other's when it happens.
+  void check_body(const PhaseRun& phase, CoreChecks& checks, const Step& step, const Core& core) {
+    const Viewpoint view = checks.gm.view_from(Pipe::V, core);
+    checks.barriers.check(phase.log(), step, core);
+    chip_.threads.check_phase(phase.log(), step, core, view, checks.tally);
+    gm_races_.end_round();
+    for (size_t index = 0; index < phase.log().sites.size(); ++index) {
+      const SimtSite& site = phase.log().sites[index];
+      if (site.space() != Space::GM || site.use == SimtUse::Poll) continue;
+      const Mention where{site.site, Pipe::V, step.id.index};
+      for (const Access& access : phase.accesses_of(index, step.touched)) {
+        if (!gm_races_.has_seen(access.begin())) continue;
+        gm_races_.check_unlogged({access, where, core.block(), view.block_start, view.clock}, core.slot());
       }
     }
   }

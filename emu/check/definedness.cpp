@@ -86,7 +86,8 @@ void Definedness::follow(const Step& step) {
     has_read_poison_ = true;
     incidents_ += std::ranges::count(step.touched, Space::GM, [](const Access& it) { return it.at.space; });
   }
-  if (step.function != nullptr && follow_function(*step.function, reads_poison)) return;
+  if (step.body != nullptr && step.body->visit([&](const auto& body) { return follow_body(body, reads_poison); }))
+    return;
   if (reads_poison && step.insn.kind->flow != nullptr) step.insn.kind->flow(step.insn.data, *this);
   if (const auto* load = step.insn.as<ScalarLoad>(); reads_poison && load != nullptr && !load->bulk) {
     report_read(load->at.space, hull_of(*step.touched.begin()), step.site);

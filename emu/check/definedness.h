@@ -5,6 +5,7 @@
 
 #include "emu/check/gm_poison.h"
 #include "emu/check/poison_reads.h"
+#include "emu/execute/body.h"
 #include "isa/model/insn/flow.h"
 
 namespace ascemu::check {
@@ -63,8 +64,9 @@ class Definedness final : private Flow {
   void define(const Access& access);
   void apply(const Taint& taint);
   void report_read(Space space, Span bytes, SiteId site);
-  // Returns false, having done nothing, if all that the function writes is defined.
-  bool follow_function(const FunctionRun& function, bool reads_poison);
+  // These return false if all that the body writes is defined, and leave that to be noted.
+  bool follow_body(const FunctionRun& function, bool reads_poison);
+  bool follow_body(const PhaseRun& run, bool reads_poison);
 
   PoisonReads* reads_;
   GmPoison& gm_;

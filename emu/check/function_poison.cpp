@@ -134,7 +134,7 @@ class Definedness::InFunction {
   const regs::ReadyStep* step_ = nullptr;
 };
 
-bool Definedness::follow_function(const FunctionRun& function, bool reads_poison) {
+bool Definedness::follow_body(const FunctionRun& function, bool reads_poison) {
   if (!reads_poison && !function.needs().unwritten_register()) return false;
   InFunction(*this, function.engine()).follow();
   return true;

@@ -52,16 +52,17 @@ Span hull_of_stores(const Footprint& touched) {
 }  // namespace
 
 const regs::ReadyStep& FunctionRaces::step_at(uint32_t effect) const {
-  const regs::Engine& engine = step_->function->engine();
+  const regs::Engine& engine = function_->engine();
   return engine.steps[engine.effects[effect - 1].step];
 }
 
-void FunctionRaces::check(const Step& step, const Core& core) {
-  if (step.function->known_ordered() || !may_conflict(step.touched)) return;
+void FunctionRaces::check(const FunctionRun& function, const Step& step, const Core& core) {
+  if (function.known_ordered() || !may_conflict(step.touched)) return;
   found_ = false;
+  function_ = &function;
   step_ = &step;
   core_ = &core;
-  const regs::Engine& engine = step.function->engine();
+  const regs::Engine& engine = function.engine();
   blocks_.resize(engine.memory.size() / kBlockBytes);
   entries_.assign(1, {});
   registers_.assign(engine.registers.size(), {});
@@ -69,7 +70,7 @@ void FunctionRaces::check(const Step& step, const Core& core) {
   last_barrier_ = 0;
 
   const Span written = hull_of_stores(step.touched);
-  const std::span<const regs::Touch> touches = step.function->needs().touches();
+  const std::span<const regs::Touch> touches = function.needs().touches();
   auto touch = touches.begin();
   for (effect_ = 1; touch != touches.end(); ++effect_) {
     const regs::Effect& effect = engine.effects[effect_ - 1];
@@ -91,7 +92,7 @@ void FunctionRaces::check(const Step& step, const Core& core) {
     for (const RegId id : {effect.results[0], effect.results[1], ready.operands[RegRole::Dst].upper})
       registers_[id] = after_;
   }
-  if (!found_) step.function->note_ordered();
+  if (!found_) function.note_ordered();
   for (const Access& access : step.touched) {
     if (access.at.space != Space::UB) continue;
     access.for_each_run([this](int64_t begin, int64_t end) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "emu/check/tally.h"
+#include "emu/execute/body.h"
 #include "emu/execute/regs/effects.h"
 
 namespace ascemu::regs {
@@ -16,7 +17,7 @@ class FunctionRaces {
  public:
   explicit FunctionRaces(Tally& tally) : tally_(tally) {}
 
-  void check(const Step& step, const Core& core);
+  void check(const FunctionRun& function, const Step& step, const Core& core);
 
  private:
   // The newest access to some bytes of a block. Effects are counted from 1, and so are entries.
@@ -45,6 +46,7 @@ class FunctionRaces {
   const regs::ReadyStep& step_at(uint32_t effect) const;
 
   Tally& tally_;
+  const FunctionRun* function_ = nullptr;
   const Step* step_ = nullptr;
   const Core* core_ = nullptr;
   std::vector<Block> blocks_;

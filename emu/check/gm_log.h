@@ -38,7 +38,7 @@ class GmLog {
   std::optional<uint64_t> turn() const { return turn_; }
   void end_round();
 
-  Viewpoint view_from_s(const Core& core) const { return {core.slot(), block_start_, clocks_.of(Pipe::S)}; }
+  Viewpoint view_from(Pipe pipe, const Core& core) const { return {core.slot(), block_start_, clocks_.of(pipe)}; }
   const ScalarCache& cache() const { return cache_; }
   const Polls& polls() const { return polls_; }
   const StoreDigests& stores() const { return stores_; }

@@ -97,6 +97,15 @@ void GmRaces::check(const GmAccess& made, CoreSlot core) {
 
 void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject& subject) {
   Shadows& shadows = shadows_of(allocation);
+  check_against(shadows, subject);
+  shadows.of(subject.access.use).add(Series::of(subject.access, subject.made, subject.core));
+}
+
+void GmRaces::check_unlogged(const GmAccess& made, CoreSlot core) {
+  check_against(shadows_of(*machine_->gm().live_at(made.access.begin())), {made.access, made, core});
+}
+
+void GmRaces::check_against(Shadows& shadows, const Subject& subject) {
   const Access& access = subject.access;
   Clash worst = Clash::None;
   const auto check_write = [&](const Series& write) {
@@ -113,7 +122,6 @@ void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject
     shadows.reads.for_each_near(hull_of(access), [&](const Series& read) { check_race(read, subject); });
     if (worst != Clash::Race) check_lost_update(shadows, subject, worst == Clash::SameBytes);
   }
-  shadows.of(access.use).add(Series::of(access, subject.made, subject.core));
 }
 
 uint32_t GmRaces::ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const {

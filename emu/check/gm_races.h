@@ -24,6 +24,9 @@ class GmRaces {
   void begin_launch(const Machine& machine, std::vector<CoreView> cores);
   void end_round();
   void end_launch(Findings& findings);
+  // Checks an access against all so far, at once, and does not keep it. No core runs meanwhile, and the logs are empty.
+  void check_unlogged(const GmAccess& made, CoreSlot core);
+  bool has_seen(int64_t offset) const { return shadows_.contains(machine_->gm().live_at(offset)->offset); }
 
  private:
   struct Shadows {
@@ -67,6 +70,7 @@ class GmRaces {
   bool stands_alone(const Series& series, const GmLog& log);
   void check(const GmAccess& made, CoreSlot core);
   void check_in(const GlobalMemory::Allocation& allocation, const Subject& subject);
+  void check_against(Shadows& shadows, const Subject& subject);
   uint32_t ordered_members(const Series& series, const Subject& subject, const Viewpoint& view) const;
   Clash check_race(const Series& series, const Subject& subject);
   bool stored_same_bytes(const Series& series, const Series::Hit& hit, const Subject& subject) const;

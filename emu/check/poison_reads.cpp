@@ -1,5 +1,7 @@
 #include "emu/check/poison_reads.h"
 
+#include <fmt/core.h>
+
 #include "emu/check/race_text.h"
 
 namespace ascemu::check {
@@ -9,6 +11,21 @@ void PoisonReads::add(const Mention& read, Space space, Span bytes, const Poison
       reads_, [&](const Read& other) { return other.where.site == read.site && other.origin == origin; });
   if (known == reads_.end()) return reads_.push_back({read, space, bytes, origin});
   ++known->count;
+}
+
+void PoisonReads::add_by_thread(const std::string& thread, const Mention& read, Use use, Space space, Span bytes,
+                                const PoisonOrigin& origin, const Core& core) {
+  const Severity severity = use == Use::Atomic ? Severity::Error : Severity::Warning;
+  const auto describe = [&] {
+    Finding finding{.severity = severity,
+                    .message = fmt::format("{} {} uninitialised {}", thread, verb_of(use),
+                                           describe_bytes(space, bytes, core.machine())),
+                    .parties = {read.on(core)},
+                    .bytes = ByteRange{space, bytes.begin, bytes.end}};
+    explain_origin(origin, finding);
+    return finding;
+  };
+  tally_.add(FindingKind::Uninitialized, read.site, origin.site, describe, severity);
 }
 
 void PoisonReads::report(const Core& core) {

@@ -16,6 +16,9 @@ class PoisonReads {
   PoisonReads(Tally& tally, const Polls& polls) : tally_(tally), polls_(polls) {}
 
   void add(const Mention& read, Space space, Span bytes, const PoisonOrigin& origin);
+  // Where a thread takes what it loads cannot be seen, so only an atomic on such bytes is an error.
+  void add_by_thread(const std::string& thread, const Mention& read, Use use, Space space, Span bytes,
+                     const PoisonOrigin& origin, const Core& core);
   void issued(const Step& step, const Core& core) {
     if (step.touched.empty()) return;
     if (step.pipe != Pipe::S) return end_scalar_code(core);

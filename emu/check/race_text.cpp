@@ -8,10 +8,6 @@
 namespace ascemu::check {
 namespace {
 
-const char* verb_of(Use use) {
-  return use == Use::Read ? "reads" : use == Use::Atomic ? "atomically updates" : "writes";
-}
-
 bool auto_sync_can_order(Pipe a, Pipe b) {
   const EnumSet<Pipe> with_scalar{Pipe::V, Pipe::MTE2, Pipe::MTE3};
   return (a == Pipe::V && b == Pipe::V) || (a == Pipe::S && with_scalar.contains(b)) ||
@@ -107,7 +103,8 @@ void explain_in_core(const Race& race, const FlagCheck& flags, const BufferCheck
                            ? "; work on one pipe overlaps, so the earlier write may land last"
                            : "; work on one pipe overlaps";
   }
-  if (auto_sync_can_order(from, to) && !(race.earlier.auto_sync && race.later.auto_sync)) {
+  if (auto_sync_can_order(from, to) && race.earlier.thread.empty() &&
+      !(race.earlier.auto_sync && race.later.auto_sync)) {
     finding.message += race.earlier.auto_sync || race.later.auto_sync ? "; auto sync does not see raw pointers"
                                                                       : "; auto sync is off, or sees no tensor here";
   }
@@ -133,6 +130,10 @@ void explain_in_core(const Race& race, const FlagCheck& flags, const BufferCheck
 
 }  // namespace
 
+const char* verb_of(Use use) {
+  return use == Use::Read ? "reads" : use == Use::Atomic ? "atomically updates" : "writes";
+}
+
 std::string describe_bytes(Space space, Span bytes, const Machine& machine) {
   const GlobalMemory::Allocation* allocation = space == Space::GM ? machine.gm().nearest(bytes.begin) : nullptr;
   if (allocation == nullptr) return fmt::format("{} bytes {}..{}", name_of(space), bytes.begin, bytes.end);
@@ -145,7 +146,7 @@ Finding describe_race(const Race& race, const FlagCheck& flags, const BufferChec
   const RaceSide& later = race.later;
   const bool one_core = &earlier.core == &later.core && earlier.block == later.block;
   const auto actor = [one_core](const RaceSide& side) {
-    const char* pipe = name_of(side.where.pipe);
+    const std::string pipe = side.thread.empty() ? name_of(side.where.pipe) : side.thread;
     return one_core ? pipe : fmt::format("{} of block {} ({})", pipe, side.block, side.core.id().name());
   };
   Finding finding{

@@ -13,6 +13,8 @@ struct RaceSide {
   Use use = Use::Read;
   bool auto_sync = false;
   uint32_t block = 0;
+  // Its name, if a thread made the access.
+  std::string thread;
 };
 
 struct Race {
@@ -23,6 +25,9 @@ struct Race {
   // Two stores, which leave the same bytes in either order.
   bool same_bytes = false;
 };
+
+// "reads", "writes", "atomically updates".
+const char* verb_of(Use use);
 
 // "UB bytes 0..256", "bytes 64..96 of argument 'x'".
 std::string describe_bytes(Space space, Span bytes, const Machine& machine);

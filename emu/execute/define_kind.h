@@ -129,6 +129,7 @@ InsnKind make_kind(const InsnKind* home) {
       return prepare(*static_cast<const I*>(insn), context);
     };
   }
+  if constexpr (requires { body_of(defaults); }) kind.body = &body_of(defaults);
   register_kind(home);
   return kind;
 }

@@ -12,6 +12,7 @@
 
 namespace ascemu {
 
+struct BodyKind;
 class ExecContext;
 
 // One number in an instruction. Nested structs and arrays are flattened: "dst.at.offset", "rows[3]".
@@ -50,6 +51,8 @@ struct InsnKind {
   void (*execute)(const void*, ExecContext&) = nullptr;
   // The execution as a call with nothing left to decide. It may be empty for this instruction.
   std::function<void()> (*prepare)(const void*, ExecContext&) = nullptr;
+  // See body.h.
+  const BodyKind* body = nullptr;
   // These go by the fields, not by the padding between them. `alike` leaves out offsets and scalar operands.
   bool (*equal)(const void*, const void*) = nullptr;
   bool (*alike)(const void*, const void*) = nullptr;

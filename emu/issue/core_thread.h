@@ -48,7 +48,7 @@ class CoreThread {
   // From inside.
   bool has_turn() const { return has_turn_; }
   bool slice_is_over() const { return budget_ <= 0; }
-  void count_instruction() { --budget_; }
+  void count_instruction(int32_t weight = 1) { budget_ -= weight; }
   void pause(State state) {
     state_ = state;
     fiber_.pause();

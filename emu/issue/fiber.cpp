@@ -28,9 +28,14 @@ struct Fiber::Contexts {
   StackSwitches switches;
 };
 
-Fiber::Fiber() : stack_(kGuardBytes + kStackBytes), contexts_(std::make_unique<Contexts>()) {
-  if (!stack_.open(kGuardBytes, kStackBytes)) throw std::bad_alloc();
+Fiber::Fiber()
+    : own_stack_(std::in_place, kGuardBytes + kStackBytes),
+      stack_(own_stack_->data() + kGuardBytes, kStackBytes),
+      contexts_(std::make_unique<Contexts>()) {
+  if (!own_stack_->open(kGuardBytes, kStackBytes)) throw std::bad_alloc();
 }
+
+Fiber::Fiber(std::span<std::byte> stack) : stack_(stack), contexts_(std::make_unique<Contexts>()) {}
 
 Fiber::~Fiber() { abandon(); }
 
@@ -41,9 +46,9 @@ void Fiber::abandon() {
 
 void Fiber::start(std::function<void()> body) {
   abandon();
-  contexts_->switches.start({stack_.data() + kGuardBytes, kStackBytes});
+  contexts_->switches.start(stack_);
   BorrowedStack borrowed;
-  borrowed.stack.size = kStackBytes;
+  borrowed.stack.size = stack_.size();
   borrowed.stack.sp = stack_.data() + stack_.size();
   contexts_->inside =
       context::fiber(std::allocator_arg, borrowed, [this, body = std::move(body)](context::fiber&& outside) {
@@ -68,7 +73,7 @@ void Fiber::pause() {
 }
 
 bool Fiber::guards(const void* address) const {
-  return address >= stack_.data() && address < stack_.data() + kGuardBytes;
+  return own_stack_ && address >= own_stack_->data() && address < stack_.data();
 }
 
 }  // namespace ascemu

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 
 #include "emu/base/mapping.h"
 
@@ -15,6 +17,8 @@ class Fiber {
   static constexpr size_t kStackBytes = size_t{8} << 20;
 
   Fiber();
+  // On a stack that it does not own, and that has no guard.
+  explicit Fiber(std::span<std::byte> stack);
   ~Fiber();
 
   void start(std::function<void()> body);
@@ -31,7 +35,8 @@ class Fiber {
  private:
   struct Contexts;
 
-  Mapping stack_;
+  std::optional<Mapping> own_stack_;
+  std::span<std::byte> stack_;
   std::unique_ptr<Contexts> contexts_;
 };
 

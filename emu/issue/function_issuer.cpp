@@ -34,7 +34,12 @@ void FunctionIssuer::begin_launch(Core& core) {
 }
 
 void FunctionIssuer::begin_function(SiteId site) {
+  if (function_depth_ == 0 && open_body_ != nullptr) {
+    shim::fail(FindingKind::BadOperand, "call it from the kernel's own code",
+               "a SIMT function cannot call a vector function");
+  }
   if (function_depth_++ > 0) return;
+  open_body_ = this;
   issuer_.close_runs();
   function_site_ = site;
   previewing_ = false;
@@ -48,7 +53,9 @@ VectorFunction FunctionIssuer::function_header() const {
 }
 
 void FunctionIssuer::end_function() {
-  if (--function_depth_ > 0 || recorder_.empty()) return;
+  if (--function_depth_ > 0) return;
+  open_body_ = nullptr;
+  if (recorder_.empty()) return;
   recorder_.expect_nothing();
   const VectorFunction function = function_header();
   issuer_.issue({&KindOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
@@ -106,7 +113,8 @@ const FunctionRun& FunctionIssuer::preview_function() {
   return *preview_;
 }
 
-uint64_t FunctionIssuer::load_in_function(const ScalarLoad& load, const void* frame) {
+std::optional<uint64_t> FunctionIssuer::load(const ScalarLoad& load, const void* frame) {
+  if (!is_in_ub(load.at)) return std::nullopt;
   for_each_piece(RegOp::LoadScalar, load.bytes, [&](uint32_t done, RegCode code) {
     record(code, static_cast<uint32_t>(load.at.offset + done), {}, frame);
   });
@@ -115,14 +123,18 @@ uint64_t FunctionIssuer::load_in_function(const ScalarLoad& load, const void* fr
   return value;
 }
 
-void FunctionIssuer::store_in_function(const ScalarStore& store, const void* frame) {
-  for_each_piece(RegOp::StoreScalar, store.bytes, [&](uint32_t done, RegCode code) {
-    record(code, store.value >> 8 * done << 32 | static_cast<uint32_t>(store.at.offset + done), {}, frame);
+bool FunctionIssuer::take(const Insn& insn, const void* frame) {
+  const auto* store = insn.as<ScalarStore>();
+  if (store == nullptr || !is_in_ub(store->at)) return false;
+  for_each_piece(RegOp::StoreScalar, store->bytes, [&](uint32_t done, RegCode code) {
+    record(code, store->value >> 8 * done << 32 | static_cast<uint32_t>(store->at.offset + done), {}, frame);
   });
+  return true;
 }
 
-void FunctionIssuer::peek_in_function(int64_t offset, std::span<std::byte> to) {
-  preview_function().engine().memory.read(offset, to.data(), to.size());
+bool FunctionIssuer::peek(const Ref& from, std::span<std::byte> to) {
+  if (is_in_ub(from)) preview_function().engine().memory.read(from.offset, to.data(), to.size());
+  return is_in_ub(from);
 }
 
 void FunctionIssuer::copy_register(const void* to, const void* from, bool is_mask, bool from_is_spent,

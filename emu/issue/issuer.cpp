@@ -14,7 +14,7 @@ void Issuer::begin_block(Core& core) {
   runs_.reset();
 }
 
-void Issuer::end_block() {
+void Issuer::leave_shortcuts() {
   loops_.interrupt();
   close_runs();
 }

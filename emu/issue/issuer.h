@@ -17,7 +17,8 @@ class Issuer {
       : thread_(thread), dispatcher_(dispatcher), spins_(spins), runs_(block) {}
 
   void begin_block(Core& core);
-  void end_block();
+  // Before the block ends, and before a step that does not come through here.
+  void leave_shortcuts();
 
   void issue(const Insn& insn, SiteId site);
   // The same at a fraction of the cost, if this is the very step that the core's loop has bound. Returns whether it is.

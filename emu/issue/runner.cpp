@@ -25,7 +25,10 @@ void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, con
   crash_.reset();
   clock_reads_ = 0;
   dispatcher_.begin_launch(core, schedule);
+  schedule_ = schedule;
+  open_body_ = nullptr;
   functions_.begin_launch(core);
+  if (threads_ != nullptr) threads_->begin_launch(core, schedule);
   thread_.start([this, &body] { run_blocks(body); });
 }
 
@@ -44,10 +47,17 @@ void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, con
     ub_pointers().clear();
     core_->begin_block(block);
     body(kind);
-    issuer_.end_block();
+    issuer_.leave_shortcuts();
     dispatcher_.drain_all();
     core_->end_block();
   }
+}
+
+SimtIssuer* Runner::make_threads() {
+  threads_ =
+      std::make_unique<SimtIssuer>(SimtIssuer::Parts{thread_, dispatcher_, issuer_, sites_, ub_pointers(), open_body_});
+  threads_->begin_launch(*core_, schedule_);
+  return threads_.get();
 }
 
 bool Runner::can_go_on() const {
@@ -70,12 +80,11 @@ void Runner::run_slice(bool has_turn) {
 }
 
 void Runner::issue(const Insn& insn, const void* frame) {
-  const auto* store = insn.as<ScalarStore>();
-  if (store != nullptr && functions_.in_function(store->at)) return functions_.store_in_function(*store, frame);
-  issuer_.issue(insn, site_of(frame));
+  if (open_body_ == nullptr || !open_body_->take(insn, frame)) issuer_.issue(insn, site_of(frame));
 }
 
 void Runner::issue_in_turn(const Insn& insn, const void* frame) {
+  if (threads_ != nullptr && threads_->is_running()) return issue(insn, frame);
   // What may pause comes first.
   issuer_.close_runs();
   dispatcher_.flush();
@@ -86,7 +95,8 @@ void Runner::issue_in_turn(const Insn& insn, const void* frame) {
 
 [[gnu::noinline]] uint64_t Runner::load(const ScalarLoad& load) {
   const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
-  if (functions_.in_function(load.at)) return functions_.load_in_function(load, frame);
+  if (const std::optional<uint64_t> value = open_body_ != nullptr ? open_body_->load(load, frame) : std::nullopt)
+    return *value;
   const SiteId site = site_of(frame);
   issuer_.issue(Insn::of(load), site);
   uint64_t value = 0;
@@ -109,11 +119,8 @@ bool Runner::peek(const Ref& from, std::span<std::byte> to) {
   const bool inside = from.space == Space::GM
                           ? core_->machine().gm().holds(from.offset, bytes)
                           : from.offset >= 0 && bytes >= 0 && bytes <= core_->memory().size(from.space) - from.offset;
-  if (inside && functions_.in_function(from)) {
-    functions_.peek_in_function(from.offset, to);
-  } else if (inside) {
+  if (inside && (open_body_ == nullptr || !open_body_->peek(from, to)))
     std::memcpy(to.data(), core_->memory().at(from), to.size());
-  }
   return inside;
 }
 

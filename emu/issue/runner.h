@@ -8,6 +8,7 @@
 #include "emu/issue/function_issuer.h"
 #include "emu/issue/issuer.h"
 #include "emu/issue/outbox.h"
+#include "emu/issue/simt/simt_issuer.h"
 #include "isa/model/insn/issue.h"
 
 namespace ascemu {
@@ -46,6 +47,7 @@ class Runner {
   std::byte* host_ub() { return core_->memory().at(raw_ref(Space::UB, 0)); }
   BlockLocals& locals() { return locals_; }
   FunctionIssuer& functions() { return functions_; }
+  SimtIssuer& threads() { return *(threads_ != nullptr ? threads_.get() : make_threads()); }
   void issue(const Insn& insn, const void* frame);
   // The same while no other core runs, as none will until the next call.
   void issue_in_turn(const Insn& insn, const void* frame);
@@ -62,7 +64,7 @@ class Runner {
   // The stack from this call's frame upwards must hold all of the kernel's live registers.
   uint64_t load(const ScalarLoad& load);
   void offer_run(uint32_t key, int64_t limit) {
-    if (!functions_.is_recording()) issuer_.offer_run(key, limit);
+    if (open_body_ == nullptr) issuer_.offer_run(key, limit);
   }
   bool peek(const Ref& from, std::span<std::byte> to);
   uint64_t read_clock();
@@ -72,6 +74,7 @@ class Runner {
 
  private:
   void run_blocks(const KernelBody& body);
+  SimtIssuer* make_threads();
   [[noreturn]] static void refuse_host_call();
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Runner* current_;
@@ -79,6 +82,7 @@ class Runner {
   Core* core_ = nullptr;
   // By core slot.
   std::span<const std::unique_ptr<Runner>> all_;
+  Schedule schedule_;
   Outbox outbox_;
   SiteId borrowed_site_ = 0;
   BlockState block_;
@@ -91,7 +95,10 @@ class Runner {
   SpinWatch spins_;
   Dispatcher dispatcher_{thread_};
   Issuer issuer_{thread_, dispatcher_, spins_, block_};
-  FunctionIssuer functions_{thread_, dispatcher_, issuer_, sites_, block_};
+  OpenBody* open_body_ = nullptr;
+  FunctionIssuer functions_{thread_, dispatcher_, issuer_, sites_, block_, open_body_};
+  // Null until a kernel uses SIMT.
+  std::unique_ptr<SimtIssuer> threads_;
 };
 
 }  // namespace ascemu

@@ -39,13 +39,13 @@ class SiteCache {
 
   // With `innermost`, if not 0, as a further return address.
   SiteId intern(const void* frame, uintptr_t innermost) {
-    constexpr size_t kDeepest = 128;
+    return intern_after(innermost != 0 ? std::vector{innermost} : std::vector<uintptr_t>(), frame);
+  }
+  // For code on another stack, whose frames end below `top`, and which runs as if called from `frame`.
+  SiteId intern_nested(const void* inner, const void* top, const void* frame) {
     std::vector<uintptr_t> addresses;
-    if (innermost != 0) addresses.push_back(innermost);
-    walk(frame, outermost_, [&addresses](uintptr_t address) {
-      if (addresses.size() < kDeepest) addresses.push_back(address);
-    });
-    return table_.intern(std::move(addresses));
+    collect(inner, static_cast<const FrameRecord*>(top), addresses);
+    return intern_after(std::move(addresses), frame);
   }
 
  private:
@@ -53,6 +53,17 @@ class SiteCache {
     uint64_t hash = 0;
     SiteId site = 0;
   };
+
+  static void collect(const void* frame, const FrameRecord* end, std::vector<uintptr_t>& addresses) {
+    constexpr size_t kDeepest = 128;
+    walk(frame, end, [&addresses](uintptr_t address) {
+      if (addresses.size() < kDeepest) addresses.push_back(address);
+    });
+  }
+  SiteId intern_after(std::vector<uintptr_t> addresses, const void* frame) {
+    collect(frame, outermost_, addresses);
+    return table_.intern(std::move(addresses));
+  }
 
   // Open addressing, in a table that is at most a quarter full.
   Entry& entry_for(uint64_t hash) {

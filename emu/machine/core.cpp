@@ -2,13 +2,24 @@
 
 #include <cstring>
 
-#include "emu/execute/regs/function_run.h"
+#include "emu/execute/body.h"
 #include "emu/machine/machine.h"
 #include "isa/model/insn/copy/scalar_atomic.h"
 #include "isa/model/insn/marker.h"
 #include "isa/model/insn/scalar.h"
 
 namespace ascemu {
+
+Queued Queued::of(const Insn& insn, uint64_t index, SiteId site, const Footprint& touched) {
+  Queued queued{insn.kind,
+                std::vector<uint64_t>(ceil_div(insn.kind->bytes, sizeof(uint64_t))),
+                {insn.payload.begin(), insn.payload.end()},
+                index,
+                site,
+                touched};
+  std::memcpy(queued.data.data(), insn.data, insn.kind->bytes);
+  return queued;
+}
 
 Core::Core(Machine& machine, CoreId id)
     : machine_(&machine), id_(id), memory_(machine.chip().generation, id.kind, machine.gm().base()) {}
@@ -20,7 +31,7 @@ void Core::join_launch(CoreSlot slot, uint32_t sub_block) {
   // A core that was stopped in the middle of a block has been reset.
   if (in_block_) registers_ = power_on_registers();
   in_block_ = changed_gm_ = false;
-  block_ = issued_ = executed_ = queued_ = 0;
+  block_ = issued_ = executed_ = queued_ = last_body_ = 0;
   for (auto& queue : queues_) queue.clear();
   for (CrossCounter& counter : cross_counters_) {
     counter.raised.clear();
@@ -77,14 +88,7 @@ bool Core::execute(Decoded& decoded) {
 bool Core::enqueue(Decoded& decoded) {
   const Insn& insn = decoded.insn;
   if (!announce(decoded, {{slot_, ++issued_}, decoded.pipe, decoded.site, insn, decoded.touched, true})) return false;
-  Queued& queued = queues_[decoded.pipe].emplace_back();
-  queued = {insn.kind,
-            std::vector<uint64_t>(ceil_div(insn.kind->bytes, sizeof(uint64_t))),
-            {insn.payload.begin(), insn.payload.end()},
-            issued_,
-            decoded.site,
-            decoded.touched};
-  std::memcpy(queued.data.data(), insn.data, insn.kind->bytes);
+  queues_[decoded.pipe].push_back(Queued::of(insn, issued_, decoded.site, decoded.touched));
   ++queued_;
   if (const auto* release = insn.as<ReleaseMutex>()) mutexes_[release->id].pending.push_back(issued_);
   return true;
@@ -101,7 +105,7 @@ bool Core::advance(Pipe pipe) {
 [[gnu::always_inline]] inline bool Core::run(Step& step, Footprint& touched) {
   const InsnKind& kind = *step.insn.kind;
   if (kind.refine != nullptr && !refine(step, touched)) return false;
-  if (step.insn.as<VectorFunction>() != nullptr && !run_function(step, touched)) return false;
+  if (kind.body != nullptr && !run_body(step, touched)) return false;
   if (kind.execute == nullptr ? !kind.marker : step.pipe == Pipe::M || step.pipe == Pipe::FIX)
     step.causes = consume(step);
   for (Observer* observer : machine_->observers()) observer->before(step, *this);
@@ -109,8 +113,9 @@ bool Core::advance(Pipe pipe) {
     changed_gm_ = changed_gm_ || changes_gm(step);
     memory_.set_payload(step.insn.payload);
     kind.execute(step.insn.data, memory_);
-  } else if (step.function != nullptr) {
-    step.function->commit(touched, memory_);
+  } else if (step.body != nullptr) {
+    changed_gm_ = changed_gm_ || step.body->changes_gm();
+    step.body->commit(touched, memory_);
   } else {
     apply_control(step);
   }

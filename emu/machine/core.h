@@ -35,6 +35,7 @@ struct Queued {
   SiteId site = 0;
   Footprint touched;
 
+  static Queued of(const Insn& insn, uint64_t index, SiteId site, const Footprint& touched);
   Insn insn() const { return {kind, data.data(), payload}; }
 };
 
@@ -53,6 +54,8 @@ class Core {
   bool in_block() const { return in_block_; }
   uint64_t issued() const { return issued_; }
   SiteId last_site() const { return last_site_; }
+  // Whether that was the site of an instruction with a body.
+  bool is_in_body() const { return last_body_ == issued_ && issued_ != 0; }
   // Without markers.
   uint64_t executed() const { return executed_; }
   const LocalMemory& memory() const { return memory_; }
@@ -120,6 +123,8 @@ class Core {
   friend class Machine;
   friend class CrossSignals;
 
+  class HostOfBody;
+
   struct SentSignal {
     CrossSet set;
     RaisedSet sender;
@@ -130,12 +135,13 @@ class Core {
   void apply_rules(Decoded& decoded) const;
   // Returns whether it is fatal.
   bool check_bounds(const Access* first, const Access* last, std::vector<Finding>& findings) const;
+  bool holds(const Access& access) const;
   bool can_pass(const Insn& insn, uint64_t index) const;
   bool announce(Decoded& decoded, const Step& step);
   bool run(Step& step, Footprint& touched);
   bool refine(const Step& step, Footprint& touched);
-  // Leaves the run, which is not yet committed, in `step`.
-  bool run_function(Step& step, Footprint& touched);
+  // Leaves the body, which is not yet committed, in `step`.
+  bool run_body(Step& step, Footprint& touched);
   std::span<const StepId> consume(const Step& step);
   void apply_control(const Step& step);
   std::function<void()> effect_of(const Insn& insn);
@@ -150,6 +156,7 @@ class Core {
   uint64_t issued_ = 0;
   uint64_t executed_ = 0;
   SiteId last_site_ = 0;
+  uint64_t last_body_ = 0;
   size_t queued_ = 0;
   LocalMemory memory_;
   Registers registers_ = power_on_registers();

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "emu/execute/regs/function_cache.h"
+#include "emu/execute/body.h"
 #include "emu/machine/bounds.h"
 #include "emu/machine/core.h"
 #include "emu/machine/machine.h"
@@ -124,13 +124,15 @@ void Core::apply_rules(Decoded& decoded) const {
   }
 }
 
+inline bool Core::holds(const Access& access) const {
+  if (access.at.space == Space::GM) return stays_in_allocation(access, machine_->gm());
+  return access.begin() >= 0 && access.span <= memory_.reach(access.at.space) - access.begin();
+}
+
 bool Core::check_bounds(const Access* first, const Access* last, std::vector<Finding>& findings) const {
   for (const Access* access = first; access != last; ++access) {
     const Space space = access->at.space;
-    const bool inside = space == Space::GM
-                            ? stays_in_allocation(*access, machine_->gm())
-                            : access->begin() >= 0 && access->span <= memory_.reach(space) - access->begin();
-    if (inside || !access->happens()) continue;
+    if (holds(*access) || !access->happens()) continue;
     if (space == Space::AIC_L1 && memory_.reach(space) == 0) {
       Rules::fail(FindingKind::BadOperand, "the copy goes to L1, but this kernel has no AIC",
                   "mark the kernel __mix__(1, 2)");
@@ -143,21 +145,39 @@ bool Core::check_bounds(const Access* first, const Access* last, std::vector<Fin
   return false;
 }
 
-bool Core::run_function(Step& step, Footprint& touched) {
-  // No other core runs on this thread until the step is over.
-  // It lies on the heap, since a library that dlopen loads has little thread-local storage.
-  thread_local const auto functions = std::make_unique<FunctionCache>();
-  const auto [function, passed] = functions->run(step.insn, memory_, touched);
-  for (const regs::Note& note : function.notes()) {
-    Step inside = step;
-    if (const SiteId site = function.site_of(note)) inside.site = site;
-    report(finding_of(note.violation), inside);
+class Core::HostOfBody final : public BodyHost {
+ public:
+  HostOfBody(const Core& core, const Step& step) : core_(core), step_(step) {}
+
+  const LocalMemory& memory() const override { return core_.memory_; }
+  bool holds(const Access& access) const override { return core_.holds(access); }
+  void report(const Violation& violation, SiteId inner) override { report_at(finding_of(violation), inner); }
+  bool report_overrun(const Access& access) override {
+    Overrun overrun = explain_overrun(access, *core_.machine_, core_.id_.kind);
+    report_at(std::move(overrun.finding), access.site);
+    return !overrun.fatal;
   }
-  if (!passed) {
+
+ private:
+  void report_at(Finding finding, SiteId inner) const {
+    Step inside = step_;
+    if (inner != 0) inside.site = inner;
+    core_.report(std::move(finding), inside);
+  }
+
+  const Core& core_;
+  const Step& step_;
+};
+
+bool Core::run_body(Step& step, Footprint& touched) {
+  HostOfBody host(*this, step);
+  last_body_ = step.id.index;
+  const Body* body = step.insn.kind->body->run(step.insn, host, touched);
+  if (body == nullptr) {
     for (Observer* observer : machine_->observers()) observer->rejected(step, *this);
   }
-  step.function = &function;
-  return passed;
+  step.body = body;
+  return body != nullptr;
 }
 
 bool Core::refine(const Step& step, Footprint& touched) {

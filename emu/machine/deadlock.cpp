@@ -134,7 +134,8 @@ void explain_barrier_wait(const Core& core, const CrossWait& wait, Stall& stall)
 
 void explain_endless_poll(const Core& core, Stall& stall) {
   const Machine& machine = core.machine();
-  stall.party.label = "S polls for ever, for a value that no running core will write";
+  stall.party.label = fmt::format("{} polls for ever, for a value that no running core will write",
+                                  core.is_in_body() ? "a thread" : "S");
   stall.rank = Stall::Rank::Polling;
   stall.fix =
       "make another core write the value that the loop at @0 waits for, and check its address and what it "

@@ -9,9 +9,9 @@
 
 namespace ascemu {
 
+class Body;
 class Core;
 struct Decoded;
-class FunctionRun;
 class Machine;
 
 struct Step {
@@ -27,8 +27,8 @@ struct Step {
   bool repeated = false;
   // For a wait that executes: the sets that released it. With unit flags: the instruction that flipped them.
   std::span<const StepId> causes;
-  // For a vector function, in `before` and `after`: what its register instructions do.
-  const FunctionRun* function = nullptr;
+  // For an instruction with a body, in `before` and `after`: what its inner instructions do.
+  const Body* body = nullptr;
 
   SiteId site_of(const Access& access) const { return access.site != 0 ? access.site : site; }
 };
@@ -71,12 +71,12 @@ enum class LaunchEnd : uint8_t { Completed, Fault, Deadlock, Interrupted };
 //
 // Cores advance in rounds. The calls that take a Core come in order for that core, but from several threads at once for
 // different cores, unless an observer is `serial`. All other calls come while no core runs. Within a round, a core
-// never sees another's signals; a step for which `takes_turn` holds runs while no other core does.
+// never sees another's signals; a step for which `takes_turn` holds, and a SimtPhase, run while no other core does.
 class Observer {
  public:
   virtual ~Observer() = default;
 
-  // True to have every call on one thread, in the canonical order.
+  // True to have every call on one thread, in the canonical order, and to see memory as it was before a SimtPhase.
   virtual bool serial() const { return false; }
 
   // After the event has taken effect.

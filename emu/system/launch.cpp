@@ -133,6 +133,7 @@ uint64_t& tiling_key_of_block() {
 void enter_kernel(const PackedCall& call, CoreKind kind, void* system_workspace, uint64_t tiling_key) {
   if (tiling_key != 0) tiling_key_of_block() = tiling_key;
   this_block().workspace = system_workspace;
+  this_block().thread_grid = call.thread_grid ? &*call.thread_grid : nullptr;
   const size_t count = call.arguments.size();
   std::vector<PackedCall::Argument> copies(count);
   std::vector<const void*> pointers(count);

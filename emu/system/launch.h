@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "isa/kernel/launch.h"
 #include "isa/model/chip/chip.h"
 #include "isa/model/finding_kind.h"
+#include "isa/model/insn/simt/thread.h"
 
 namespace ascemu {
 
@@ -26,6 +28,8 @@ struct PackedCall {
   std::vector<uintptr_t> stack;
   // A kernel that was called before this one, and never launched.
   const shim::Kernel* forgotten = nullptr;
+  // For a kernel of --enable-simt.
+  std::optional<ThreadGrid> thread_grid;
 };
 
 // The call that this thread made last. It has no kernel if there was none.

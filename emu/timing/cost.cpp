@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "emu/machine/scalar_access.h"
-#include "emu/timing/function_cost.h"
+#include "emu/timing/body_cost.h"
 #include "emu/timing/vector_cost.h"
 #include "isa/model/insn/copy/nd2nz.h"
 #include "isa/model/insn/copy/scalar_atomic.h"
@@ -62,10 +62,11 @@ WorkRecord CostModel::work(const Step& step, std::vector<Access>& traffic) {
     work.fills_l1 = work.fills_l1 || access.writes();
   }
   const auto* mmad = step.insn.as<MatMul>();
-  const double cycles = mmad != nullptr            ? mmad_cycles(*mmad, table_.cube)
-                        : step.function != nullptr ? function_cycles(*step.function, reg_timing_of(chip_.generation))
-                        : step.pipe == Pipe::V     ? vector_cycles(step, table_.vector, table_.pipes[Pipe::V].latency)
-                                                   : copy_cycles(step);
+  const auto of_body = [this](const auto& body) { return body_cycles(body, chip_.generation); };
+  const double cycles = mmad != nullptr        ? mmad_cycles(*mmad, table_.cube)
+                        : step.body != nullptr ? step.body->visit(of_body)
+                        : step.pipe == Pipe::V ? vector_cycles(step, table_.vector, table_.pipes[Pipe::V].latency)
+                                               : copy_cycles(step);
   work.cycles = std::max(1.0, setup(step.pipe) + cycles);
   // The latency of GM comes from the simulation.
   work.latency = traffic.empty() ? table_.pipes[step.pipe].latency : 0;

@@ -1,4 +1,6 @@
-#include "emu/timing/function_cost.h"
+#include "emu/execute/regs/function_run.h"
+#include "emu/timing/body_cost.h"
+#include "isa/model/chip/reg_timing.h"
 
 namespace ascemu {
 namespace {
@@ -22,7 +24,8 @@ float unit_cycles(const regs::ReadyStep& step, const RegTiming& table) {
 
 // Instructions run out of order, so the stretch between two barriers takes as long as its busiest unit or its longest
 // chain of dependent instructions.
-double function_cycles(const FunctionRun& function, const RegTiming& table) {
+double body_cycles(const FunctionRun& function, const Generation& generation) {
+  const RegTiming& table = reg_timing_of(generation);
   std::vector<float> costs;
   for (const regs::ReadyStep& step : function.steps()) costs.push_back(unit_cycles(step, table));
   std::vector<double> ready(function.engine().registers.size());

@@ -19,9 +19,10 @@ constexpr EnumArray<Pipe, const char*> kPipeJobs{{"scalar code and issue", "vect
                                                   "results out of L0C"}};
 
 std::string profile_heading(const LaunchTiming& timing, uint32_t number) {
-  return fmt::format("ascemu: profile of launch {}, {}: an estimated {:.2f} us{}", number,
-                     printable(timing.launch.kernel), timing.estimated_us(),
-                     timing.end == LaunchEnd::Completed ? "" : " until it stopped");
+  return fmt::format(
+      "ascemu: profile of launch {}, {}: an estimated {:.2f} us{}{}", number, printable(timing.launch.kernel),
+      timing.estimated_us(), timing.end == LaunchEnd::Completed ? "" : " until it stopped",
+      timing.has_threads ? " (uncalibrated: no measurement stands behind the time of SIMT threads)" : "");
 }
 
 std::string byte_size(int64_t bytes) {

@@ -6,6 +6,7 @@
 #include "emu/timing/cost.h"
 #include "emu/timing/implicit_causes.h"
 #include "emu/timing/simulation.h"
+#include "isa/model/insn/simt/phase.h"
 
 namespace ascemu {
 
@@ -14,6 +15,7 @@ struct Timer::Notes {
     CostModel costs;
     UnitFlagCauses unit_flags;
     uint64_t issued = 0;
+    bool has_threads = false;
     EnumArray<Pipe, int64_t> last_transfer;
     std::map<std::pair<SiteId, Pipe>, SiteTraits> traits;
     // For the step at hand.
@@ -60,6 +62,8 @@ void Timer::after(const Step& step, const Core& core) {
   WorkRecord work = notes.costs.work(step, notes.traffic);
   if (!step.insn.kind->marker) notes.traits[{step.site, step.pipe}].add(notes.costs.traits(step, notes.traffic));
 
+  notes.has_threads = notes.has_threads || step.insn.as<SimtPhase>() != nullptr;
+
   notes.causes.assign(step.causes.begin(), step.causes.end());
   // A release does not hold up its pipe.
   if (step.insn.as<ReleaseMutex>() != nullptr) notes.causes.clear();
@@ -96,6 +100,7 @@ void Timer::launch_end(const Machine& machine, LaunchEnd end) {
   LaunchTiming timing = simulate(machine.chip(), notes->records, notes->store, keep_ == Keep::Steps);
   timing.launch = machine.launch();
   timing.end = end;
+  timing.has_threads = std::ranges::any_of(notes->cores, &Notes::OfCore::has_threads);
   for (SiteTiming& site : timing.sites) {
     for (const Core* core : machine.cores()) {
       const auto& traits = notes->cores[core->slot()].traits;

@@ -108,6 +108,8 @@ struct LaunchTiming {
   uint32_t mhz = 1;
   // The whole task, launching included.
   double cycles = 0;
+  // It ran a SIMT function.
+  bool has_threads = false;
   // By slot.
   std::vector<CoreTiming> cores;
   std::vector<SiteTiming> sites;

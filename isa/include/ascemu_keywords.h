@@ -4,3 +4,4 @@
 // ascemu's sources.
 #include "isa/kernel/intrinsics.h"
 #include "isa/kernel/keywords.h"
+#include "isa/kernel/simt/keywords.h"

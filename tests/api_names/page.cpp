@@ -30,6 +30,7 @@ constexpr std::pair<const char*, const char*> kFamilies[] = {
     {"vector", "[Vector arithmetic](api-vector.md)"},
     {"reorder", "[Reducing, gathering, transposing and sorting](api-reduce.md)"},
     {"reg", "[The register API](api-register.md)"},
+    {"simt", "[SIMT](api-simt.md)"},
     {"cube", "[The cube](api-cube.md)"},
     {"matmul", "[The Matmul object](api-matmul.md)"},
     {"library", "[High-level functions](api-library.md)"},

@@ -73,7 +73,6 @@ TEST(CommandLine, AWrongCallOrACompileErrorIsNamedAndEndsWithStatus2) {
       {{"run", "plain.asc", "--threads"}, "threads"},
       {{"run", "plain.asc", "--no-such-option"}, "--no-such-option"},
       {{"run", "plain.asc", "--npu-arch", "dav-1001"}, "does not model the architecture 'dav-1001'"},
-      {{"cc", "plain.asc", "--enable-simt"}, "SIMT"},
       {{"cc", "plain.asc", "--cce-auto-sync=maybe"}, "on or off"},
       {{"cc", "plain.asc", "-o", "./plain.asc"}, "overwrite"},
       {{"cc", "plain.asc", "-o"}, "-o needs a value"},

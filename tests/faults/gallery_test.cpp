@@ -121,6 +121,17 @@ const Fault kFaults[] = {
     {"dav-3510/wait_holds_wrong_pipe", "race", "error", "CrossCoreWaitFlag<2, PIPE_MTE3>"},
     {"dav-3510/ub_not_handed_back", "race", "error", "CrossCoreWaitFlag<2, PIPE_MTE1>"},
     {"dav-3510/vectors_share_l1", "race", "error", "its own part of L1"},
+    {"dav-3510/no_thread_barrier", "race", "error", "put asc_syncthreads(); between"},
+    {"dav-3510/two_thread_barriers", "deadlock", "error", "waits at this barrier, but thread"},
+    {"dav-3510/sum_without_atomics", "race", "error", "use atomics"},
+    {"dav-3510/bins_never_cleared", "uninitialized", "error", "uninitialised"},
+    {"dav-3510/thread_past_the_end", "out-of-bounds", "error", "thread 100"},
+    {"dav-3510/thread_past_its_array", "out-of-bounds", "error", "past the end of its buffer"},
+    {"dav-3510/too_many_threads", "bad-operand", "error", "128"},
+    {"dav-3510/no_thread_fence", "race", "error", "asc_threadfence()"},
+    {"dav-3510/thread_spins_for_ever", "deadlock", "error", "polls"},
+    {"dav-3510/no_flag_after_threads", "race", "error", "V_MTE3"},
+    {"dav-3510/threads_without_ub", "out-of-bounds", "error", "data cache"},
 };
 
 // The finding must name each line that the file marks with (1), (2) or (3), and (1) first.

@@ -107,11 +107,11 @@ bool describe_comparison(const Inquiry& inquiry, const debug::Region& region, co
   return true;
 }
 
-std::string writer_text(const debug::Catalog& catalog, const debug::Write* writer) {
+std::string writer_text(const debug::Catalog& catalog, const debug::Origin& origin) {
+  const debug::Write* writer = origin.writer;
   if (writer == nullptr) return "never written";
   const debug::SourceLine line = catalog.sources.site(writer->pattern->site).line();
-  const std::string what =
-      debug::author_text(catalog, *writer) + (line.number == 0 ? "" : " at " + catalog.sources.name(line));
+  const std::string what = origin.author + (line.number == 0 ? "" : " at " + catalog.sources.name(line));
   return writer->instruction() ? fmt::format("written by {} ({})", what, full_name(catalog, *writer->instruction()))
                                : what;
 }
@@ -128,7 +128,7 @@ Json origin_json(const debug::Debugger& debugger, const debug::Origin& origin) {
   if (origin.writer->instruction()) {
     json["writer"] = instruction_json(debugger.catalog(), *origin.writer->instruction());
   } else {
-    json["note"] = writer_text(debugger.catalog(), origin.writer);
+    json["note"] = writer_text(debugger.catalog(), origin);
   }
   return json;
 }
@@ -153,7 +153,7 @@ Json describe_tree(const debug::Debugger& debugger, const debug::OriginTree& tre
                                                  origin.elements == 0 ? "several" : std::to_string(origin.elements));
   }
   text += fmt::format("{} = {}, {}{}\n", json["element"].get<std::string>(), origin.value_text(),
-                      writer_text(debugger.catalog(), origin.writer), tree.followed ? "" : " ...");
+                      writer_text(debugger.catalog(), origin), tree.followed ? "" : " ...");
   if (tree.followed) json["sources"] = Json::array();
   for (const debug::OriginTree& source : tree.sources)
     json["sources"].push_back(describe_tree(debugger, source, depth + 1, text));
@@ -247,7 +247,7 @@ int answer_who(const Inquiry& inquiry) {
     json["history"].push_back(origin_json(debugger, write));
     json["history"].back()["later"] = is_later;
     text += fmt::format("  {}, {}{}\n", write.value_text(), is_later ? "later " : "",
-                        writer_text(inquiry.catalog(), write.writer));
+                        writer_text(inquiry.catalog(), write));
   }
   inquiry.reply(json, text);
   return kExitClean;

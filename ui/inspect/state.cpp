@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "emu/analysis/debug/core_state.h"
+#include "emu/analysis/debug/thread_table.h"
 #include "emu/base/exit_status.h"
 #include "ui/inspect/answers.h"
 
@@ -73,13 +74,37 @@ void describe_registers(const Inquiry& inquiry, Json& json, std::string& text) {
   text += fmt::format("  atomic       {}\n", debug::atomic_text(registers));
 }
 
-void describe_function(const debug::FunctionCursor& function, Json& json, std::string& text) {
+// A number, or a list of them for a vector type.
+Json values_json(const std::vector<Value>& values) {
+  Json json;
+  for (const Value& value : values) json.push_back(value_json(value));
+  return values.size() == 1 ? json[0] : json;
+}
+
+void describe_threads(const debug::Debugger& debugger, Json& json, std::string& text) {
+  constexpr const char* kLine = "  {:<18} {:>4}  {:<20} {:<14} {}\n";
+  text += fmt::format(kLine, "", "warp", "element", "found", "left");
+  for (size_t index = 0; index < debugger.inside()->threads().size(); ++index) {
+    const debug::ThreadRow row = debug::thread_row(debugger, index);
+    json["function"]["threads"].push_back({{"thread", row.number},
+                                           {"warp", row.warp},
+                                           {"element", row.element},
+                                           {"found", values_json(row.found)},
+                                           {"left", values_json(row.left)}});
+    text += fmt::format(kLine, row.name, row.warp, row.element, debug::values_text(row.found),
+                        debug::values_text(row.left));
+  }
+}
+
+void describe_function(const debug::Debugger& debugger, Json& json, std::string& text) {
+  const debug::FunctionCursor& function = *debugger.inside();
   json["function"]["number"] = function.index() + 1;
   json["function"]["of"] = function.size();
   json["function"]["instruction"] = function.current().text;
   text +=
       fmt::format("\nInside it, after {} of {}: {}\n", function.index() + 1, function.size(), function.current().text);
-  for (const FunctionView::Register& shown : function.registers()) {
+  if (!function.threads().empty()) describe_threads(debugger, json, text);
+  for (const BodyView::Register& shown : function.registers()) {
     Json& lanes = json["function"]["registers"][shown.name];
     text += fmt::format("  {:<4} {:<10} ", shown.name, shown.is_mask ? "mask" : spelling_of(shown.type));
     for (uint32_t lane = 0; lane < debug::lanes_of(shown.type); ++lane) {
@@ -109,7 +134,7 @@ int answer_state(const Inquiry& inquiry) {
   if (const std::string call = json["instruction"]["call"]; call.ends_with(')')) text += fmt::format("  {}\n", call);
   text += fmt::format("  {}\n", disassemble(insn));
 
-  if (debugger.inside() != nullptr) describe_function(*debugger.inside(), json, text);
+  if (debugger.inside() != nullptr) describe_function(debugger, json, text);
   const CoreSlot slot = *debugger.launch().slot_of(inquiry.core);
   describe_pipes(inquiry, slot, json, text);
   describe_flags(inquiry, slot, json, text);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "emu/analysis/debug/data_hints.h"
-#include "emu/execute/regs/function_run.h"
+#include "emu/execute/body.h"
 #include "emu/report/present.h"
 #include "emu/trace/data_chunk.h"
 
@@ -154,9 +154,8 @@ Entry& Cataloguer::add_entry(StepId id, SiteId site, const Insn& insn, Fate fate
   std::vector<Ordinal>& ordinals = launch_->cores[id.core].ordinals;
   if (ordinals.size() < id.index) ordinals.resize(id.index);
   ordinals[id.index - 1] = next_ordinal();
-  if (const std::optional<RegProgram> program =
-          insn.as<VectorFunction>() != nullptr ? RegProgram::of(insn) : std::nullopt) {
-    for (const RegStep& inner : program->steps) catalog_.function_sites[site].insert(inner.site);
+  if (insn.kind->body != nullptr) {
+    for (const SiteId inner : insn.kind->body->sites(insn)) catalog_.function_sites[site].insert(inner);
   }
   const Kind kind = kind_of(insn);
   const uint8_t flag = kind == Kind::Set || kind == Kind::Wait ? number_of_flag(insn) : 0;

@@ -48,9 +48,7 @@ bool Debugger::holds(const Place& place) {
 
 bool Debugger::at_function() const {
   const Insn insn = effect_.instruction.insn();
-  if (insn.as<VectorFunction>() == nullptr || current().entry.fate == Fate::Pending) return false;
-  const std::optional<RegProgram> program = RegProgram::of(insn);
-  return program && !program->records.empty();
+  return insn.kind->body != nullptr && current().entry.fate != Fate::Pending && !insn.kind->body->sites(insn).empty();
 }
 
 FunctionCursor& Debugger::open_function() {
@@ -59,7 +57,7 @@ FunctionCursor& Debugger::open_function() {
                  [this](const Step& step, const Core& core) { inside_.emplace(step.insn, core.memory()); });
   if (inside_ && inside_->size() != 0) return *inside_;
   inside_.reset();
-  throw TraceError("the vector function is damaged");
+  throw TraceError("the function is damaged");
 }
 
 bool Debugger::enter_line(SourceLine line, Direction direction) {
@@ -85,7 +83,8 @@ bool Debugger::run_inside(std::span<const Breakpoint> breakpoints, Direction dir
 }
 
 void Debugger::enter_store(SiteId site, const Place& place) {
-  open_function().move_to_store(site, place.bytes.begin, {final_bytes(place), static_cast<size_t>(place.size())});
+  open_function().move_to_store(site, raw_ref(place.memory.space, place.bytes.begin),
+                                {final_bytes(place), static_cast<size_t>(place.size())});
 }
 
 bool Debugger::step_inside(Stride stride, Direction direction) {

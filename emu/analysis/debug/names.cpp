@@ -138,7 +138,7 @@ void move_to_named(Debugger& debugger, const Launch& launch, std::string_view te
   debugger.move_to(parse_instruction(debugger.catalog(), launch, text.substr(0, slash)));
   if (is_line) debugger.enter_line(parse_line(debugger.catalog(), launch, text), Direction::Forward);
   if (slash == text.npos) return;
-  if (!debugger.at_function()) refuse_name("{} is not a vector function", text.substr(0, slash));
+  if (!debugger.at_function()) refuse_name("{} is not a vector function or a SIMT phase", text.substr(0, slash));
   const auto number = static_cast<size_t>(parse_number(text.substr(slash + 1)).value_or(0));
   debugger.enter(number - 1);
   if (debugger.inside()->index() + 1 != number)

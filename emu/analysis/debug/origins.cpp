@@ -117,7 +117,7 @@ std::vector<OperandBytes> function_operands(const Step& step, const Core& core, 
 
 std::vector<OperandBytes> operand_bytes(const Step& step, const Core& core, const Place& result) {
   std::vector<OperandBytes> operands;
-  if (step.insn.as<VectorFunction>() != nullptr) return function_operands(step, core, result);
+  if (step.insn.kind->body != nullptr) return function_operands(step, core, result);
   for (const SourceFinder::Source& source : SourceFinder(step, core, result).sources) {
     const Access* access = read_that_covers(step, source.at);
     if (access == nullptr) continue;
@@ -193,7 +193,7 @@ std::vector<Origin> operand_sources(const Catalog& catalog, Replayer& replayer, 
   const When when = When::before(*writer);
   replayer.seek(catalog.entries[*writer], [&](const Step& step, const Core& core) {
     const std::optional<DType> stated =
-        step.insn.as<VectorFunction>() != nullptr ? result.value.type : stated_type(step.insn, Use::Read);
+        step.insn.kind->body != nullptr ? result.value.type : stated_type(step.insn, Use::Read);
     for (const OperandBytes& operand : operand_bytes(step, core, result.place)) {
       // A copy keeps the type. An operand of anything else may have a type of its own, such as a mask or a bias.
       const bool is_factor = operand.memory.space == Space::L0A || operand.memory.space == Space::L0B;
@@ -260,6 +260,19 @@ Origin with_names(const Debugger& debugger, Origin origin) {
   return origin;
 }
 
+// The write log knows only the whole function.
+void name_thread(const Catalog& catalog, Replayer& replayer, Origin& origin) {
+  const std::optional<Ordinal> writer = writer_of(origin);
+  if (!writer || !catalog.function_sites.contains(catalog.at(*writer).time.site)) return;
+  replayer.seek(catalog.entries[*writer], [&](const Step& step, const Core& core) {
+    if (step.insn.kind->body == nullptr) return;
+    const Ref byte = raw_ref(origin.place.memory.space, origin.place.bytes.begin);
+    if (const auto thread = step.insn.kind->body->view(step.insn, core.memory())->last_writer(byte)) {
+      origin.author = thread->name;
+    }
+  });
+}
+
 }  // namespace
 
 std::string Origin::value_text() const {
@@ -276,6 +289,7 @@ void grow(Debugger& debugger, OriginTree& tree, size_t most) {
     size_t added = 0;
     for (std::deque<OriginTree*> open{&tree}; !open.empty(); open.pop_front()) {
       OriginTree& node = *open.front();
+      if (!node.followed) name_thread(debugger.catalog(), replayer, node.origin);
       const bool has_none = node.origin.writer == nullptr || !node.origin.writer->instruction();
       if (!node.followed && (added < most || has_none)) {
         node.followed = true;
@@ -319,6 +333,7 @@ std::vector<Origin> history_of(Debugger& debugger, const Place& place, DType typ
       replayer.seek(entry, [&](const Step&, const Core&) { read(); });
       if (write->instruction()) read();
       history.push_back(with_names(debugger, origin_at(catalog.writes, place, write->when, value)));
+      name_thread(catalog, replayer, history.back());
     }
   });
   return history;

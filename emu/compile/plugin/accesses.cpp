@@ -9,23 +9,13 @@
 
 #include "emu/compile/plugin/passes.h"
 #include "emu/compile/plugin/provenance.h"
+#include "emu/compile/plugin/simt.h"
 #include "isa/model/insn/issue.h"
 
 namespace ascemu::plugin {
 namespace {
 
 using Builder = llvm::IRBuilder<>;
-
-llvm::Value* call_hook(Builder& builder, llvm::StringRef name, llvm::Type* result,
-                       llvm::ArrayRef<llvm::Value*> arguments) {
-  llvm::SmallVector<llvm::Type*> types;
-  for (const llvm::Value* argument : arguments) types.push_back(argument->getType());
-  llvm::Module& module = *builder.GetInsertBlock()->getModule();
-  llvm::CallInst* call =
-      builder.CreateCall(module.getOrInsertFunction(name, llvm::FunctionType::get(result, types, false)), arguments);
-  call->setCannotMerge();
-  return call;
-}
 
 void call_move_hook(Builder& builder, llvm::Value* to, llvm::Value* from, llvm::Value* bytes) {
   call_hook(builder, "ascemu_raw_move", builder.getVoidTy(),
@@ -192,6 +182,7 @@ void forbid_speculation(FunctionOrCall& subject, const Arguments& arguments, con
 }  // namespace
 
 void route_raw_accesses(llvm::Module& module) {
+  prepare_threads(module);
   const Provenance provenance(module);
   std::vector<std::pair<llvm::Instruction*, llvm::SmallVector<unsigned, 2>>> accesses;
   for (llvm::Function& function : module) {
@@ -216,7 +207,7 @@ void route_raw_accesses(llvm::Module& module) {
   for (const auto& [access, suspects] : accesses) {
     llvm::SmallVector<llvm::Value*, 2> addresses;
     for (const unsigned index : suspects) addresses.push_back(addresses_of(*access)[index]);
-    route(*access, addresses);
+    is_simt_code(*access->getFunction()) ? route_in_thread(*access, addresses) : route(*access, addresses);
   }
 }
 

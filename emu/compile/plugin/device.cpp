@@ -6,8 +6,10 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "emu/compile/plugin/hooks.h"
 #include "emu/compile/plugin/passes.h"
 #include "emu/compile/plugin/reach.h"
+#include "emu/compile/plugin/simt.h"
 #include "isa/kernel/launch.h"
 #include "isa/model/chip/chip.h"
 
@@ -162,9 +164,7 @@ void bracket_vector_function(llvm::Function& function, CoreKind kind) {
   llvm::Module& module = *function.getParent();
   llvm::BasicBlock& entry = function.getEntryBlock();
   llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-  if (llvm::DISubprogram* scope = function.getSubprogram()) {
-    builder.SetCurrentDebugLocation(llvm::DILocation::get(module.getContext(), scope->getLine(), 0, scope));
-  }
+  put_on_first_line(builder, function);
   if (kind == CoreKind::AIC) {
     builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", &function, &entry));
     llvm::Type* result = function.getReturnType();
@@ -246,6 +246,7 @@ void adapt_to_cores(llvm::Module& module) {
     }
   }
   for (llvm::GlobalVariable& variable : module.globals()) variable.setThreadLocal(false);
+  separate_simt_code(module);
 }
 
 }  // namespace ascemu::plugin

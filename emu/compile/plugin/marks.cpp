@@ -53,10 +53,13 @@ MarkedFunctions take_marks(llvm::Module& module) {
     marks.device |= text == "device";
     marks.host |= text == "host";
     marks.vector_function |= text == "vector_function";
+    marks.simt |= text == "simt";
+    marks.simt_entry |= text == "simt_entry";
     if (const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(note->getOperand(kArguments))) {
       const uint64_t first = arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
       if (text == "type") marks.type = first;
       if (text == "schedule") marks.schedule_mode = first;
+      if (text == "launch_bound") marks.launch_bound = first;
       if (text == "kernel") marks.freed_ub_bytes = first;
     }
   }

@@ -15,6 +15,10 @@ struct Marks {
   bool device = false;
   bool host = false;
   bool vector_function = false;
+  // Threads run it, and with `simt_entry` they start in it.
+  bool simt = false;
+  bool simt_entry = false;
+  std::optional<uint64_t> launch_bound;
   // A KernelMetaType.
   std::optional<uint64_t> type;
   uint64_t schedule_mode = 0;

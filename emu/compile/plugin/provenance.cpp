@@ -33,7 +33,8 @@ bool Provenance::comes_from_unknown(const llvm::Value* origin) const {
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
   if (callee == nullptr) return true;
   if (callee->hasLocalLinkage()) return tainted_.contains(callee);
-  constexpr llvm::StringRef kGiveHostMemory[] = {"ascemu_block_local", "_ZN6ascemu10this_blockEv",
+  constexpr llvm::StringRef kGiveHostMemory[] = {"ascemu_block_local",           "ascemu_simt_state",
+                                                 "ascemu_simt_arguments",        "_ZN6ascemu10this_blockEv",
                                                  "_ZN6ascemu14core_registersEv", "_ZN6ascemu7host_ubEv"};
   return !llvm::is_contained(kGiveHostMemory, callee->getName());
 }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include <map>
 #include <vector>
 
 #include "emu/base/frame_layout.h"

@@ -8,6 +8,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/xxhash.h>
 
+#include "emu/compile/plugin/simt.h"
 #include "emu/compile/plugin/type_layouts.h"
 
 namespace ascemu::plugin {
@@ -310,7 +311,8 @@ void expose_variables(const Unit& unit) {
   llvm::MapVector<llvm::Function*, std::vector<llvm::Instruction*>> users;
   ApiFunctions api;
   for (llvm::Function& function : unit.module) {
-    if (function.isDeclaration() || !Issuers::is_users(function) || graph.in_body(&function)) continue;
+    if (function.isDeclaration() || !Issuers::is_users(function) || graph.in_body(&function) || is_simt_code(function))
+      continue;
     std::vector<llvm::Instruction*>& places = users[&function];
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       if (!instruction.getDebugLoc() || !graph.may_issue(instruction)) continue;

@@ -4,7 +4,6 @@
 
 #include <cstring>
 
-#include "emu/execute/define_kind.h"
 #include "emu/execute/local_memory.h"
 #include "isa/model/insn/vector/spr.h"
 
@@ -60,9 +59,6 @@ void check_types(const ReadyStep& ready, const Engine& engine) {
 }
 
 }  // namespace
-
-// The core runs a function itself, as only running it shows what it touches.
-ASCEMU_DEFINE_KIND(VectorFunction);
 
 std::optional<RegProgram> RegProgram::of(const Insn& insn) {
   const size_t records = insn.as<VectorFunction>()->records;

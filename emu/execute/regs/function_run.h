@@ -2,14 +2,12 @@
 
 #include <span>
 
-#include "emu/execute/insn.h"
+#include "emu/execute/body.h"
 #include "emu/execute/regs/engine.h"
 #include "emu/execute/regs/needs.h"
 #include "emu/execute/regs/walks.h"
 
 namespace ascemu {
-
-class LocalMemory;
 
 // The register instructions of a function, wherever they are kept.
 struct RegProgram {
@@ -22,7 +20,7 @@ struct RegProgram {
 };
 
 // One execution of a vector function. It leaves the core as it is until `commit`, so it also serves to look inside.
-class FunctionRun {
+class FunctionRun final : public Body {
  public:
   void start(const VectorFunction& function, const LocalMemory& memory);
   // Executes on from where it stopped, until `end` instructions are done. The program may have grown meanwhile.
@@ -32,7 +30,7 @@ class FunctionRun {
   bool run(const Insn& insn, const LocalMemory& memory, Footprint& touched);
   // The same function again after `run` has passed, if its log cannot depend on the data. Computes only the values.
   void repeat(const RegProgram& program, const LocalMemory& memory);
-  void commit(const Footprint& touched, LocalMemory& memory) const;
+  void commit(const Footprint& touched, LocalMemory& memory) const override;
 
   std::span<const regs::Note> notes() const { return engine_.notes; }
   // 0 for a note on the function as a whole.
@@ -49,6 +47,7 @@ class FunctionRun {
   uint32_t step_of(uint32_t instruction) const { return records_[instruction].step; }
 
  private:
+  Run as_run() const override { return this; }
   void add_step(const RegStep& step);
 
   regs::Engine engine_;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "emu/execute/convert.h"
@@ -61,8 +63,10 @@ std::string option_text(const RegStep& step) {
 
 std::string type_text(const RegCode& code) {
   const RegFamily family = family_of(code.op);
-  const bool untyped = code.op == RegOp::LoadMask || code.op == RegOp::StoreMask ||
-                       (code.op >= RegOp::MaskMove && code.op <= RegOp::MaskSelect);
+  using enum RegOp;
+  const bool untyped =
+      std::ranges::count(std::array{LoadMask, StoreMask, MaskMove, MaskNot, MaskAnd, MaskOr, MaskXor, MaskSelect},
+                         code.op) != 0;
   if (family == RegFamily::Control || untyped) return "";
   if (family == RegFamily::Mask) return fmt::format(".b{}", 8 * bytes_of(code.type));
   const bool converts = code.type != code.from && family != RegFamily::Load && family != RegFamily::Store;

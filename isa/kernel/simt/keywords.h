@@ -14,6 +14,15 @@ constexpr uint64_t launch_bound(Threads threads, Rest... /*rest*/) {
   return static_cast<uint64_t>(threads);
 }
 
+void launch(dim3 blocks, dim3 threads, DynamicUbBytes dynamic_ub, void* stream);
+#ifdef __NPU_COMPILER_INTERNAL_PURE_SIMT__
+// A template, so that it is chosen over the launch whose second value is the dynamic UB.
+template <class Blocks, class Threads, class Bytes = int>
+void launch(Blocks blocks, Threads threads, Bytes dynamic_ub = 0) {
+  launch(blocks, threads, dynamic_ub, nullptr);
+}
+#endif
+
 }  // namespace ascemu::shim
 
 #if defined(__NPU_ARCH__) && __NPU_ARCH__ != 3510
@@ -37,9 +46,14 @@ constexpr uint64_t launch_bound(Threads threads, Rest... /*rest*/) {
 
 // With --enable-simt, all device code is that of threads.
 #ifdef __NPU_COMPILER_INTERNAL_PURE_SIMT__
+#if ASCEMU_ARCH != 3510
+#error "SIMT exists only on dav-3510 (950PR); choose one with --soc or --npu-arch"
+#endif
 #undef __global__
 #undef __aicore__
-#define __global__ ASCEMU_MARK("ascemu.kernel") __vector__ ASCEMU_SIMT_CODE ASCEMU_MARK("ascemu.simt_entry")
+#define __global__                                                              \
+  ASCEMU_MARK("ascemu.kernel", ASCEMU_FREED_VF_STACK + ASCEMU_FREED_LIBRARY_UB) \
+  __vector__ ASCEMU_SIMT_CODE ASCEMU_MARK("ascemu.simt_entry")
 #define __aicore__ ASCEMU_MARK("ascemu.device") ASCEMU_SIMT_CODE
 #endif
 

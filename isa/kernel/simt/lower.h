@@ -2,7 +2,7 @@
 
 #include "isa/kernel/lower.h"
 #include "isa/kernel/simt/keywords.h"
-#include "isa/model/insn/simt/thread.h"
+#include "isa/kernel/simt/start.h"
 
 // The steps that the SIMT API lowers to.
 
@@ -35,7 +35,7 @@ ASCEMU_SIMT To converted(From value, CastMode mode, bool saturate = false) {
 
 template <class T>
 ASCEMU_SIMT Plain<T> atomic_update(SimtAtomic op, T* address, Plain<T> value, Plain<T> compared = {}) {
-  return from_bits<T>(ascemu_simt_atomic(nullptr, const_cast<Plain<T>*>(address), op, kPartType<Plain<T>>, sizeof(T),
+  return from_bits<T>(ascemu_simt_atomic(nullptr, const_cast<Plain<T>*>(address), 0, op, kPartType<Plain<T>>, sizeof(T),
                                          to_bits(value), to_bits(compared)));
 }
 
@@ -48,18 +48,31 @@ ASCEMU_SIMT uint32_t lane() { return ascemu_simt_state()->thread % kWarpThreads;
 
 template <class Call>
 ASCEMU_MARK("ascemu.simt")
-void enter_thread(const void* call) {
-  (*static_cast<const Call*>(call))();
+void enter_thread() {
+  (*static_cast<const Call*>(ascemu_simt_arguments()))();
+}
+
+// An argument as its parameter takes it, which may be by reference.
+template <class Parameter>
+struct Argument {
+  ASCEMU_SIMT static Argument of(Parameter value) { return {static_cast<Parameter&&>(value)}; }
+
+  Parameter value;
+};
+
+// The scalar unit evaluates the arguments, once.
+template <auto kFunction, class... Parameters, class... Args>
+ASCEMU_SIMT void start_with(void (* /*function*/)(Parameters...), dim3 threads, Args&... args) {
+  static_assert(sizeof...(Parameters) == sizeof...(Args), "the SIMT function takes another number of arguments");
+  const auto call = [](Argument<Parameters>... given) {
+    return [given...]() __attribute__((always_inline)) { kFunction(given.value...); };
+  }(Argument<Parameters>::of(args)...);
+  run_simt_function({threads.x, threads.y, threads.z}, enter_thread<decltype(call)>, &call);
 }
 
 template <auto kFunction, class... Args>
 ASCEMU_SIMT void call_simt_function(dim3 threads, Args&... args) {
-  if constexpr (kOnVector) {
-    const auto call = [&] { kFunction(args...); };
-    static_cast<void>(&enter_thread<decltype(call)>);
-    static_cast<void>(threads);
-    unsupported("running SIMT functions");
-  }
+  if constexpr (kOnVector) start_with<kFunction>(kFunction, threads, args...);
 }
 
 }  // namespace ascemu::shim

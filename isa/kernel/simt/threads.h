@@ -156,6 +156,10 @@ ASCEMU_SIMT void asc_dcci_single(const volatile void* /*address*/, None... /*non
 ASCEMU_SIMT void asc_dcci_entire(const volatile void* /*address*/) {}
 ASCEMU_SIMT void __builtin_cce_dcci(const volatile void* /*address*/, uint64_t /*lines*/, uint64_t /*target*/ = 0) {}
 ASCEMU_SIMT void asc_nop() {}
+#if defined(__NPU_ARCH__) && defined(__ASCEMU__)
+// It grows with the work done, so that a timed wait ends. It is no measure of time.
+ASCEMU_SIMT uint64_t clock() ASCEMU_BEFORE_LIBC { return ascemu::issued_instructions(); }
+#endif
 
 ASCEMU_SIMT unsigned __isUbuf(const void* pointer) {
   return reinterpret_cast<uintptr_t>(pointer) < ascemu::kLocalPointerLimit ? 1 : 0;

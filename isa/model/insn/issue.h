@@ -37,6 +37,8 @@ struct LocalArray {
   uint64_t end;
 };
 
+struct ThreadGrid;
+
 // What the running block knows about itself.
 struct BlockState {
   const Chip* chip = nullptr;
@@ -53,6 +55,7 @@ struct BlockState {
   // The shim's own, null at the start of each block.
   void* tpipe = nullptr;
   void* workspace = nullptr;
+  const ThreadGrid* thread_grid = nullptr;
   bool printing_mid_line = false;
   TensorElements tensor_elements;
   void* l1_relay = nullptr;

@@ -22,7 +22,7 @@
 //
 // Instructions also come from trace files, so whatever `check` accepts must execute within its footprint.
 // Execution is a function `execute(const InsnKind&, ExecContext&)` in emu/execute, next to
-// `ASCEMU_DEFINE_KIND(InsnKind)`.
+// `ASCEMU_DEFINE_KIND(InsnKind)`. A kind with inner instructions has a body instead: see emu/execute/body.h.
 
 namespace ascemu {
 

@@ -459,7 +459,7 @@ TEST_F(VectorFunctions, TwoUnitsShareIndependentWorkButNotAChain) {
 // Calls a function with each vector function and the memory before it.
 struct FunctionSpy final : Observer {
   void before(const Step& step, const Core& core) override {
-    if (step.function != nullptr) look(step.insn, core.memory());
+    if (step.body != nullptr) look(step.insn, core.memory());
   }
   std::function<void(const Insn&, const LocalMemory&)> look;
 };

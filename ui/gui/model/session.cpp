@@ -263,7 +263,7 @@ void Session::go_to_origin(const debug::Origin& origin) {
   const Ordinal at = by_instruction ? *writer->instruction() : origin.when.instruction();
   std::optional<History> kept = std::exchange(history_, std::nullopt);
   go_to(at);
-  if (by_instruction && debugger_->at_function() && origin.place.memory.space == Space::UB) {
+  if (by_instruction && debugger_->at_function()) {
     debugger_->enter_store(writer->pattern->site, origin.place);
     cursor_moved();
   }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "ui/gui/model/cells.h"
+#include "ui/gui/panels/thread_panel.h"
 
 namespace ascemu::gui {
 namespace {
@@ -15,15 +16,15 @@ bool names(const std::vector<std::string>& registers, const std::string& name) {
   return std::find(registers.begin(), registers.end(), name) != registers.end();
 }
 
-Value lane_value(const FunctionView::Register& shown, uint32_t lane) {
+Value lane_value(const BodyView::Register& shown, uint32_t lane) {
   return Value::read(shown.bytes.data(), shown.type, lane);
 }
 
-std::string register_type(const FunctionView::Register& shown) {
+std::string register_type(const BodyView::Register& shown) {
   return shown.is_mask ? fmt::format("mask b{}", bits_of(shown.type)) : spelling_of(shown.type);
 }
 
-std::vector<ImU32> lane_colours(const FunctionView::Register& shown, const FunctionView::Register* mask) {
+std::vector<ImU32> lane_colours(const BodyView::Register& shown, const BodyView::Register* mask) {
   std::vector<ImU32> inks(debug::lanes_of(shown.type), colours().raised);
   std::vector<std::pair<uint32_t, double>> numbers;
   double least = INFINITY;
@@ -45,20 +46,20 @@ std::vector<ImU32> lane_colours(const FunctionView::Register& shown, const Funct
 }  // namespace
 
 const FunctionPanel::Register* FunctionPanel::mask_over(const Register& shown) const {
-  const FunctionView::Instruction& current = function().current();
+  const BodyView::Instruction& current = function().current();
   const bool used = names(current.results, shown.name) || names(current.sources, shown.name);
   return used && !shown.is_mask ? function().register_named(current.mask) : nullptr;
 }
 
 void FunctionPanel::choose_register() {
   if (std::exchange(moves_, session_.moves()) == session_.moves()) return;
-  const FunctionView::Instruction& current = function().current();
+  const BodyView::Instruction& current = function().current();
   const std::vector<std::string>& operands = current.results.empty() ? current.sources : current.results;
   if (!operands.empty()) chosen_ = operands.front();
 }
 
 void FunctionPanel::draw_strip(const Register& shown) {
-  const FunctionView::Instruction& current = function().current();
+  const BodyView::Instruction& current = function().current();
   const Row line = row(px(16), shown.name == chosen_);
   const bool is_used = names(current.sources, shown.name) || current.mask == shown.name;
   draw_text(line.box, shown.name,
@@ -127,6 +128,7 @@ void FunctionPanel::draw_lanes(const Register& shown) {
 }
 
 void FunctionPanel::draw() {
+  if (!function().threads().empty()) return draw_threads(session_);
   choose_register();
   ImGui::AlignTextToFramePadding();
   text(function().current().text, function().faults() ? colours().severity[Severity::Error] : colours().text,
@@ -148,8 +150,8 @@ void draw_function_listing(Session& session) {
     if (button("Step into it", "F11", true)) session.enter(0);
     return;
   }
-  heading(
-      fmt::format("Register instruction {} of {}", count_text(function->index() + 1), count_text(function->size())));
+  heading(fmt::format("{} {} of {}", function->threads().empty() ? "Register instruction" : "Access",
+                      count_text(function->index() + 1), count_text(function->size())));
   const size_t end = std::min(std::max(function->index() + kListed / 2 + 1, kListed), function->size());
   std::optional<size_t> clicked;
   for (size_t index = end - std::min(end, kListed); index < end; ++index) {

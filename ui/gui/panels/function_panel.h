@@ -14,7 +14,7 @@ class FunctionPanel {
   void draw();
 
  private:
-  using Register = FunctionView::Register;
+  using Register = BodyView::Register;
 
   const debug::FunctionCursor& function() const { return *session_.debugger().inside(); }
   // The mask of the instruction at the cursor, if that uses the register.

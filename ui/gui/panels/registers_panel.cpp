@@ -51,7 +51,7 @@ void draw_vector_mask(const debug::VectorMask& mask, bool of_instruction) {
 void draw_registers(Session& session) {
   debug::Debugger& debugger = session.debugger();
   if (debugger.at_function()) {
-    paragraph("This is a vector function. Step into it to see its RegTensors and MaskRegs.", colours().dim);
+    paragraph("Step into this function to see its RegTensors and MaskRegs, or its threads.", colours().dim);
     if (button("Step into it", "F11", true)) return session.enter(0);
   }
   const CoreId core = debugger.current().core();

@@ -26,12 +26,13 @@ ASCEMU_ENUM(WarpOp, Converge, Shuffle, Ballot, ReduceAdd, ReduceMax, ReduceMin)
 // One load, store or call in the code of a thread. The plugin makes these, and passes each call its own.
 struct SimtPlace {
   // Where lanes that have diverged wait at several warp calls, those at the lowest go on first.
-  uint32_t order;
+  uint32_t order = 0;
   // 0 if the call says.
-  uint8_t bytes;
-  uint8_t alignment;
-  SimtUse use;
-  DType type;
+  uint8_t bytes = 0;
+  uint8_t alignment = 1;
+  SimtUse use = SimtUse::Load;
+  DType type = DType::U8;
+  uint32_t window = 0;
 };
 
 // The addresses at which one place may go on to touch memory without asking.
@@ -73,10 +74,26 @@ struct SimtState {
   SimtWindow windows[kSimtWindows];
 };
 
-using SimtEntry = void (*)(const void* arguments);
+using SimtEntry = void (*)();
 
-// Runs one block of threads as instructions of V.
-ASCEMU_ENTRY void run_simt_function(SimtIndex block_size, SimtEntry entry, const void* arguments);
+// The sizes of a launch with <<<grid, block>>>.
+struct ThreadGrid {
+  SimtIndex blocks;
+  SimtIndex threads;
+};
+
+struct SimtCall {
+  SimtIndex block_size;
+  SimtIndex block_index;
+  SimtIndex grid_size;
+  SimtEntry entry = nullptr;
+  const void* arguments = nullptr;
+  // The end of the kernel's static and dynamic UB.
+  uint32_t ub_bytes = 0;
+};
+
+// Runs one block of threads as instructions of V. It has at least one, and no more than there may be.
+ASCEMU_ENTRY void run_simt_block(const SimtCall& call);
 // Between any two types of up to 64 bits. From a float to its own type, it rounds to a whole number. `saturate` counts
 // only if CTRL allows.
 uint64_t convert_scalar(DType to, DType from, uint64_t bits, CastMode mode, bool saturate);
@@ -85,25 +102,26 @@ uint64_t convert_scalar(DType to, DType from, uint64_t bits, CastMode mode, bool
 
 extern "C" {
 [[gnu::const]] ascemu::SimtState* ascemu_simt_state();
+const void* ascemu_simt_arguments();
 
-// Device code passes null for `place`, which stays so outside a SIMT function. A value of `type` may be a pair.
-ASCEMU_ENTRY uint64_t ascemu_simt_atomic(const ascemu::SimtPlace* place, void* address, ascemu::SimtAtomic op,
-                                         ascemu::DType type, uint32_t bytes, uint64_t value, uint64_t compared);
+// Device code passes null for `place`, and 0 for `origin`, which stay so outside a SIMT function. A value of `type` may
+// be a pair.
+ASCEMU_ENTRY uint64_t ascemu_simt_atomic(const ascemu::SimtPlace* place, void* address, uintptr_t origin,
+                                         ascemu::SimtAtomic op, ascemu::DType type, uint32_t bytes, uint64_t value,
+                                         uint64_t compared);
 ASCEMU_ENTRY uint64_t ascemu_simt_warp(const ascemu::SimtPlace* place, ascemu::WarpOp op, ascemu::DType type,
                                        uint64_t value, uint32_t source_lane);
 // A fence or the barrier.
 ASCEMU_ENTRY void ascemu_simt_sync(const ascemu::SimtPlace* place, ascemu::SimtUse use);
 
-// The rest are called by what the plugin adds. These three take any address, emulated or not.
-ASCEMU_ENTRY void ascemu_simt_load(const ascemu::SimtPlace* place, ascemu::SimtWindow* window, const void* address,
-                                   void* value, uint64_t bytes);
-ASCEMU_ENTRY void ascemu_simt_store(const ascemu::SimtPlace* place, ascemu::SimtWindow* window, void* address,
-                                    const void* value, uint64_t bytes);
-// `from` is null to fill with the byte `value`. The places are those of the loads and of the stores.
+// The rest are called by what the plugin adds. These two take any address, emulated or not.
+// Loads into `value` or stores from it. The address was computed from `origin`.
+ASCEMU_ENTRY void ascemu_simt_access(const ascemu::SimtPlace* place, const void* address, uintptr_t origin,
+                                     void* value);
+// The places are those of its loads and of its stores. With no `load`, it fills with the byte.
 ASCEMU_ENTRY void ascemu_simt_move(const ascemu::SimtPlace* load, const ascemu::SimtPlace* store, void* to,
-                                   const void* from, uint32_t value, uint64_t bytes);
+                                   const void* from, uint32_t byte, uint64_t bytes);
 ASCEMU_ENTRY void ascemu_simt_too_many_threads(uint32_t bound);
 ASCEMU_ENTRY void ascemu_simt_large_array(uint64_t bytes);
 ASCEMU_ENTRY void ascemu_simt_stack_overflow();
-ASCEMU_ENTRY void ascemu_simt_zero_divisor();
 }

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "emu/base/ids.h"
+#include "emu/execute/local_memory.h"
+#include "isa/model/insn/simt/phase.h"
+
+namespace ascemu {
+
+// Gathers the entries that threads leave, and makes phases of them. An entry is an offset, a site above it, and
+// kChangedBit. A stint is what one thread does before the next has its turn.
+class ThreadLog {
+ public:
+  // Threads that take turns this often walk through memory side by side, as a warp does.
+  static constexpr uint32_t kStintEntries = 32;
+
+  explicit ThreadLog(SimtState& state) : state_(state) {}
+
+  void begin_function();
+  // With `keeps_values`, a phase carries what its threads stored, and memory is put back as it was before it.
+  void begin_phase(std::vector<uint64_t>& room, bool keeps_values);
+  bool keeps_values() const { return keeps_values_; }
+  bool is_full() const { return state_.entry >= full_at_ || stints_.size() >= kPhaseEntries || wants_cut_; }
+  // The phase is to end with this stint.
+  void cut() { wants_cut_ = true; }
+
+  void begin_stint() { state_.entries_end = state_.entry + kStintEntries; }
+  void end_stint(uint32_t thread) { stints_.push_back({thread, static_cast<uint32_t>(state_.entry - first_)}); }
+
+  // What a site adds to an offset to make an entry. `describe` gives a new site its line.
+  template <class Describe>
+  uint64_t entry_of(const SimtPlace& place, SimtSite site, Describe&& describe) {
+    const auto [known, is_new] = numbers_.try_emplace(
+        {&place, site.in_gm, site.stray, site.bytes, site.buffer_begin, site.buffer_end}, sites_.size());
+    if (is_new) {
+      site.site = describe();
+      sites_.push_back(site);
+      // It may stop the launch.
+      if (site.stray != 0) cut();
+    }
+    return known->second << kSimtOffsetBits;
+  }
+  void add(uint64_t entry) { *state_.entry++ = entry; }
+  void store(std::byte* to, const void* value, uint32_t bytes);
+
+  // Fills in the counts of `phase`, and returns its payload.
+  std::span<const std::byte> end_phase(SimtPhase& phase, LocalMemory& memory);
+  // Of the phase that has just ended.
+  bool changed_memory() const { return changed_memory_; }
+  std::optional<SiteId> poll_site() const;
+  bool touched_gm() const;
+  uint64_t hash() const;
+
+ private:
+  static constexpr uint32_t kPhaseEntries = uint32_t{1} << 15;
+
+  struct Stint {
+    uint32_t thread = 0;
+    uint32_t end = 0;
+  };
+
+  // Returns how many stints it took.
+  size_t add_group(std::span<const Stint> stints, uint32_t begin);
+  void take_back_values(LocalMemory& memory);
+
+  SimtState& state_;
+  uint64_t* first_ = nullptr;
+  uint64_t* full_at_ = nullptr;
+  bool keeps_values_ = false;
+  bool wants_cut_ = false;
+  bool changed_memory_ = false;
+  std::map<std::tuple<const SimtPlace*, uint8_t, uint8_t, uint8_t, uint32_t, uint32_t>, uint64_t> numbers_;
+  std::vector<SimtSite> sites_;
+  std::vector<Stint> stints_;
+  std::vector<SimtGroup> groups_;
+  std::vector<SimtRow> rows_;
+  std::vector<int64_t> list_;
+  // What each store replaced, and in the end what it left.
+  std::vector<std::byte> values_;
+  std::vector<std::byte> payload_;
+};
+
+}  // namespace ascemu
