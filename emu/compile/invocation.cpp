@@ -43,7 +43,7 @@ const Generation& generation_of_chip(const std::string& name) {
 
 Language language_named(const std::string& name) {
   if (name == "asc" || name == "cce") return Language::Asc;
-  if (name == "c++") return Language::Cxx;
+  if (name == "c++") return Language::NamedCxx;
   if (name == "c") return Language::C;
   if (name == "none") return Language::None;
   throw std::invalid_argument(fmt::format("-x takes asc, c++, c or none, not '{}'", name));

@@ -19,6 +19,8 @@ enum class Language : uint8_t {
   Asc,
   // Ascend C if it holds device code or a launch.
   Cxx,
+  // Given with -x c++. Ascend C only if it holds a kernel or a launch.
+  NamedCxx,
   // C++, whatever it holds.
   HostCxx,
   C,

@@ -43,8 +43,9 @@ class FileBuild {
  public:
   FileBuild(const Invocation& invocation, const Input& source)
       : invocation_(invocation), source_(source), files_(invocation, source.word) {
-    if (source.language == Language::Cxx &&
-        files_.mentions_any({"__global__", "__aicore__", "[aicore]", "<<<", "ICPU_RUN_KF"})) {
+    const bool is_cxx = source.language == Language::Cxx || source.language == Language::NamedCxx;
+    if ((is_cxx && files_.mentions_any({"__global__", "<<<", "ICPU_RUN_KF"})) ||
+        (source.language == Language::Cxx && files_.mentions_any({"__aicore__", "[aicore]"}))) {
       source_.language = Language::Asc;
     }
     // The operators of a repository share host code, which is thus compiled once for all of them and for every chip.

@@ -128,6 +128,9 @@ struct half;
 struct bfloat16_t;
 #endif
 
+using float16_t = half;
+using float32_t = float;
+
 // These only hold bits: the scalar unit cannot compute with them.
 #define ASCEMU_STORAGE_TYPE(name)                                  \
   struct name {                                                    \

@@ -5,9 +5,6 @@
 #include "isa/kernel/system/system.h"
 #include "isa/kernel/vector/mask.h"
 
-using float32_t = float;
-using float16_t = half;
-
 namespace AscendC {
 
 // Undocumented, but production kernels call these.

@@ -4,6 +4,11 @@
 
 // Synchronisation, system variables, caches, atomic modes and scalar arithmetic.
 
+#define ASC_IS_AIC ASCEND_IS_AIC
+#define ASC_IS_AIV ASCEND_IS_AIV
+#define ASC_IS_NOT_AIC ASCEND_IS_NOT_AIC
+#define ASC_IS_NOT_AIV ASCEND_IS_NOT_AIV
+
 enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
 
 union asc_store_atomic_config {

@@ -79,6 +79,7 @@ enum class DistVST {
 enum class Spr { SPR_AR = 74 };
 
 inline constexpr uint32_t CCE_VL = ascemu::kVectorBytes;
+inline constexpr uint32_t ELE_CNT_B8 = CCE_VL, ELE_CNT_B16 = CCE_VL / 2, ELE_CNT_B32 = CCE_VL / 4;
 
 #define ASCEMU_CHOICE(name, value) inline constexpr ascemu::shim::Choice<value> name{};
 #define ASCEMU_API_CHOICE(name, value) ASCEMU_CHOICE(name, AscendC::Reg::value)
@@ -145,3 +146,5 @@ ASCEMU_BARRIER(ST_VST, SCALAR_STORE, VEC_STORE)  ASCEMU_BARRIER(SV_ALL, SCALAR_A
 }  // namespace __cce_simd
 
 using namespace __cce_simd;
+// Libraries have namesakes of these, and say ::DistVST to mean the compiler's.
+using __cce_simd::Dist, __cce_simd::DistVST, __cce_simd::Spr;

@@ -9,7 +9,8 @@
 
 // System variables and registers.
 
-inline int64_t get_block_idx() { return ascemu::this_block().block; }
+// Libraries declare a function of this name for the host.
+inline int64_t get_block_idx() __attribute__((enable_if(true, ""))) { return ascemu::this_block().block; }
 inline int64_t get_block_num() { return ascemu::this_block().blocks; }
 inline int64_t get_subblockid() { return ascemu::this_block().sub_block; }
 inline int64_t get_subblockdim() { return ascemu::this_block().sub_blocks; }
