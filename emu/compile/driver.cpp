@@ -112,9 +112,21 @@ void check_files(const Invocation& invocation) {
   check_replaceable("-MF", invocation.depfile.file, FileKind::Depfile);
 }
 
+// A kernel binary is a shared library. Both halves of a mixed kernel bring the same host code.
+Invocation as_kernel_binary(Invocation invocation) {
+  append(invocation.host_flags, {"-D", "ASCEMU_KERNEL"});
+  if (invocation.product == Product::Executable) {
+    invocation.product = Product::SharedLibrary;
+    invocation.inputs.push_back({"-Wl,--allow-multiple-definition,-Bsymbolic"});
+  }
+  invocation.device_only = false;
+  return invocation;
+}
+
 }  // namespace
 
 void build(const Invocation& invocation, std::ostream& warnings) {
+  if (invocation.device_only) return build(as_kernel_binary(invocation), warnings);
   check_files(invocation);
   const Product product = invocation.product;
   if (product != Product::Executable && product != Product::SharedLibrary && product != Product::StaticLibrary) {

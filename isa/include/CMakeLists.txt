@@ -28,12 +28,17 @@ list(TRANSFORM register_parts PREPEND reg_compute/kernel_reg_compute_)
 list(APPEND basic_api ${register_parts} core_mng/roc/kernel_operator_group_barrier_intf)
 list(TRANSFORM basic_api PREPEND basic_api/ OUTPUT_VARIABLE in_folder)
 set(utilities base/sys_constants base/sys_macros common_types debug/asc_assert debug/asc_dump debug/asc_printf
-              debug/asc_time std/algorithm std/cmath std/tuple std/type_traits std/utility)
+              debug/asc_time std/algorithm std/tuple std/type_traits std/utility)
 list(TRANSFORM utilities PREPEND utils/)
 list(TRANSFORM basic_api PREPEND ascendc/basic_api/interface/ OUTPUT_VARIABLE older_paths)
 list(TRANSFORM utilities PREPEND include/ OUTPUT_VARIABLE from_the_top)
 generate_headers("#include \"isa/include/kernel_operator.h\"" ${basic_api} ${in_folder} ${older_paths} ${utilities}
                  ${from_the_top})
+set(std_parts algorithm/max algorithm/min cmath/ceil_align cmath/ceil_division cmath/divide cmath/sqrt
+              type_traits/enable_if type_traits/integral_constant type_traits/is_const type_traits/is_integral)
+list(TRANSFORM std_parts PREPEND impl/utils/std/)
+generate_headers("#include \"isa/include/kernel_operator.h\"\n#include \"isa/kernel/system/std_constants.h\""
+                 ${std_parts} utils/std/cmath include/utils/std/cmath)
 
 # For the toolkit, which has one folder of headers.
 file(GLOB_RECURSE written CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h)
@@ -42,7 +47,10 @@ foreach(header ${written})
   generate_headers("#include \"isa/include/${header}\"" ${name})
 endforeach()
 
-generate_headers("#include \"isa/host/acl.h\"" acl/acl_base acl/acl_base_rt acl/acl_rt acl/error_codes/rt_error_codes)
+generate_headers("#include \"isa/host/acl.h\"" acl/acl_base acl/acl_base_rt acl/error_codes/rt_error_codes)
+generate_headers("#include \"isa/include/acl/acl.h\"" acl/acl_rt)
+generate_headers("#include \"isa/host/rt.h\"" runtime/base runtime/kernel runtime/rt runtime/rt_ffts
+                 experiment/runtime/runtime/rt experiment/runtime/runtime/rt_ffts)
 generate_headers("#include \"isa/host/embedding.h\"" ascemu)
 generate_headers("#include \"isa/host/platform.h\"" platform/platform_ascendc
                  platform/platform_infos_def platform/soc_spec platform_ascendc

@@ -5,6 +5,7 @@
 
 #include "emu/compile/plugin/passes.h"
 #include "isa/kernel/launch.h"
+#include "isa/model/chip/chip.h"
 
 namespace ascemu::plugin {
 namespace {
@@ -54,9 +55,10 @@ void replace_by_stub(Unit& unit, llvm::Function& kernel, const Marks& marks) {
     parameters.push_back(unit.record({unit.text(shown), unit.word(bytes), unit.word(pointee ? 1 : 0)}));
     indirect.push_back(pointee.has_value());
   }
-  llvm::Constant* description = unit.constant(unit.record(
+  llvm::GlobalVariable* description = unit.constant(unit.record(
       {unit.text(kernel.getName()), unit.word(unit.npu_arch), device_code_reference(unit, kernel, CoreKind::AIC),
        device_code_reference(unit, kernel, CoreKind::AIV), unit.table(parameters), unit.word(marks.schedule_mode)}));
+  export_by_name(kernel.getName(), ".kernel", *description);
 
   // This drops the debug information too. Once inlined, the stub takes the line of the launch.
   kernel.dropAllReferences();
@@ -88,14 +90,17 @@ void keep_calls_apart(llvm::Module& module) {
   }
 }
 
+// A file without kernels may have been compiled for the default generation only because it needs none.
 void announce_generation(const Unit& unit) {
+  const bool has_no_say =
+      unit.module.getFunction("ascemu_pack") == nullptr && unit.npu_arch == kChips[0].generation.npu_arch;
   constexpr int kBeforeUserConstructors = 100;
   llvm::IRBuilder<> builder(unit.module.getContext());
   llvm::Function* constructor = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
                                                        llvm::GlobalValue::InternalLinkage, "ascemu.start", unit.module);
   builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", constructor));
   builder.CreateCall(unit.module.getOrInsertFunction("ascemu_start", builder.getVoidTy(), builder.getInt64Ty()),
-                     {unit.word(unit.npu_arch)});
+                     {unit.word(has_no_say ? 0 : unit.npu_arch)});
   builder.CreateRetVoid();
   llvm::appendToGlobalCtors(unit.module, constructor, kBeforeUserConstructors);
 }

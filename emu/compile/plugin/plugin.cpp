@@ -40,6 +40,7 @@ void keep_code_of_this_pass(llvm::Module& module) {
     const CoreKind kind = pass_option == "aic" ? CoreKind::AIC : CoreKind::AIV;
     place_arrays(unit, kind);
     keep_device_code(unit, kind);
+    export_device_code(unit, kind);
   }
   std::ofstream summary(summary_option);
   for (const std::string& line : unit.summary) summary << line << '\n';

@@ -7,8 +7,10 @@ namespace ascemu::plugin {
 
 std::string suffix_of(CoreKind kind) { return kind == CoreKind::AIC ? ".aic" : ".aiv"; }
 
+std::string Unit::code_ending(CoreKind kind) const { return ".code." + id + suffix_of(kind); }
+
 std::string Unit::code_symbol(const llvm::Function& kernel, CoreKind kind) const {
-  return kernel.getName().str() + ".code." + id + suffix_of(kind);
+  return kernel.getName().str() + code_ending(kind);
 }
 
 llvm::Constant* Unit::word(uint64_t value) const {
@@ -43,6 +45,20 @@ void Unit::share_file_variables() const {
     variable.setName(variable.getName() + "." + id + "." + llvm::Twine(bytes));
     variable.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
     variable.setVisibility(llvm::GlobalValue::HiddenVisibility);
+  }
+}
+
+void export_by_name(llvm::StringRef kernel, const std::string& ending, llvm::GlobalVariable& record) {
+  if (kernel.starts_with("_Z")) return;
+  llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, kernel + ending, &record)
+      ->setVisibility(llvm::GlobalValue::DefaultVisibility);
+}
+
+void export_device_code(const Unit& unit, CoreKind kind) {
+  const std::string ending = unit.code_ending(kind);
+  for (llvm::GlobalVariable& record : unit.module.globals()) {
+    llvm::StringRef name = record.getName();
+    if (name.consume_back(ending)) export_by_name(name, ".code" + suffix_of(kind), record);
   }
 }
 

@@ -26,6 +26,7 @@ struct Unit {
 
   // The symbol of a kernel's DeviceCode record.
   std::string code_symbol(const llvm::Function& kernel, CoreKind kind) const;
+  std::string code_ending(CoreKind kind) const;
 
   // The records of isa/kernel/launch.h.
   llvm::Constant* word(uint64_t value) const;
@@ -41,6 +42,10 @@ struct Unit {
 
 // ".aic" or ".aiv".
 std::string suffix_of(CoreKind kind);
+
+// Lets a program that loads this code as a binary find a record of an extern "C" kernel.
+void export_by_name(llvm::StringRef kernel, const std::string& ending, llvm::GlobalVariable& record);
+void export_device_code(const Unit& unit, CoreKind kind);
 
 void make_internal(llvm::GlobalValue& value);
 void report_error(const llvm::Function& function, const llvm::DebugLoc& at, const llvm::Twine& message);

@@ -18,7 +18,7 @@ using std::forward_as_tuple, std::get, std::make_tuple, std::tie, std::tuple;
 using std::index_sequence, std::integer_sequence, std::make_index_sequence, std::make_integer_sequence;
 using std::is_array, std::is_array_v, std::is_pointer, std::is_pointer_v, std::is_reference, std::is_reference_v;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_same, std::is_same_v;
-using std::is_const, std::is_const_v, std::is_integral, std::is_integral_v, std::is_void, std::is_void_v;
+using std::is_const, std::is_const_v, std::is_void, std::is_void_v;
 using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t;
 using std::remove_volatile, std::remove_volatile_t;
 using std::tuple_element, std::tuple_element_t, std::tuple_size, std::tuple_size_v;
@@ -32,6 +32,14 @@ template <class T, class... Choices>
 inline constexpr bool is_one_of_v = (is_same_v<T, Choices> || ...);
 template <class T, class... Choices>
 using is_one_of = bool_constant<is_one_of_v<T, Choices...>>;
+
+// Int<n> counts as an integer.
+template <class T>
+struct is_integral : std::is_integral<T> {};
+template <class T, T kValue>
+struct is_integral<integral_constant<T, kValue>> : std::is_integral<T> {};
+template <class T>
+inline constexpr bool is_integral_v = is_integral<remove_cv_t<T>>::value;
 
 template <class T>
 inline constexpr bool is_floating_point_v = std::is_floating_point_v<T> || is_same_v<remove_cv_t<T>, _Float16>;
