@@ -27,12 +27,19 @@ void keep_initialised_variables(clang::Decl* declaration) {
   }
 }
 
+// The host constructs the arguments of a launch, and global variables. Those are not made from a user's templates with
+// a list of values, as the blocks of a matmul library are.
+bool host_may_need(const clang::FunctionDecl& function) {
+  if (!llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function)) return false;
+  return !function.isTemplated() || function.getMinRequiredArguments() < 2 ||
+         function.getASTContext().getSourceManager().isInSystemHeader(function.getLocation());
+}
+
 class BodySkipper final : public clang::ASTConsumer {
  public:
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     clang::FunctionDecl* function = declaration->getAsFunction();
-    // The host constructs the arguments of a launch, and global variables.
-    if (function == nullptr || llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function)) return false;
+    if (function == nullptr || host_may_need(*function)) return false;
     const bool kernel = has_mark(*function, "ascemu.kernel");
     if (!kernel && (!has_mark(*function, "ascemu.device") || has_mark(*function, "ascemu.host"))) return false;
     if (kernel || !function->isInlined()) emptied_.push_back(function);
