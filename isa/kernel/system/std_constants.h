@@ -8,7 +8,7 @@ namespace AscendC::Std {
 
 struct ignore_t {
   template <class Value>
-  constexpr const ignore_t& operator=(const Value& /*value*/) const {  // NOLINT(misc-unconventional-assign-operator)
+  constexpr const ignore_t& operator=(const Value& /*value*/) const {
     return *this;
   }
 };
@@ -60,7 +60,7 @@ constexpr auto ceil_align(const T& a, const U& b) {
 }  // namespace AscendC::Std
 
 // Std::Int is the standard library's type, so this is the one namespace in which every caller finds its operators.
-namespace std {  // NOLINT(cert-dcl58-cpp)
+namespace std {
 
 #define ASCEMU_INT_OPERATOR(op)                                                                 \
   template <size_t kLeft, size_t kRight>                                                        \
