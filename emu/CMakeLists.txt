@@ -26,6 +26,7 @@ foreach(job api base check data execute issue machine report system timing trace
 endforeach()
 
 set_source_files_properties(api/older_programs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-plt)
+set_source_files_properties(api/process/file_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These include themselves once per instruction set: AVX-512, AVX2 or NEON, and portable code.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)

@@ -114,7 +114,7 @@ LaunchEnd Scheduler::run_rounds() {
     after_round_();
 
     if (count_in(Runner::State::Faulted) != 0) return LaunchEnd::Fault;
-    if (interrupted_) return LaunchEnd::Interrupted;
+    if (interrupted_.exchange(false)) return LaunchEnd::Interrupted;
     if (epoch == machine_.gm_epoch() && is_endless(runners)) return LaunchEnd::Deadlock;
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace ascemu {
 namespace {
@@ -34,13 +35,14 @@ void HostRaces::check(const HostWork& work, std::vector<HostAccess> accesses) {
 void HostRaces::find_latest(const History& history, uint64_t after, const HostAccess& access, Conflict& latest) {
   const auto found = history.by_allocation.find(key_of(access));
   if (found == history.by_allocation.end()) return;
-  const auto& [all, widest] = found->second;
   const RangeSet::Range hull = access.bytes.hull();
-  for (auto next = all.upper_bound(hull.begin - widest); next != all.end() && next->first < hull.end; ++next) {
-    const Past& past = next->second;
-    if (past.work->epoch.tick <= (latest.past != nullptr ? latest.past->work->epoch.tick : after)) continue;
-    if ((past.access.use == access.use && access.use != Use::Write) || !past.hull.meets(hull)) continue;
-    if (const auto bytes = access.bytes.first_shared_with(past.access.bytes)) latest = {&past, &access, *bytes};
+  for (const auto& [widest, all] : found->second) {
+    for (auto next = all.upper_bound(hull.begin - widest); next != all.end() && next->first < hull.end; ++next) {
+      const Past& past = next->second;
+      if (past.work->epoch.tick <= (latest.past != nullptr ? latest.past->work->epoch.tick : after)) continue;
+      if ((past.access.use == access.use && access.use != Use::Write) || !past.hull.meets(hull)) continue;
+      if (const auto bytes = access.bytes.first_shared_with(past.access.bytes)) latest = {&past, &access, *bytes};
+    }
   }
 }
 
@@ -54,9 +56,9 @@ void HostRaces::remember(const HostWork& work, std::vector<HostAccess> accesses)
   history.last_tick = work.epoch.tick;
   const auto shared = std::make_shared<const HostWork>(work);
   for (HostAccess& access : accesses) {
-    auto& [all, widest] = history.by_allocation[key_of(access)];
     const RangeSet::Range hull = access.bytes.hull();
-    widest = std::max(widest, hull.end - hull.begin);
+    const auto width = static_cast<int64_t>(std::bit_ceil<uint64_t>(hull.end - hull.begin));
+    OfOneWidth& all = history.by_allocation[key_of(access)][width];
     // A loop repeats itself soon or never, and a search of all would be quadratic.
     constexpr int kMostTries = 16;
     auto equal = all.upper_bound(hull.begin);

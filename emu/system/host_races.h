@@ -53,12 +53,11 @@ class HostRaces {
     HostAccess access;
     RangeSet::Range hull;
   };
-  // Of one timeline and allocation. An access replaces an equal one.
-  struct Accesses {
-    // By where they begin.
-    std::multimap<int64_t, Past> all;
-    int64_t widest = 0;
-  };
+  // By where they begin. An access replaces an equal one.
+  using OfOneWidth = std::multimap<int64_t, Past>;
+  // Of one timeline and allocation, by the power of two that their hulls fit in. A search must look back by that much,
+  // so one wide access does not slow the search among many narrow ones.
+  using Accesses = std::map<int64_t, OfOneWidth>;
   // Pinned addresses are negated, to tell them from offsets.
   using AllocationKey = int64_t;
   struct History {

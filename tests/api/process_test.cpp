@@ -58,6 +58,14 @@ TEST_P(Process, AFindingBeforeAnAbruptExitFailsTheRun) {
   EXPECT_THAT(kinds_in("run.json"), ElementsAre());
 }
 
+TEST_P(Process, AFindingInAStaticDestructorIsInTheReport) {
+  const Outcome outcome = run({"clean", "late-race"}, "--record run.atrace");
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_THAT(kinds_in("run.json"), ElementsAre("race"));
+  EXPECT_EQ(processes().json("run.json")["status"], 3);
+  EXPECT_EQ(processes().json("run.json")["launches"].size(), 2);
+}
+
 TEST_P(Process, AChildLeavesTheTraceWhole) {
   for (const Words& steps : {Words{"clean", "clean-child", "clean"}, {"clean-child", "clean-child"}}) {
     const Outcome outcome = run(steps, "--record run.atrace");

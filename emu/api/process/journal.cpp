@@ -147,9 +147,13 @@ std::string Journal::report(int status) const {
   return merged_report(std::move(parts), status, cut_short);
 }
 
-// A terminal or a pipe gets one report only.
+bool takes_one_report(const std::string& file) {
+  std::error_code unknown;
+  return std::filesystem::is_other(file, unknown);
+}
+
 void start_report(const std::string& file, std::string_view why, int status) {
-  if (!file.empty() && !std::filesystem::is_other(file)) write_file(file, merged_report({}, status, why));
+  if (!file.empty() && !takes_one_report(file)) write_file(file, merged_report({}, status, why));
 }
 
 bool write_report(const std::string& file, const std::string& text) {

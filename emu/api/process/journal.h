@@ -50,6 +50,8 @@ class Journal {
   std::string kept_;
 };
 
+// A terminal or a pipe, where a later report cannot replace an earlier one.
+bool takes_one_report(const std::string& file);
 // Leaves a report that says that the run has not ended, in place of any older one.
 void start_report(const std::string& file, std::string_view why, int status = kExitFailed);
 // Returns false, having told the user, if it cannot.

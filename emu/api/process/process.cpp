@@ -11,7 +11,9 @@
 #include <cstring>
 #include <tuple>
 
+#include "emu/api/process/bad_buffer.h"
 #include "emu/base/exit_status.h"
+#include "emu/base/mapping.h"
 #include "emu/issue/crash_handler.h"
 
 namespace ascemu::process {
@@ -45,7 +47,7 @@ Process* own_process() {
   return process != nullptr && process->id == getpid() ? process : nullptr;
 }
 
-// Says all that is left to say, once, and returns the exit status.
+// Says all that is left to say, and returns the exit status.
 int finish(int program_status) {
   Process* process = own_process();
   if (process == nullptr) return program_status;
@@ -53,16 +55,21 @@ int finish(int program_status) {
   const auto fails = [&] {
     return (run != nullptr && run->fails()) || (process->is_first && process->journal.fails());
   };
-  if (process->has_ended.exchange(true)) return fails() ? kExitFinding : process->final_status.value_or(program_status);
+  const bool again = process->has_ended.exchange(true);
+  // The destructors of objects that are older than the run come after the first call, and may have findings.
+  if (again && !(process->final_status && run != nullptr && run->finish_again())) {
+    return fails() ? kExitFinding : process->final_status.value_or(program_status);
+  }
 
   bool written = run == nullptr || run->finish();
   // The command that started a program tells its statuses from ours. A program that runs by itself has to do so here.
   const bool judges = process->is_first && run != nullptr;
-  int status = judges && program_status != 0 ? kExitFailed : program_status;
+  int status = process->final_status.value_or(judges && program_status != 0 ? kExitFailed : program_status);
   if (!written) status = kExitBadInput;
   if (fails()) status = kExitFinding;
-  if (process->is_first && !process->options.report.empty()) {
-    written = write_report(process->options.report, process->journal.report(status));
+  const std::string& report = process->options.report;
+  if (process->is_first && !report.empty() && !(again && takes_one_report(report))) {
+    written = write_report(report, process->journal.report(status));
   }
   return *(process->final_status = written || status == kExitFinding ? status : kExitBadInput);
 }
@@ -195,6 +202,17 @@ Process& joined_process() {
 
 void begin() {
   if (owns_process) joined_process();
+}
+
+void explain_bad_buffer(std::span<const std::byte> buffer) {
+  const Process* process = owns_process ? own_process() : nullptr;
+  Run* run = process != nullptr ? process->run.load() : nullptr;
+  // Guards cover whole pages.
+  for (size_t at = 0; run != nullptr && at < buffer.size();) {
+    const std::byte* address = buffer.data() + at;
+    if (!run->system().explain_host_fault(address, 0)) return;
+    at += page_bytes() - reinterpret_cast<uintptr_t>(address) % page_bytes();
+  }
 }
 
 Run& run() {

@@ -58,6 +58,7 @@ Run::~Run() = default;
 
 void Run::enter_in_journal(std::span<const JudgedFinding> findings) {
   in_journal_ = true;
+  summed_up_ = false;
   if (std::ranges::any_of(findings, &JudgedFinding::fails)) fails_ = true;
   journal_.add({author_, reporter_.json_of(findings, false), false, fails_, inherited_launches_});
 }
@@ -143,6 +144,7 @@ void Run::forked() {
   author_ = new_author();
   inherited_launches_ = reporter_.launches().size();
   in_journal_ = fails_ = false;
+  summed_up_ = true;
   recording_.leave_to_another();
 }
 
@@ -150,10 +152,21 @@ bool Run::finish() {
   if (!in_journal_ || finished_.exchange(true)) return true;
   const bool recorded = recording_.close(reporter_.findings_that_are(false), reporter_.findings_that_are(true));
   findings_changed();
+  sum_up();
+  return recorded;
+}
+
+bool Run::finish_again() {
+  if (summed_up_ || launching_) return false;
+  sum_up();
+  return true;
+}
+
+void Run::sum_up() {
+  summed_up_ = true;
   const std::vector<JudgedFinding> findings = reporter_.judged();
   reporter_.print_summary(findings);
   journal_.add({author_, reporter_.json_of(findings, !options_.report.empty()), true, fails_, inherited_launches_});
-  return recorded;
 }
 
 }  // namespace ascemu

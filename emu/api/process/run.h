@@ -36,6 +36,8 @@ class Run final : System::Listener {
   void forked();
   // Says all that is left to say, once. Returns false if the trace could not be written.
   bool finish();
+  // After `finish`: brings the summary and the journal up to date, and returns whether there were further findings.
+  bool finish_again();
 
  private:
   void kernel_printed(std::string_view text) override;
@@ -46,6 +48,7 @@ class Run final : System::Listener {
   bool findings_changed() override;
 
   void enter_in_journal(std::span<const JudgedFinding> findings);
+  void sum_up();
   void note_failed_launch();
   uint64_t count_failures();
 
@@ -66,6 +69,7 @@ class Run final : System::Listener {
   std::atomic<bool> launching_ = false;
   std::atomic<bool> fails_ = false;
   std::atomic<bool> finished_ = false;
+  std::atomic<bool> summed_up_ = true;
 };
 
 }  // namespace ascemu
