@@ -70,9 +70,16 @@ ops::OpDef definition_for_chip(const OperatorRequest& request) {
     if (type == definition.op_type) definition.core.AddConfig(config.first.c_str(), config.second());
   }
   std::vector<ops::OpAICoreConfig>& configs = definition.core.configs;
-  const auto own = std::ranges::find_if(configs, [](const ops::OpAICoreConfig& config) {
-    return names_generation(config.soc, System::current().chip().generation);
+  // An A2 and an A3 are of one generation, and each will do with the other's config if it has none of its own.
+  const Chip& chip = System::current().chip();
+  auto own = std::ranges::find_if(configs, [&chip](const ops::OpAICoreConfig& config) {
+    const Chip* named = find_chip(config.soc.c_str());
+    return named != nullptr && std::string_view(named->family) == chip.family;
   });
+  if (own == configs.end()) {
+    own = std::ranges::find_if(
+        configs, [&chip](const ops::OpAICoreConfig& config) { return names_generation(config.soc, chip.generation); });
+  }
   if (own == configs.end() && !configs.empty()) check_unlisted_chip(definition, request.chip_was_chosen);
   const ops::OpAICoreConfig config = own != configs.end() ? *own : configs.empty() ? ops::OpAICoreConfig() : configs[0];
   override_parameters(definition.inputs, config.inputs);
