@@ -39,10 +39,14 @@ ScalarFlow::Loads ScalarFlow::loads_of(uint64_t key, uint64_t bits) {
 
 void ScalarFlow::flow(uint64_t to, uint64_t to_bits, uint64_t from, uint64_t from_bits, uint64_t other) {
   const Loads loads = latest_of(loads_of(from, from_bits), loads_of(other, 0));
-  std::erase_if(entries_, [to](const Entry& it) { return it.key == to; });
-  if (loads[0] == 0 || is_emulated_address(to)) return;
-  if (entries_.size() == kMostFollowed) entries_.erase(entries_.begin());
-  entries_.push_back({to, to_bits, loads});
+  const auto known = std::find_if(entries_.begin(), entries_.end(), [to](const Entry& it) { return it.key == to; });
+  if (known != entries_.end()) {
+    *known = {to, to_bits, loads};
+  } else if (loads[0] != 0 && !is_emulated_address(to)) {
+    if (entries_.size() == kMostFollowed)
+      entries_.erase(std::ranges::min_element(entries_, {}, [](const Entry& it) { return it.loads[0]; }));
+    entries_.push_back({to, to_bits, loads});
+  }
 }
 
 ScalarFlow::Loads ScalarFlow::take(uint64_t key, uint64_t bits) {

@@ -30,7 +30,7 @@ class ScalarFlow {
   Loads loads_of(uint64_t key, uint64_t bits);
 
   uint32_t last_load_ = 0;
-  // Those that have loads. Each scalar of the kernel's passes through here, and few have any.
+  // Those that have had loads. Each scalar of the kernel's passes through here, and few have any.
   std::vector<Entry> entries_;
 };
 

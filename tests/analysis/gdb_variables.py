@@ -78,7 +78,8 @@ def compare_frames(at):
         for name, variable in variables.items():
             if name not in symbols:
                 complain(f"{at} {name}: gdb has no such variable")
-            elif symbols[name].line <= ours["line"]:
+            # One of this very line may be half filled by now, where the trace has it as the call began.
+            elif symbols[name].line < ours["line"] or symbols[name].is_argument:
                 compare(variable, symbols[name].value(frame), f"{at} {name}")
         for name, symbol in symbols.items():
             if symbol.is_argument and name and name not in variables:

@@ -216,9 +216,10 @@ TEST(Inspect, FindsATensorByItsNameAndNoInternalMemory) {
     EXPECT_THAT(cases().ascemu({"inspect", variables_trace("kinds"), "dump", name}).errors,
                 HasSubstr("there is no buffer"));
   }
-  EXPECT_THAT(cases().ascemu({"inspect", variables_trace("scalars"), "calls"}).output,
-              AllOf(HasSubstr("DataCopy(in, x_gm, 64)"), HasSubstr("in.GetValue(4)"),
-                    HasSubstr("PipeBarrier<PIPE_ALL>()"), HasSubstr("Muls(out[8], in[8], 3, 8)")));
+  EXPECT_THAT(
+      cases().ascemu({"inspect", variables_trace("scalars"), "calls"}).output,
+      AllOf(HasSubstr("DataCopy(in, x_gm, 64)"), HasSubstr("in.GetValue(4)"), HasSubstr("PipeBarrier<PIPE_ALL>()"),
+            HasSubstr("Muls(out[8], in[8], 3, 8)"), HasSubstr("DataCopy(z_gm, alias, {.blockCount=1, .blockLen=3})")));
 }
 
 TEST(Deadlock, MarksTheSetThatWasSkipped) {

@@ -79,8 +79,7 @@ std::vector<Tab> panels_of(const cxxopts::ParseResult& parsed) {
 // What goes wrong is left in the session's notice.
 void go_to_start(const cxxopts::ParseResult& parsed, Session& session) {
   const std::string at = option(parsed, "at");
-  const bool went = session.attempt([&] {
-    if (at.empty() && parsed.count("launch") == 0) return;
+  const bool went = (at.empty() && parsed.count("launch") == 0) || session.attempt([&] {
     const debug::Launch& launch = parsed.count("launch") != 0
                                       ? debug::parse_launch(session.catalog(), parsed["launch"].as<uint32_t>())
                                       : session.debugger().launch();

@@ -10,7 +10,7 @@ void draw_fill_button(Session& session, Area area, const ImRect& box) {
   const bool hovered = canvas((std::string(name_of(area)) + " fill").c_str(), box);
   if (ImGui::IsItemClicked()) session.filling = fills ? std::nullopt : std::optional(area);
   tip(fills ? "Show all panels  (M or Esc)" : "Fill the window  (M)");
-  const ImVec2 half = ImVec2(px(5), px(4)) - (fills ? ImVec2(px(2), px(1)) : ImVec2());
+  const ImVec2 half(px(5), px(4));
   const ImRect frame(ImFloor(box.GetCenter()) - half, ImFloor(box.GetCenter()) + half);
   const ImU32 colour = hovered ? colours().text : fills ? colours().accent : colours().faint;
   outline(frame, colour, px(1));

@@ -49,8 +49,7 @@ const Region* best_tensor(const std::vector<Region>& tensors, std::string_view s
 }
 
 std::string tensor_text(const Catalog& catalog, const Variables& variables, const std::vector<Region>& tensors,
-                        const Region& argument) {
-  const std::string statement = statement_at(catalog.sources, catalog.line_of(catalog.at(variables.at())));
+                        const Region& argument, std::string_view statement) {
   const Region* known = best_tensor(tensors, statement, argument.place(), argument.matrix.type);
   std::optional<Region> around;
   if (known == nullptr)
@@ -93,15 +92,20 @@ std::optional<Spelling> spelling_in(std::string_view statement, std::string_view
   return spelling;
 }
 
-// Structs of parameters are written as kernels write them, without the names of their members.
+// A struct is written as a designated initialiser, so the members that it leaves out are 0.
 std::string argument_text(const Variables& variables, const Variable& argument, int depth) {
-  constexpr size_t kMostParts = 12;
+  constexpr size_t kMostParts = 24;
   if (!variables.has_parts(argument))
     return argument.type->cells == 0 || argument.absence != nullptr ? "…" : variables.text(argument);
   const std::vector<Variable> parts = variables.parts(argument);
   if (depth > 1 || parts.size() > kMostParts) return "{…}";
+  const bool is_array = argument.type->form == TypeForm::Array;
   std::string text;
-  for (const Variable& part : parts) text += (text.empty() ? "" : ", ") + argument_text(variables, part, depth + 1);
+  for (const Variable& part : parts) {
+    const std::string value = argument_text(variables, part, depth + 1);
+    if (!is_array && (value == "0" || value == "false")) continue;
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", is_array ? value : fmt::format(".{}={}", part.name, value));
+  }
   return "{" + text + "}";
 }
 
@@ -123,13 +127,15 @@ std::string call_text(const Catalog& catalog, Ordinal at) {
     const bool is_owner = argument.name == "this";
     const Variable given = is_owner ? variables.element(argument, 0).value_or(argument) : argument;
     const std::optional<Region> region = variables.region_of(given);
-    std::string text = region ? tensor_text(catalog, variables, tensors, *region) : argument_text(variables, given, 0);
+    const bool is_spelled = !is_owner && spelling && position < spelling->arguments.size();
+    std::string text = region ? tensor_text(catalog, variables, tensors, *region,
+                                            is_spelled ? spelling->arguments[position] : statement)
+                              : argument_text(variables, given, 0);
     if (is_owner && region) callee = fmt::format("{}.{}", text, api);
     // The API's own default, which tells one GetValue from another.
     if (is_owner || argument.type->name == "CallPlace") continue;
     // Such as a queue, or a tensor of another core, which have no value to show.
-    if ((text == "…" || text == "{…}" || text.starts_with('(')) && spelling && position < spelling->arguments.size())
-      text = spelling->arguments[position];
+    if ((text == "…" || text == "{…}" || text.starts_with('(')) && is_spelled) text = spelling->arguments[position];
     list += (position++ == 0 ? "" : ", ") + text;
   }
   return fmt::format("{}({})", callee, list);

@@ -61,8 +61,13 @@ void draw_origin_tree(Session& session, debug::OriginTree& tree, int depth, bool
     ImGui::SetCursorScreenPos(ImGui::GetCursorScreenPos() + ImVec2(indent + px(16), 0));
     if (link("Follow further back", look().small)) debug::grow(session.debugger(), tree, kMoreSources);
   }
-  for (debug::OriginTree& source : tree.sources)
+  for (debug::OriginTree& source : tree.sources) {
+    // A rule parts the chains of two operands.
+    const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(indent + px(12), 0);
+    if (&source != &tree.sources.front())
+      fill({start, {top.x + ImGui::GetContentRegionAvail().x, start.y + px(1)}}, colours().line);
     draw_origin_tree(session, source, depth + (tree.sources.size() > 1 ? 1 : 0), true);
+  }
 }
 
 }  // namespace

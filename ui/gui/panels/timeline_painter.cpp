@@ -1,7 +1,6 @@
 #include "ui/gui/panels/timeline_painter.h"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 namespace ascemu::gui {
@@ -107,7 +106,7 @@ void TimelinePainter::paint_name(const debug::Lane& lane, const ImRect& box) {
 void TimelinePainter::paint_box(const Box& box, const ImRect& lane) {
   const float left = ImFloor(lane.Min.x + box.left);
   const float right = std::max(ImFloor(lane.Min.x + box.right), left + 1);
-  const float margin = lane.GetHeight() >= px(12) ? px(2) : 0;
+  const float margin = lane.GetHeight() >= px(17) ? px(2) : lane.GetHeight() >= px(12) ? px(1) : 0;
   ImRect shape(left, lane.Min.y + margin, right - (box.instruction && right - left > px(3) ? 1 : 0),
                lane.Max.y - margin);
   const debug::Search* search = session_.search();
@@ -195,16 +194,19 @@ void TimelinePainter::paint_parties() {
       outline(geometry_.box_of(timeline_, session_.catalog().at(*set.last)), colours().severity[Severity::Warning],
               px(2));
   }
-  std::map<Ordinal, int> badges;
+  std::vector<ImVec2> badges;
   for (size_t i = 0; i < finding->parties.size(); ++i) {
     const std::optional<Ordinal> at = session_.catalog().ordinal_of(*finding, finding->parties[i]);
     if (!at) continue;
     const ImRect box = geometry_.box_of(timeline_, session_.catalog().at(*at));
     if (*at != session_.debugger().cursor()) outline(box, colour, px(2));
     if (!box.Overlaps(geometry_.plot)) continue;
-    // On the top edge of what is in view of the box. Parties in one vector function share a box.
+    // On the top edge of what is in view of the box. Parties that are too near are set side by side.
     const float x = (std::max(box.Min.x, geometry_.plot.Min.x) + std::min(box.Max.x, geometry_.plot.Max.x)) / 2;
-    draw_badge({x + px(17) * badges[*at]++, std::max(box.Min.y, geometry_.plot.Min.y + px(7))}, i + 1, colour);
+    ImVec2 centre(x, std::max(box.Min.y, geometry_.plot.Min.y + px(7)));
+    const auto hides = [&centre](ImVec2 other) { return other.y == centre.y && std::abs(other.x - centre.x) < px(15); };
+    while (std::ranges::any_of(badges, hides)) centre.x += px(4);
+    draw_badge(badges.emplace_back(centre), i + 1, colour);
   }
 }
 
