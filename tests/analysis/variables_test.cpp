@@ -118,6 +118,13 @@ TEST(Variables, AgreeWithGdb) {
   EXPECT_THAT(outcome.output, testing::ContainsRegex("\"values\": [1-9][0-9][0-9], \"wrong\": 0")) << outcome;
 }
 
+TEST(Variables, ChangeNoFinding) {
+  const Outcome plain = cases().ascemu({"run", variables_source(), "--", "guarded"});
+  EXPECT_THAT(plain.errors, AllOf(HasSubstr("zero"), HasSubstr("[out-of-bounds]"), testing::Not(HasSubstr("stack"))));
+  variables_trace("kinds");
+  EXPECT_EQ(cases().ascemu({"run", "variables", "--record", "guarded.atrace", "--", "guarded"}).errors, plain.errors);
+}
+
 TEST(Variables, AReleasedTraceSaysThatItHasNone) {
   const Outcome outcome = cases().ascemu({"inspect", shipped_trace("formats/1/softmax"), "vars"});
   EXPECT_EQ(outcome.status, 2);

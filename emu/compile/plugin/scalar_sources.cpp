@@ -65,8 +65,14 @@ class ScalarFollower {
 
   llvm::Value* word(uint64_t value) { return builder_.getInt64(value); }
   llvm::Value* or_none(llvm::Value* key) { return key != nullptr ? key : word(0); }
+  // Taking the address of a local would keep it in memory.
+  llvm::Value* key_at(llvm::Value* address) {
+    const auto* local = llvm::dyn_cast<llvm::AllocaInst>(address);
+    if (local == nullptr || !stays_in_registers(*local)) return builder_.CreatePtrToInt(address, builder_.getInt64Ty());
+    llvm::Value*& key = keys_[local];
+    return key != nullptr ? key : key = word(next_key_++);
+  }
   llvm::Value* bits_of(llvm::Value* value) {
-    if (value->getType()->isPointerTy()) return builder_.CreatePtrToInt(value, builder_.getInt64Ty());
     llvm::Type* integer = builder_.getIntNTy(value->getType()->getPrimitiveSizeInBits());
     return builder_.CreateZExt(builder_.CreateBitCast(value, integer), builder_.getInt64Ty());
   }
@@ -92,7 +98,7 @@ class ScalarFollower {
   void write(llvm::Instruction& before, llvm::Value* to, llvm::Value* value) {
     llvm::Value* key = key_of(value);
     builder_.SetInsertPoint(&before);
-    flow(to->getType()->isPointerTy() ? bits_of(to) : to, bits_of(value), key, word(0));
+    flow(to->getType()->isPointerTy() ? key_at(to) : to, bits_of(value), key, word(0));
   }
 
   // Of an argument, or of the local that it refers to. Any other reference may be to UB, where a load would show.
@@ -101,7 +107,7 @@ class ScalarFollower {
     auto* local = llvm::dyn_cast<llvm::AllocaInst>(argument);
     if (local == nullptr || !is_followed(local->getAllocatedType(), local)) return nullptr;
     builder_.SetInsertPoint(&call);
-    return read(bits_of(local), builder_.CreateLoad(local->getAllocatedType(), local));
+    return read(key_at(local), builder_.CreateLoad(local->getAllocatedType(), local));
   }
 
   llvm::Value* key_of_result(llvm::CallBase& call) {
@@ -142,7 +148,7 @@ class ScalarFollower {
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(value)) {
       if (!is_followed(load->getType(), load->getPointerOperand())) return nullptr;
       builder_.SetInsertPoint(load->getNextNode());
-      return read(bits_of(load->getPointerOperand()), load);
+      return read(key_at(load->getPointerOperand()), load);
     }
     if (auto* call = llvm::dyn_cast<llvm::CallBase>(value)) return key_of_result(*call);
     if (auto* choice = llvm::dyn_cast<llvm::PHINode>(value))

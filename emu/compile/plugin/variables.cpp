@@ -7,6 +7,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "emu/compile/plugin/simt.h"
 #include "emu/compile/plugin/type_layouts.h"
@@ -97,6 +98,13 @@ bool encloses(const llvm::DIScope* outer, const llvm::DIScope* inner) {
   return inner == outer;
 }
 
+// A larger variable stays where it is, so that the check of the stack's size sees it as it would otherwise.
+constexpr uint64_t kMostBytesInFrame = 256;
+
+uint64_t bytes_of(const llvm::AllocaInst& local) {
+  return local.isStaticAlloca() ? local.getAllocationSize(local.getDataLayout())->getFixedValue() : UINT64_MAX;
+}
+
 // Lays out one function's VariableFrame, and links it into the block's list.
 class FrameBuilder {
  public:
@@ -164,8 +172,8 @@ class FrameBuilder {
       llvm::Align alignment(8);
       const auto* local = llvm::dyn_cast<llvm::AllocaInst>(slot.storage);
       const auto* parameter = llvm::dyn_cast<llvm::Argument>(slot.storage);
-      if (local != nullptr && local->isStaticAlloca() && llvm::none_of(slots_, shares)) {
-        slot.bytes = *local->getAllocationSize(layout);
+      if (local != nullptr && bytes_of(*local) <= kMostBytesInFrame && llvm::none_of(slots_, shares)) {
+        slot.bytes = bytes_of(*local);
         alignment = local->getAlign();
       } else if (parameter != nullptr && parameter->hasByValAttr()) {
         slot.bytes = layout.getTypeAllocSize(parameter->getParamByValType());
@@ -246,18 +254,29 @@ class FrameBuilder {
     if (slot.offset == 0) return;
     llvm::Value* home = field(entry, slot.offset);
     llvm::IRBuilder<> declared(slot.declared_at);
+    auto* local = llvm::dyn_cast<llvm::AllocaInst>(slot.storage);
+    const bool is_unset =
+        local != nullptr && local->isStaticAlloca() && !slot.variable->isParameter() && !stored_before(slot);
+    if (slot.bytes != 0 && local != nullptr && stays_in_registers(*local)) {
+      if (is_unset) declared.CreateStore(llvm::Constant::getNullValue(local->getAllocatedType()), local);
+      return mirror(*local, home);
+    }
+    if (is_unset) declared.CreateMemSet(local, declared.getInt8(0), bytes_of(*local), {});
     if (slot.bytes == 0) return static_cast<void>(declared.CreateStore(slot.storage, home));
     for (llvm::User* user : slot.storage->users()) {
       auto* use = llvm::cast<llvm::Instruction>(user);
       if (use->isLifetimeStartOrEnd()) unused.push_back(use);
     }
-    const auto* local = llvm::dyn_cast<llvm::AllocaInst>(slot.storage);
-    const bool is_set = slot.variable->isParameter() || stored_before(slot);
     slot.storage->replaceAllUsesWith(home);
-    if (local == nullptr) {
-      entry.CreateMemCpy(home, {}, slot.storage, {}, slot.bytes);
-    } else if (!is_set) {
-      declared.CreateMemSet(home, declared.getInt8(0), slot.bytes, {});
+    if (local == nullptr) entry.CreateMemCpy(home, {}, slot.storage, {}, slot.bytes);
+  }
+
+  // The frame gets only a copy, since the guards follow pointers and quotients through registers but not through
+  // memory.
+  static void mirror(llvm::AllocaInst& local, llvm::Value* home) {
+    for (llvm::User* user : local.users()) {
+      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
+        llvm::IRBuilder<>(store).CreateStore(store->getValueOperand(), home);
     }
   }
 
@@ -291,6 +310,10 @@ void add_api_function(const llvm::Instruction& place, const Issuers& graph, ApiF
 }
 
 }  // namespace
+
+bool stays_in_registers(const llvm::AllocaInst& local) {
+  return local.getAllocatedType()->isSingleValueType() && llvm::isAllocaPromotable(&local);
+}
 
 llvm::Value* live_frames(llvm::IRBuilder<>& builder) {
   llvm::Module& module = *builder.GetInsertBlock()->getModule();

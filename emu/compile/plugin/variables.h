@@ -19,6 +19,8 @@ using Declarations = std::vector<llvm::DbgVariableRecord*>;
 // API functions, each with the declarations of its parameters.
 using ApiFunctions = llvm::MapVector<llvm::Function*, Declarations>;
 
+// A scalar whose address goes nowhere.
+bool stays_in_registers(const llvm::AllocaInst& local);
 // The running block's LiveFrames.
 llvm::Value* live_frames(llvm::IRBuilder<>& builder);
 
