@@ -9,6 +9,7 @@
 #include "emu/base/files.h"
 #include "emu/compile/cache.h"
 #include "emu/compile/declarations.h"
+#include "emu/compile/gm_tables.h"
 #include "emu/compile/toolchain.h"
 
 namespace ascemu::compile {
@@ -137,6 +138,9 @@ std::string SourceSet::fingerprint() const {
 
 Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
   Words flags;
+  const bool moves_tables = !invocation_.keeps_launches && std::ranges::any_of(files_, [](const auto& file) {
+    return declares_gm_table(file.second);
+  });
   std::vector<const SourceText*> texts;
   for (const auto& [path, text] : files_) texts.push_back(&text);
   const Twins twins = find_twins(texts);
@@ -144,6 +148,7 @@ Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
     std::string rewritten = with_declarations_marked(text, twins);
     const bool keeps = invocation_.keeps_launches;
     rewritten = rewritten == text.text() ? text.rewritten(keeps) : SourceText(rewritten).rewritten(keeps);
+    if (moves_tables) rewritten = with_gm_tables_moved(SourceText(rewritten));
     for (const std::string& use : deferred_members_) {
       for (size_t at = 0; (at = rewritten.find(use, at)) != rewritten.npos; ++at) {
         const size_t end = at + use.size();

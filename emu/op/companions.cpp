@@ -70,9 +70,10 @@ compile::BuildError with_missing_companion(const compile::BuildError& error) {
   for (const Companion& companion : kCompanions) {
     const auto begins = [&header](const std::string& prefix) { return header.starts_with(prefix); };
     if (std::ranges::none_of(split(companion.header_prefixes, " "), begins)) continue;
-    return compile::BuildError(fmt::format(
-        "{0}ascemu: that header is part of {1}. Clone https://gitcode.com/cann/{1} beside the repository{2}\n", text,
-        companion.name, &companion == kCompanions ? ", or set ASCEMU_OPBASE to its folder" : ""));
+    return compile::BuildError(
+        fmt::format("{0}ascemu: that header is part of {1}. Clone a version of https://gitcode.com/cann/{1} that has "
+                    "it beside the repository{2}\n",
+                    text, companion.name, &companion == kCompanions ? ", or set ASCEMU_OPBASE to its folder" : ""));
   }
   return error;
 }

@@ -7,6 +7,7 @@
 
 #include "emu/compile/driver.h"
 #include "emu/compile/toolchain.h"
+#include "emu/op/buffer.h"
 #include "emu/op/companions.h"
 #include "emu/system/system.h"
 
@@ -116,6 +117,9 @@ void LoadedKernel::pack(const std::vector<std::string>& values) const {
 
 bool LoadedKernel::launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const {
   std::fflush(stdout);
+  if (entry_.tables.size != 0) {
+    *entry_.tables_in_gm = upload_bytes("the constant tables", {entry_.tables.first, entry_.tables.size});
+  }
   pack(values);
   System& system = System::current();
   return system.set_default_device(0).ok() &&

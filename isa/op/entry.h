@@ -18,6 +18,9 @@ struct KernelEntry {
   Table<EntryParameter> parameters;
   // The struct that the kernel reads its tiling into, if one was asked for.
   host::Reflection tiling;
+  // Its constant `__gm__` tables, and where to say that their copy in GM is.
+  Table<char> tables;
+  const void** tables_in_gm;
 };
 
 }  // namespace ascemu::shim

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "isa/op/entry.h"
+#include "isa/op/gm_tables.h"
 
 namespace ascemu::shim {
 
@@ -29,6 +30,8 @@ KernelEntry entry_of(void (*kernel)(Parameter...)) {
 
 extern "C" __attribute__((visibility("default"))) void ascemu_kernel_entry(ascemu::shim::KernelEntry* entry) {
   *entry = ascemu::shim::entry_of(ASCEMU_KERNEL);
+  entry->tables = {__start_ascemu_gm_tables, static_cast<size_t>(__stop_ascemu_gm_tables - __start_ascemu_gm_tables)};
+  entry->tables_in_gm = &ascemu::shim::tables_in_gm;
 #ifdef ASCEMU_SHOWN_TILING
   entry->tiling = ascemu::host::reflect<ASCEMU_SHOWN_TILING>();
 #endif

@@ -2,6 +2,7 @@
 
 #include "isa/host/toolkit_version.h"
 #include "isa/kernel/keywords.h"
+#include "isa/op/gm_tables.h"
 
 // What the vendor's build puts ahead of an operator's kernel. `ascemu op` and `ascemu launch` include this first.
 

@@ -27,6 +27,11 @@ TEST_F(Launch, TakesItsTilingAsJsonOrAsBytes) {
   }
 }
 
+TEST_F(Launch, AConstantTableThatIsDeclaredInGmCanBeCopiedFrom) {
+  EXPECT_THAT(clean_output({"launch", "table.cpp", "--blocks", "1", "--output", "y=:int32:8"}),
+              HasSubstr("[64, 81, 100, 121, 144, 169, 196, 225]"));
+}
+
 TEST_F(Launch, AMismatchShowsTheWorstElementsAndTheLineThatWroteThem) {
   const Words call = with_tiling(R"({"count": 8, "by_block": {"factors": [2, -3.25]}})") + expected_;
   const Outcome outcome = op_workspace().ascemu(call);
