@@ -33,6 +33,11 @@ ASCEMU_ABSENT_TYPES
 ASCEMU_TILING_STRUCTS
 #endif
 
+// For the compiler plugin. It cannot be in kernel_operator.h, which is precompiled for all keys.
+#ifdef TILING_KEY_VAR
+[[gnu::used]] inline constexpr uint64_t ascemu_compiled_key = TILING_KEY_VAR;
+#endif
+
 #define __tiling_data_ptr__ const
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) \

@@ -8,7 +8,6 @@
 // From which of its two instances exist, the compiler plugin learns whether any branch handles the key.
 template <bool kMatches>
 [[gnu::used]] inline constexpr bool ascemu_key_test = kMatches;
-[[gnu::used]] inline constexpr uint64_t ascemu_compiled_key = TILING_KEY_VAR;
 // It has the same value in an #if, which reads it as (0 < matches) > 0.
 #define TILING_KEY_IS(key) (ascemu_key_test<(TILING_KEY_VAR == (key))> + 0 != 0)
 #else

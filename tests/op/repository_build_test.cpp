@@ -69,6 +69,16 @@ TEST_F(RepositoryBuild, ACubeTilingGetsThePlatformTheToolkitsSearchAndUndeclared
               HasSubstr("  cores = 8\n  base_m = 64\n  has_fixpipe = 1\n  scale = 0.5\ny: int32[1] = [8]"));
 }
 
+// A header that cannot be precompiled would otherwise only cost time.
+TEST_F(RepositoryBuild, HeadersArePrecompiledForHostCodeAndForEachPassOfTheKernel) {
+  ASSERT_EQ(probe({}, {"XDG_CACHE_HOME=" + (workspace_ / "cache").string()}).status, 0);
+  int precompiled = 0;
+  for (const std::filesystem::path& entry : std::filesystem::directory_iterator(workspace_ / "cache/ascemu")) {
+    if (is_regular_file(entry) && read_file(entry).starts_with("CPCH")) ++precompiled;
+  }
+  EXPECT_GE(precompiled, 3);
+}
+
 // With the header read first, the program would compile and print 8.
 TEST(PrecompiledHeader, IsNotUsedIfTheSourceSetsAMacroThatItTests) {
   const Workspace workspace;
