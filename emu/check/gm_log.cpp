@@ -49,8 +49,8 @@ void GmLog::note_marker(const Step& step, const Core& core) {
   if (step.insn.as<PollAhead>() != nullptr) {
     polls_.note_poll_ahead();
   } else if (const auto* verdict = step.insn.as<PollVerdict>()) {
-    polls_.note_verdict(step.site, verdict->reread);
-    if (verdict->reread == Reread::FromCache) report_cached_poll(Mention::of(step), core);
+    if (verdict->reread == Reread::FromCache && !polls_.is_poll(step.site)) report_cached_poll(Mention::of(step), core);
+    polls_.note_verdict(step.site, *verdict);
   } else if (step.insn.as<Polling>() != nullptr) {
     if (const std::optional<Mention> read = polls_.note_spinning(step)) report_cached_poll(*read, core);
   }
@@ -69,10 +69,14 @@ void GmLog::report_cached_poll(const Mention& read, const Core& core) {
 std::vector<OldBytes> GmLog::doubts(const PendingRead& read, const Core& core) const {
   const Access& access = *read.access;
   if (!small_writes_.may_meet(access) || access.total_bytes() > kLargestPolledRead) return {};
-  if (polls_.next_is_poll(read.site)) return {};
+  const bool known_poll = polls_.is_poll(read.site);
+  const uint64_t looked_at = polls_.looked_at(read.site);
+  if (polls_.next_is_announced() || (known_poll && looked_at == small_writes_.count())) return {};
   const Clock clock = clocks_.of_next(read.pipe, read.queued_as);
   Polls::Writes seen = small_writes_.unordered_with(access, {core.slot(), block_start_, clock});
   std::ranges::sort(seen, std::greater(), &SmallWrites::Write::number);
+  // What is left to doubt of a poll is whether it waits for all of several writes, one of which is new to it.
+  if (known_poll && (seen.size() < 2 || seen.front().number <= looked_at)) return {};
   std::vector<OldBytes> old;
   old.reserve(seen.size());
   for (const SmallWrites::Write& write : seen) {
@@ -87,6 +91,7 @@ Polls::Writes GmLog::writes_seen_by(const GmAccess& read, const Core& core) {
   Polls::Writes seen = small_writes_.unordered_with(read.access, {core.slot(), block_start_, read.clock});
   const auto is_new = [this](const SmallWrites::Write& write) { return small_writes_.is_of_this_round(write); };
   if (!turn_ && std::ranges::any_of(seen, is_new)) turn_ = kLastTurn;
+  polls_.drop_unawaited(read.where.site, seen, small_writes_.count());
   return seen;
 }
 

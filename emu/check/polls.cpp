@@ -1,5 +1,6 @@
 #include "emu/check/polls.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ascemu::check {
@@ -7,6 +8,21 @@ namespace ascemu::check {
 std::optional<Reread> Polls::verdict_on(SiteId site) const {
   const auto found = verdicts_.find(site);
   return found != verdicts_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Polls::note_verdict(SiteId site, const PollVerdict& verdict) {
+  if (!is_poll(site)) verdicts_[site] = verdict.reread;
+  if (verdict.unawaited >= 0) unawaited_[site] = verdict.unawaited;
+}
+
+void Polls::drop_unawaited(SiteId site, Writes& seen, uint64_t writes) {
+  if (is_poll(site)) looked_at_[site] = writes;
+  const auto place = unawaited_.extract(site);
+  if (place.empty()) return;
+  const auto is_there = [&place](const SmallWrites::Write& write) { return write.bytes.begin == place.mapped(); };
+  const auto newest = std::ranges::max_element(
+      seen, {}, [&is_there](const SmallWrites::Write& write) { return is_there(write) ? write.number : 0; });
+  if (newest != seen.end() && is_there(*newest) && !newest->repeats) seen.erase(newest);
 }
 
 std::optional<Mention> Polls::note_spinning(const Step& polling) {

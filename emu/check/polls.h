@@ -28,12 +28,18 @@ class Polls {
   void begin_block() { copies_.clear(); }
 
   void note_poll_ahead() { announced_ = true; }
-  void note_verdict(SiteId site, Reread verdict) { verdicts_[site] = verdict; }
+  void note_verdict(SiteId site, const PollVerdict& verdict);
+  // Takes out of what a read sees the write that its trial found it not to wait for. `writes` have been made so far.
+  void drop_unawaited(SiteId site, Writes& seen, uint64_t writes);
+  // How many small writes had been made when this poll last saw some.
+  uint64_t looked_at(SiteId site) const {
+    const auto found = looked_at_.find(site);
+    return found != looked_at_.end() ? found->second : 0;
+  }
   // The core is spinning. Returns the read of GM that it spins on if that never gets past the scalar cache.
   std::optional<Mention> note_spinning(const Step& polling);
   bool is_poll(SiteId site) const { return verdict_on(site).value_or(Reread::Never) != Reread::Never; }
-  // The same for the next read to execute.
-  bool next_is_poll(SiteId site) const { return announced_ || is_poll(site); }
+  bool next_is_announced() const { return announced_; }
 
   // `seen` are the unordered writes that a read sees. The first two return what S learns by them. `fresh` says that
   // the value comes from GM, not from a line that the core may hold.
@@ -58,6 +64,8 @@ class Polls {
   Remote::Ptr accept(SiteId read, const Writes& seen);
 
   std::map<SiteId, Reread> verdicts_;
+  std::map<SiteId, int64_t> unawaited_;
+  std::map<SiteId, uint64_t> looked_at_;
   bool announced_ = false;
   // Those that have seen a write, and whose result S has yet to look at.
   std::map<SiteId, Copy> copies_;

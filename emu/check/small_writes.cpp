@@ -47,12 +47,15 @@ uint64_t SmallWrites::add(const GmAccess& write, const Core& core) {
   write.access.for_each_run([&](int64_t begin, int64_t end) {
     for (int64_t block = begin / kBlockBytes; block * kBlockBytes < end; ++block) {
       const Span bytes{std::max(begin, block * kBlockBytes), std::min(end, (block + 1) * kBlockBytes)};
+      bool repeats = false;
       // A counter's value stands for the atomic updates of all cores.
       Write& kept = generations_[0].add(block, [&](const Write& old) {
-        return old.bytes.begin >= bytes.begin && old.bytes.end <= bytes.end &&
-               (write.access.use != Use::Atomic || old.core == core.slot());
+        if (old.bytes.begin < bytes.begin || old.bytes.end > bytes.end) return false;
+        const bool own = old.core == core.slot();
+        repeats = repeats || own;
+        return own || write.access.use != Use::Atomic;
       });
-      kept = {bytes, core.slot(), write.where, write.clock, count_};
+      kept = {bytes, core.slot(), write.where, write.clock, count_, {}, repeats};
       std::memcpy(kept.replaced.data(), core.memory().at(raw_ref(Space::GM, bytes.begin)), bytes.end - bytes.begin);
     }
   });

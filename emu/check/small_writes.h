@@ -21,11 +21,14 @@ class SmallWrites {
     // Its place among the small writes of all cores.
     uint64_t number = 0;
     std::array<std::byte, kBlockBytes> replaced{};
+    // It took the place of an earlier write of its core, and so stands for that one too.
+    bool repeats = false;
   };
 
   void clear();
   // Before the write executes. Returns its number.
   uint64_t add(const GmAccess& write, const Core& core);
+  uint64_t count() const { return count_; }
   void end_round() { before_round_ = count_; }
   bool is_of_this_round(const Write& write) const { return write.number > before_round_; }
 

@@ -39,12 +39,14 @@ void Dispatcher::drain_all() {
   for (flush(); !core_->drained(); flush()) thread_.pause(CoreThread::State::Blocked);
 }
 
-// A site stays in doubt only while its reads are found to race, so it is tried ever more seldom.
+// A site stays in doubt only while its reads race or see new writes, so it is tried ever more seldom.
 [[gnu::noinline]] void Dispatcher::stand_trial(const PendingRead& read) {
-  if (!std::has_single_bit(++doubts_[read.site])) return;
+  constexpr uint64_t kFirstTrials = 4;
+  const uint64_t doubts = ++doubts_[read.site];
+  if (doubts > kFirstTrials && !std::has_single_bit(doubts)) return;
   on_trial_ = read;
   thread_.pause(CoreThread::State::WantsTrial);
-  verdicts_.emplace_back(read.site, PollVerdict{{}, verdict_});
+  verdicts_.emplace_back(read.site, verdict_);
   issue_verdicts();
 }
 

@@ -49,7 +49,7 @@ class Dispatcher {
   }
   // While the thread wants a trial: the read, and the place for the answer.
   const PendingRead& read_on_trial() const { return on_trial_; }
-  void answer_trial(Reread verdict) { verdict_ = verdict; }
+  void answer_trial(const PollVerdict& verdict) { verdict_ = verdict; }
 
  private:
   const Access* doubted_in(const Footprint& touched, PendingRead read) const {
@@ -78,7 +78,7 @@ class Dispatcher {
   Core* core_ = nullptr;
   PipeOrder order_;
   PendingRead on_trial_;
-  Reread verdict_ = Reread::Never;
+  PollVerdict verdict_;
   // How often each site has been in doubt in this launch.
   std::unordered_map<SiteId, uint64_t> doubts_;
   // They wait until S is free.

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <csignal>
@@ -79,23 +80,40 @@ void end_process_after_a_while() {
 
 }  // namespace
 
-Reread PollTrials::judge(Runner& runner) {
+PollVerdict PollTrials::judge(Runner& runner) {
   // One core may have nothing to wait for where the next one has. After these, a site is tried ever more seldom.
   constexpr uint64_t kFirstTrials = 4;
   const PendingRead& read = runner.dispatcher().read_on_trial();
   Record& record = sites_[read.site];
-  if (record.verdict != Reread::Never) return record.verdict;
-  if (++record.doubts > kFirstTrials && !std::has_single_bit(record.doubts)) return Reread::Never;
-  std::vector<OldBytes> contents = machine_.doubts(read, runner.core());
-  record.verdict = try_with(runner, contents);
-  if (record.verdict != Reread::Never) return record.verdict;
+  if (++record.doubts > kFirstTrials && !std::has_single_bit(record.doubts)) return {{}, record.verdict};
+  const std::vector<OldBytes> contents = machine_.doubts(read, runner.core());
+  if (record.verdict == Reread::Never) record.verdict = try_old_values(runner, contents);
+  if (record.verdict == Reread::Never) return {};
+  return {{}, record.verdict, find_unawaited(runner, contents)};
+}
+
+Reread PollTrials::try_old_values(Runner& runner, std::vector<OldBytes> contents) {
+  const Reread verdict = try_with(runner, contents);
+  if (verdict != Reread::Never) return verdict;
   // The writer of a counter may be several steps ahead, so that the value before the last one would do too.
   bool cleared = false;
   for (OldBytes& old : contents) {
     for (std::byte& byte : old.bytes) cleared = std::exchange(byte, {}) != std::byte{} || cleared;
   }
-  if (cleared) record.verdict = try_with(runner, contents);
-  return record.verdict;
+  return cleared ? try_with(runner, contents) : verdict;
+}
+
+// A trial for each writer would cost too much. A barrier that counts one core too few misses the last to arrive, or
+// the slot at either end.
+int64_t PollTrials::find_unawaited(Runner& runner, std::span<const OldBytes> contents) {
+  if (contents.size() < 2) return -1;
+  // At each place, the newest write comes first.
+  const std::set suspects{contents.begin(), std::ranges::min_element(contents, {}, &OldBytes::offset),
+                          std::ranges::max_element(contents, {}, &OldBytes::offset)};
+  for (const auto& suspect : suspects) {
+    if (try_with(runner, {suspect, 1}) == Reread::Never) return suspect->offset;
+  }
+  return -1;
 }
 
 // A trial that cannot be held finds no poll, so the read is reported.

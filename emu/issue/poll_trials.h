@@ -15,7 +15,7 @@ class PollTrials {
 
   void begin_launch() { sites_.clear(); }
   // For a runner that wants a trial, while no other core runs.
-  Reread judge(Runner& runner);
+  PollVerdict judge(Runner& runner);
 
  private:
   struct Record {
@@ -23,6 +23,8 @@ class PollTrials {
     Reread verdict = Reread::Never;
   };
 
+  Reread try_old_values(Runner& runner, std::vector<OldBytes> contents);
+  int64_t find_unawaited(Runner& runner, std::span<const OldBytes> contents);
   Reread try_with(Runner& runner, std::span<const OldBytes> contents);
 
   Machine& machine_;

@@ -107,6 +107,44 @@ TEST(Polls, ThroughTheScalarCacheAreStaleEvenIfTheFirstReadSucceeds) {
   });
 }
 
+// Three blocks store a row and then raise a slot. The fourth waits until `enough` holds, and loads every row.
+template <class Enough>
+std::vector<Finding> gather_rows(const char* schedule, uint32_t reader, Enough enough) {
+  Rig rig({.schedule = schedule, .check = true, .audit_footprints = false});
+  const Ref slots = Rig::gm_ref(rig.gm(std::vector<uint32_t>(8)));
+  const Ref rows = Rig::gm_ref(rig.gm(std::vector<uint8_t>(3 * 512, 1)));
+  rig.launch({.blocks = 4}, [&](CoreKind) {
+    const uint32_t place = (this_block().block + 3 - reader) % 4;
+    if (place < 3) {
+      issue(Probe{Pipe::MTE3, rows + 512 * place, ub(1024), 512});
+      issue(BarrierAll{});
+      return put(slots + 4 * place, 1);
+    }
+    for (bool done = false; !done;) {
+      const uint32_t first = copy_and_get(slots);
+      done = enough(first, get(ub(4)), get(ub(8)));
+      issue(BarrierAll{});
+    }
+    issue(Probe{Pipe::MTE2, ub(1024), rows, 3 * 512});
+  });
+  return rig.findings();
+}
+
+TEST(Polls, OrderNothingAfterACoreThatTheyWouldNotHaveWaitedFor) {
+  const auto row_races = testing::ElementsAre(IsError(FindingKind::Race, "nothing orders the two"));
+  for (const char* schedule : kCoreOrders) {
+    for (const uint32_t reader : {0, 3}) {
+      SCOPED_TRACE(testing::Message() << schedule << ", reader " << reader);
+      EXPECT_THAT(gather_rows(schedule, reader, [](uint32_t a, uint32_t b, uint32_t c) { return a + b + c == 3; }),
+                  testing::IsEmpty());
+      EXPECT_THAT(gather_rows(schedule, reader, [](uint32_t a, uint32_t b, uint32_t) { return a + b == 2; }),
+                  row_races);
+      EXPECT_THAT(gather_rows(schedule, reader, [](uint32_t a, uint32_t b, uint32_t c) { return a + b + c >= 2; }),
+                  row_races);
+    }
+  }
+}
+
 TEST(Polls, ATrialLeavesNoMarkOnTheRun) {
   Rig rig({.check = true, .audit_footprints = false});
   const Ref words = Rig::gm_ref(rig.gm(std::vector<uint32_t>(3)));

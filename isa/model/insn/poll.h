@@ -18,10 +18,13 @@ ASCEMU_ENUM(Reread, Never, FromGm, FromCache)
 struct PollVerdict : Marker {
   static constexpr const char* kName = "poll_verdict";
   Reread reread = Reread::Never;
+  // Where in GM the next read sees a write that the loop would not have waited for, if anywhere.
+  int64_t unawaited = -1;
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
     visit("reread", self.reread);
+    visit("unawaited", self.unawaited);
   }
 };
 
