@@ -61,7 +61,7 @@ bool can_be_carried_out(const Access& access, const GlobalMemory& gm) {
 
 // Kernels do fetch a row from each of two tensors at once, with the distance between them for a stride.
 bool is_hop(const Access& access, const GlobalMemory& gm) {
-  if (access.rank == 0 || access.dims[access.rank - 1].count != 2) return false;
+  if (access.writes() || access.rank == 0 || access.dims[access.rank - 1].count != 2) return false;
   const int64_t stride = access.dims[access.rank - 1].stride;
   return gm.holds(access.begin(), access.span - stride) && gm.holds(access.begin() + stride, access.span - stride);
 }

@@ -260,6 +260,14 @@ TEST(Bounds, AStrideThatHopsBetweenAllocationsIsAWarningUntilOneIsFreed) {
   EXPECT_THAT(rig.findings(), testing::Contains(IsError(FindingKind::OutOfBounds, "has been freed")));
 }
 
+TEST(Bounds, AStoreThatHopsIntoAnotherAllocationIsAnError) {
+  Rig rig;
+  const Ref first = Rig::gm_ref(rig.allocate(32));
+  const auto hop = static_cast<uint32_t>(Rig::gm_ref(rig.allocate(32)).offset - first.offset);
+  rig.run(CoreKind::AIV, [&] { issue(Probe{Pipe::MTE3, first, ub(0), 32, 0, 2, hop, 32}); });
+  EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::OutOfBounds, "lands in another allocation")));
+}
+
 [[gnu::noinline]] int recurse(int depth) {
   volatile char frame[1024] = {};
   return depth == -1 ? 0 : recurse(depth + 1) + frame[0];
