@@ -147,10 +147,12 @@ void Call::require_tmp(int64_t needed, int64_t documented) const {
          tmp_.present() ? "sharedTmpBuffer has" : "the TPipe has left only", static_cast<long long>(*room));
 }
 
-void Call::overwrite_source(const Matrix& src, const Matrix& dst) const {
-  if (on_registers() || src.rows == 0 || src.columns == 0) return;
+void Call::overwrite_source(const View& src, std::initializer_list<View> results) const {
+  if (src.rows == 0 || src.columns == 0) return;
   const int64_t bytes = std::min<int64_t>(src.bytes(src.columns), kBlockBytes);
-  if (dst.at.offset < src.at.offset + bytes && src.at.offset < dst.at.offset + dst.extent()) return;
+  for (const View& dst : results) {
+    if (dst.at.offset < src.at.offset + bytes && src.at.offset < dst.at.offset + dst.extent()) return;
+  }
   barrier();
   issue(Clobber{src.at, static_cast<uint32_t>(bytes)});
 }

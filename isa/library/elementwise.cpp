@@ -278,9 +278,10 @@ void elementwise(const ElementwiseCall& given) {
                  [&](const Tile& tile) { store(dst[tile], Evaluator(given, call, tensors, tile).value(dst[tile])); });
   const int64_t bytes = bytes_of(main.type);
   // For the others isReuseSource is reserved.
-  constexpr EnumSet<Function> kReuseFloats{F::Cos, F::Digamma, F::Sin};
-  if (given.reuses_source && main.type == DType::F32 && kReuseFloats.contains(given.function))
-    call.overwrite_source(tensors[0], dst);
+  constexpr EnumSet<Function> kReuseFloats{F::Cos, F::Digamma, F::Lgamma, F::Sin};
+  const bool may_reuse = kReuseFloats.contains(given.function) || (given.function == F::Exp && given.option != 0);
+  if (given.reuses_source && may_reuse && main.type == DType::F32 && !call.on_registers())
+    call.overwrite_source(tensors[0], {dst});
   const int64_t factor = tmp_factor(given.function, bytes, call.on_registers());
   // A clamp keeps only a mask there, and an Exp with no Taylor terms is one instruction.
   const bool clamps = given.function == F::ClampMax || given.function == F::ClampMin;

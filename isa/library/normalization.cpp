@@ -135,8 +135,8 @@ void normalize(const NormCall& given, bool reuses_source) {
   } else {
     normalizer.across_rows();
   }
-  if (reuses_source && given.src.type == DType::F32)
-    call.overwrite_source(padded_rows(call, given.src, given.shape), padded_rows(call, given.dst, given.shape));
+  if (reuses_source && given.src.type == DType::F32 && !call.on_registers())
+    call.overwrite_source(padded_rows(call, given.src, given.shape), {padded_rows(call, given.dst, given.shape)});
   const int64_t row_bytes = given.shape.counted * bytes_of(DType::F32);
   const bool by_rows = given.kind != NormKind::GroupNorm && given.kind != NormKind::BatchNorm;
   call.require_tmp(by_rows ? row_bytes : kBlockBytes, kBlockBytes);
@@ -167,12 +167,16 @@ void layer_norm_grad(const NormGradCall& given) {
       store(rows_of(given.normalized)[tile], distance * factor);
     });
   });
+  if (given.reuses_sources && given.x.type == DType::F32) {
+    for (const Operand* source : {&given.dy, &given.x})
+      call.overwrite_source(rows_of(*source), {rows_of(given.dx), rows_of(given.normalized)});
+  }
   call.require_tmp(shape.counted * bytes_of(DType::F32), kBlockBytes);
   call.finish(shape.counted * bytes_of(DType::F32));
 }
 
 void layer_norm_grad_beta(const Operand& tmp, const RowShape& shape, const Operand& dgamma, const Operand& dbeta,
-                          const Operand& normalized, const Operand& dy) {
+                          const Operand& normalized, const Operand& dy, bool reuses_sources) {
   Call call("LayerNormGradBeta", tmp);
   check_norm_shape(call, shape);
   const Matrix gradients = padded_rows(call, dy, shape), values = padded_rows(call, normalized, shape);
@@ -185,6 +189,10 @@ void layer_norm_grad_beta(const Operand& tmp, const RowShape& shape, const Opera
     store(call.tensor(dgamma, shape.columns)[strip], of_gamma);
     store(call.tensor(dbeta, shape.columns)[strip], of_beta);
   });
+  if (reuses_sources && dy.type == DType::F32 && !call.on_registers()) {
+    for (const Matrix* source : {&gradients, &values})
+      call.overwrite_source(*source, {call.tensor(dgamma, shape.columns), call.tensor(dbeta, shape.columns)});
+  }
   call.finish(kBlockBytes);
 }
 

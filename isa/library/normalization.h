@@ -47,11 +47,13 @@ struct NormGradCall {
   Operand variance;
   Operand mean;
   Operand gamma;
+  bool reuses_sources;
 };
 
 ASCEMU_ENTRY void layer_norm_grad(const NormGradCall& given);
 ASCEMU_ENTRY void layer_norm_grad_beta(const Operand& tmp, const RowShape& shape, const Operand& dgamma,
-                                       const Operand& dbeta, const Operand& normalized, const Operand& dy);
+                                       const Operand& dbeta, const Operand& normalized, const Operand& dy,
+                                       bool reuses_sources);
 
 // The running means, and the sums of squared distances from them.
 struct WelfordState {

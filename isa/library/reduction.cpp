@@ -51,13 +51,16 @@ void reduce(const ReductionCall& given) {
         row_unit);
   }
   const bool one_repeat = !given.down_columns && src.bytes(src.columns) <= kRepeatBytes;
-  // A fold of a single step can go straight to dst.
-  const bool folds_in_place = given.down_columns ? src.rows > 2 : src.bytes(src.columns) > 2 * kRepeatBytes;
-  if (given.reuses_source && folds_in_place) call.overwrite_source(src, dst);
+  // A fold of a single step can go straight to dst, and registers hold an even fold of a few steps.
+  constexpr uint64_t kMostFoldedInRegisters = 16;
+  const uint64_t parts = given.down_columns ? src.rows : ceil_div(src.bytes(src.columns), kRepeatBytes);
+  const bool in_registers = call.on_registers() && parts <= kMostFoldedInRegisters && (parts & (parts - 1)) == 0;
+  if (given.reuses_source && parts > 2 && !in_registers) call.overwrite_source(src, {dst});
   call.finish(given.reuses_source || one_repeat ? 0 : kBlockBytes);
 }
 
-void reduce_xor_sum(const Operand& tmp, const Operand& dst, const Operand& a, const Operand& b, int64_t count) {
+void reduce_xor_sum(const Operand& tmp, const Operand& dst, const Operand& a, const Operand& b, int64_t count,
+                    bool reuses_sources) {
   Call call("ReduceXorSum", tmp);
   call.accept(a, DType::I16);
   call.require(count > 0, "calCount is 0");
@@ -65,6 +68,9 @@ void reduce_xor_sum(const Operand& tmp, const Operand& dst, const Operand& a, co
   const Matrix sum = Band{0, 1, count, kUpTo15Values}.fold(
       LaneOp::Add, count, [&](const Tile& tile) { return convert(first[tile] ^ second[tile], DType::I32); });
   store(call.tensor(dst, 1), sum);
+  if (reuses_sources && !call.on_registers()) {
+    for (const Matrix* source : {&first, &second}) call.overwrite_source(*source, {call.tensor(dst, 1)});
+  }
   call.finish(kBlockBytes);
 }
 

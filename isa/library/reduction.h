@@ -24,7 +24,7 @@ struct ReductionCall {
 
 ASCEMU_ENTRY void reduce(const ReductionCall& given);
 ASCEMU_ENTRY void reduce_xor_sum(const Operand& tmp, const Operand& dst, const Operand& a, const Operand& b,
-                                 int64_t count);
+                                 int64_t count, bool reuses_sources);
 // `last_row` may be absent.
 ASCEMU_ENTRY void cumulative_sum(const Operand& tmp, const Operand& dst, const Operand& last_row, const Operand& src,
                                  int64_t rows, int64_t columns, bool along_rows);

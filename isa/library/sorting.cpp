@@ -178,6 +178,8 @@ void top_k(const TopKCall& given) {
   for (int64_t row = 0; row < given.rows; row += step) {
     (given.small ? top_k_of_small_rows : top_k_of_rows)(call, given, src, {row, std::min(step, given.rows - row)});
   }
+  if (given.reuses_source && src.type == DType::F32 && call.on_registers())
+    call.overwrite_source(src, {call.tensor(given.tensors.values, given.rows * given.k)});
   call.require_tmp(given.columns * kRecordBytes, kBlockBytes);
   call.finish(given.columns * kRecordBytes);
 }

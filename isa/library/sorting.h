@@ -26,6 +26,7 @@ struct TopKCall {
   bool largest;
   // The rows of the results have no padding, and each row of the source has its own indices.
   bool small;
+  bool reuses_source;
 };
 
 ASCEMU_ENTRY void top_k(const TopKCall& given);

@@ -104,8 +104,8 @@ class Call {
   // Reports a temporary buffer below the vendor's documented minimum, which is at least `documented`. Below `needed`
   // the vendor's function cannot work at all.
   void require_tmp(int64_t needed, int64_t documented) const;
-  // With isReuseSource the vendor's function computes in its source, except on registers. `dst` keeps its bytes.
-  void overwrite_source(const Matrix& src, const Matrix& dst) const;
+  // With isReuseSource the vendor's function computes in its source. The results keep their bytes.
+  void overwrite_source(const View& src, std::initializer_list<View> results) const;
   // Overwrites the first bytes of the temporary buffer, as the vendor's function would, and leaves the documented
   // state.
   void finish(int64_t tmp_bytes);

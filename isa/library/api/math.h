@@ -138,7 +138,7 @@ ASCEMU_NEW_MATH(Fma, DEFAULT_FMA_CONFIG, (class T),
 
 ASCEMU_OPTIONAL_TMP((template <class T, uint8_t taylorExpandLevel, bool isReuseSource = false> ASCEMU_NOT_2002 void Exp),
   (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count),
-  elementwise({Function::Exp, tmp, count, operand(dst), {operand(src)}, taylorExpandLevel}))
+  elementwise({Function::Exp, tmp, count, operand(dst), {operand(src)}, taylorExpandLevel, isReuseSource}))
 ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false> void ClampMax),
   (const LocalTensor<T>& dst, const LocalTensor<T>& src), (ascemu::shim::ScalarOf<T> most, uint32_t count),
   elementwise({Function::ClampMax, tmp, count, operand(dst), {operand(src), operand(most)}}))

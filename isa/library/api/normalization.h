@@ -135,12 +135,12 @@ ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSrc = false, bool isBasicBlo
    const LocalTensor<T>& sublayer, const LocalTensor<T>& beta, const LocalTensor<T>& gamma),
   (ascemu::shim::ScalarOf<T> alpha, ascemu::shim::ScalarOf<T> epsilon, const DeepNormTiling& tiling),
   normalize({NormKind::DeepNorm, tmp, row_shape(tiling), ASCEMU_NORM_OPERANDS, {}, operand(sublayer),
-             static_cast<float>(alpha)}))
+             static_cast<float>(alpha)}, isReuseSrc))
 
 ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false> ASCEMU_NOT_2002 void GroupNorm),
   (ASCEMU_NORM_TENSORS), (ascemu::shim::ScalarOf<T> epsilon, const GroupNormTiling& tiling),
   normalize({NormKind::GroupNorm, tmp, {int64_t{tiling.n} * tiling.c, tiling.hwAlignSize, tiling.hw},
-             ASCEMU_NORM_OPERANDS, {}, {}, 1, tiling.c, tiling.d}))
+             ASCEMU_NORM_OPERANDS, {}, {}, 1, tiling.c, tiling.d}, isReuseSource))
 
 ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false, bool isBasicBlock = false> void BatchNorm),
   (ASCEMU_NORM_TENSORS), (ascemu::shim::ScalarOf<T> epsilon, const BatchNormTiling& tiling),
@@ -152,12 +152,13 @@ ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false> void LayerNo
    const LocalTensor<T>& variance, const LocalTensor<T>& mean, const LocalTensor<T>& gamma),
   (ascemu::shim::ScalarOf<T> epsilon, const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& = {}),
   layer_norm_grad({tmp, row_shape(tiling), static_cast<float>(epsilon), operand(dx), operand(resForGamma), operand(dy),
-                   operand(x), operand(variance), operand(mean), operand(gamma)}))
+                   operand(x), operand(variance), operand(mean), operand(gamma), isReuseSource}))
 
 ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false> void LayerNormGradBeta),
   (const LocalTensor<T>& dgamma, const LocalTensor<T>& dbeta, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy),
   (const LayerNormGradBetaTiling& tiling),
-  layer_norm_grad_beta(tmp, row_shape(tiling), operand(dgamma), operand(dbeta), operand(resForGamma), operand(dy)))
+  layer_norm_grad_beta(tmp, row_shape(tiling), operand(dgamma), operand(dbeta), operand(resForGamma), operand(dy),
+                       isReuseSource))
 
 ASCEMU_OPTIONAL_TMP((template <class T, class U, bool isReuseSource = false,
                                const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG> void WelfordUpdate),

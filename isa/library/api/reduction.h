@@ -66,7 +66,7 @@ ASCEMU_OPTIONAL_TMP((template <class T, class accType = T, bool isReuseSource = 
 
 ASCEMU_OPTIONAL_TMP((template <class T, bool isReuseSource = false> void ReduceXorSum),
   (const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1), (uint32_t count),
-  reduce_xor_sum(tmp, operand(dst), operand(src0), operand(src1), count))
+  reduce_xor_sum(tmp, operand(dst), operand(src0), operand(src1), count, isReuseSource))
 
 }  // namespace AscendC
 // clang-format on

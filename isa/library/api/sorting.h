@@ -39,7 +39,7 @@ ASCEMU_OPTIONAL_TMP((template <class T, bool isInitIndex = false, bool isHasfini
   top_k({{tmp, operand(dst), operand(dstIndex), operand(src), operand_if(isInitIndex, srcIndex)},
          operand_if(isHasfinish, finish), info.outter, info.inner, info.n, k,
          config.order == TopKOrder::UNSET ? isLargest : config.order == TopKOrder::LARGEST,
-         mode == TopKMode::TOPK_NSMALL}))
+         mode == TopKMode::TOPK_NSMALL, isReuseSrc}))
 
 }  // namespace AscendC
 // clang-format on
