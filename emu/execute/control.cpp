@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emu/execute/define_kind.h"
+#include "isa/model/insn/copy/markers.h"
 #include "isa/model/insn/marker.h"
 #include "isa/model/insn/poll.h"
 #include "isa/model/insn/scalar.h"
@@ -48,5 +49,7 @@ ASCEMU_DEFINE_KIND(Polling);
 ASCEMU_DEFINE_KIND(PollAhead);
 ASCEMU_DEFINE_KIND(PollVerdict);
 ASCEMU_DEFINE_KIND(VariableAccess);
+ASCEMU_DEFINE_KIND(GridCacheDrop);
+ASCEMU_DEFINE_KIND(CopiesToGm);
 
 }  // namespace ascemu

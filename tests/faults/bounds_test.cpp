@@ -114,6 +114,43 @@ TEST(ReusedSource, IsUninitialisedAfterTheCall) {
   EXPECT_THAT(bounds_desk().show("dav-2201", "source_was_reused", false).errors, HasSubstr("[uninitialized]"));
 }
 
+TEST(ReusedSource, IsOverwrittenByTheFunctionsThatComputeInItOnEachChip) {
+  for (const std::string arch : {"dav-2201", "dav-3510"}) {
+    expect_right_and_silent({"sources_were_reused", arch}, true);
+    const std::string errors = bounds_desk().show(arch, "sources_were_reused", false).errors;
+    EXPECT_THAT(errors, HasSubstr("// reused by ReduceSum"));
+    EXPECT_THAT(errors, HasSubstr("// reused by LayerNormGrad"));
+    EXPECT_EQ(errors.find("// reused by Lgamma") != std::string::npos, arch == "dav-2201") << errors;
+  }
+}
+
+TEST(FixpipeBuffer, LosesItsScalesToAFixpipeThatBringsItsOwn) {
+  expect_right_and_silent({"scales_are_overwritten", "dav-2201"}, true);
+  EXPECT_THAT(bounds_desk().show("dav-2201", "scales_are_overwritten", false).errors,
+              testing::AllOf(HasSubstr("[uninitialized]"), HasSubstr("// scales_are_overwritten")));
+}
+
+TEST(TightAllocation, HasNoPaddingPastItsLastBlock) {
+  const Workspace desk;
+  desk.write("tight.asc", R"(#include "acl/acl.h"
+#include "kernel_operator.h"
+__global__ __vector__ void load(GM_ADDR x) { copy_gm_to_ubuf(static_cast<__ubuf__ uint8_t*>(nullptr), x, 0, 1, 2, 0, 0); }
+int main(int count, char**) {
+  void* x = nullptr;
+  aclInit(nullptr);
+  aclrtSetDevice(0);
+  (count > 1 ? aclrtMallocAlign32 : aclrtMalloc)(&x, 32, ACL_MEM_MALLOC_HUGE_FIRST);
+  load<<<1, nullptr, nullptr>>>(static_cast<uint8_t*>(x));
+  return aclrtSynchronizeDevice();
+})");
+  const Outcome padded = desk.ascemu({"run", "tight.asc", "--soc", "910B2"});
+  EXPECT_EQ(padded.status, 0) << padded;
+  EXPECT_THAT(padded.errors, HasSubstr("only the allocator's padding"));
+  const Outcome tight = desk.ascemu({"run", "tight.asc", "--soc", "910B2", "--", "tight"});
+  EXPECT_EQ(tight.status, 3) << tight;
+  EXPECT_THAT(tight.errors, HasSubstr("32 bytes past its 32 bytes"));
+}
+
 TEST(OverrunAdvice, NamesDataCopyPadOnlyForALengthThatWasRoundedUp) {
   for (const char* name : {"index_lands_in_x", "block_past_x", "past_stated_size"}) {
     EXPECT_THAT(bounds_desk().show("dav-2201", name, false).errors, Not(HasSubstr("DataCopyPad"))) << name;

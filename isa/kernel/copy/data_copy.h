@@ -31,6 +31,7 @@ namespace ascemu::shim {
 // The destination of a store, which may be atomic.
 template <class T>
 [[gnu::always_inline]] inline Ref stored_to(const AscendC::GlobalTensor<T>& dst, const Ref& src) {
+  note_copy_to_gm();
   const bool atomic = get_register(Register::AtomicOp) != index_of(AtomicOp::None);
   if (atomic && kTarget.cores[kCoreKind].spaces.contains(src.space)) check_atomic_type(kDType<T>);
   return dst.ref();

@@ -2,6 +2,7 @@
 
 #include "isa/kernel/tensor.h"
 #include "isa/model/insn/copy/grid.h"
+#include "isa/model/insn/copy/markers.h"
 
 // Multi-dimensional copies (NDDMA).
 
@@ -64,7 +65,8 @@ ASCEMU_ONLY_3510 inline std::enable_if_t<kRank != 0> DataCopy(const LocalTensor<
   ascemu::issue(copy);
 }
 
-// The emulated copy has no cache to drop.
-ASCEMU_ONLY_3510 inline void NdDmaDci() {}
+ASCEMU_ONLY_3510 inline void NdDmaDci() {
+  if (!ascemu::shim::kNoVector) ascemu::issue(ascemu::GridCacheDrop{});
+}
 
 }  // namespace AscendC

@@ -12,6 +12,7 @@ inline Ref pointer_ref(Space space, const void* pointer) {
 
 template <Space kTo, Space kFrom>
 inline void raw_copy(void* dst, const void* src, const AscendC::DataCopyParams& params) {
+  if constexpr (kTo == Space::GM) note_copy_to_gm();
   copy_bursts(block_bursts(pointer_ref(kTo, dst), pointer_ref(kFrom, src), params));
 }
 
@@ -78,6 +79,7 @@ inline void copy_cbuf_to_bt(Address dst, const T* src, uint16_t widen, uint16_t 
   inline void store(void* dst, const void* src, uint8_t /*sid*/, uint16_t bursts, uint32_t bytes, uint8_t left,      \
                     uint8_t right, uint32_t src_gap, uint32_t dst_gap) {                                             \
     using namespace ascemu::shim;                                                                                    \
+    note_copy_to_gm();                                                                                               \
     if (left != 0 || right != 0) unsupported("padding on a store to GM");                                            \
     copy_bursts(                                                                                                     \
         unpadded_bursts(gm_ref(dst), local_ref(ascemu::Space::UB, src), {bursts, bytes, src_gap, dst_gap, 0}));      \
@@ -136,6 +138,7 @@ ASCEMU_INTRINSIC_3510 inline void copy_ubuf_to_gm_align_v2(void* dst, const void
                                                            uint32_t bytes, uint8_t /*l2_mode*/, uint64_t dst_pitch,
                                                            uint32_t src_pitch) {
   using namespace ascemu::shim;
+  note_copy_to_gm();
   copy_bursts({gm_ref(dst), local_ref(ascemu::Space::UB, src), bursts, bytes, dst_pitch, src_pitch});
 }
 

@@ -4,7 +4,9 @@
 #include "isa/kernel/copy/loop_mode.h"
 #include "isa/kernel/copy/params.h"
 #include "isa/model/insn/copy/copy.h"
+#include "isa/model/insn/copy/markers.h"
 #include "isa/model/insn/copy/nd2nz.h"
+#include "isa/model/insn/group.h"
 
 // The copies that the tensor API and the raw intrinsics share.
 
@@ -16,6 +18,9 @@ namespace ascemu::shim {
   leave_to_other_core();
   return false;
 }
+
+// For the type of a kernel that states none.
+inline void note_copy_to_gm() { may_issue(KindOf<CopiesToGm>::value); }
 
 // The same bytes, as another core of the group names them.
 constexpr Ref in_peer(Ref ref, Space peer) {

@@ -5,6 +5,7 @@
 #include "isa/kernel/cube/lower.h"
 #include "isa/kernel/tensor.h"
 #include "isa/model/insn/cube/fixpipe.h"
+#include "isa/model/insn/vector/clobber.h"
 
 namespace ascemu::shim {
 
@@ -135,9 +136,20 @@ inline void copy_sums(const TypedRef& dst, const TypedRef& src, const AscendC::D
   issue_on_cube(copy);
 }
 
-inline void prepare_scaling(QuantMode_t mode, uint64_t scalar, DType to, DType from) {
+// The library moves parameters that it is given in L1 to the start of the fixpipe buffer, and leaves that configured.
+inline void overwrite_fixpipe_buffer(uint32_t columns) {
+  const uint32_t bytes = round_up(columns * uint32_t{sizeof(uint64_t)}, kQuantAddressUnit);
+  const uint32_t room = kTarget.bytes[Space::FB];
+  order_pipes(Pipe::FIX, Pipe::FIX);
+  if constexpr (kOnCube) issue(Clobber{raw_ref(Space::FB, 0), bytes < room ? bytes : room});
+  set_fixpipe_config(0);
+}
+
+inline void prepare_scaling(QuantMode_t mode, uint64_t scalar, DType to, DType from, const Ref& quant_tensor,
+                            uint32_t columns) {
   const Scaling scaling = scaling_of(mode, to, from);
   if (scaling == Scaling::Scalar) set_register(Register::QuantPre, scalar);
+  if (scaling == Scaling::PerColumn && quant_tensor.space == Space::L1) overwrite_fixpipe_buffer(columns);
   if (scaling != Scaling::None) order_pipes(Pipe::FIX, Pipe::FIX);
 }
 
@@ -152,7 +164,7 @@ inline void fixpipe(const TypedRef& dst, const TypedRef& src, AscendC::CO2Layout
   const bool rows = layout == AscendC::CO2Layout::ROW_MAJOR && dst.at.space != Space::L1;
 
   if (rows) set_register(Register::NdPara, to_bits(NdRegister{params.ndNum, params.srcNdStride, params.dstNdStride}));
-  prepare_scaling(params.quantPre, params.deqScalar, dst.type, src.type);
+  prepare_scaling(params.quantPre, params.deqScalar, dst.type, src.type, quant_tensor, params.nSize);
   AscendC::DataCopyCO12DstParams copy(params.nSize, params.mSize, params.dstStride, params.srcStride, params.quantPre,
                                       params.reluEn ? 1 : 0, params.isChannelSplit, rows);
   copy.unitFlag = params.unitFlag;
@@ -175,7 +187,7 @@ inline void fixpipe(const TypedRef& dst, const TypedRef& src, const AscendC::Fix
     set_register(Register::NdPara, to_bits(NdRegister{more.dnNum, more.srcNzMatrixStride, more.dstDnMatrixStride}));
     set_register(Register::ChannelPara, uint64_t{more.srcNzC0Stride} << kRowStepShift);
   }
-  prepare_scaling(params.quantPre, params.deqScalar, dst.type, src.type);
+  prepare_scaling(params.quantPre, params.deqScalar, dst.type, src.type, quant_tensor, params.nSize);
   const bool relu = params.reluEn || params.preReluMode == AscendC::ReluMode::NORMAL_RELU;
   AscendC::DataCopyCO12DstParams copy(params.nSize, params.mSize, params.dstStride, params.srcStride, params.quantPre,
                                       relu ? 1 : 0, params.isChannelSplit && dst.at.space != Space::UB,

@@ -5,7 +5,7 @@
 
 namespace ascemu {
 
-void Clobber::check(Rules& rules) const { rules.operand("sharedTmpBuffer", at, Space::UB); }
+void Clobber::check(Rules& rules) const { rules.operand("sharedTmpBuffer", at, {Space::UB, Space::FB}); }
 
 void Clobber::touch(Footprint& footprint) const { footprint.add_poison("sharedTmpBuffer", at, bytes); }
 

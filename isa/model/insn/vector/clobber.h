@@ -10,7 +10,7 @@ struct Clobber {
   Ref at;
   uint32_t bytes = 0;
 
-  static Pipe pipe() { return Pipe::V; }
+  Pipe pipe() const { return at.space == Space::FB ? Pipe::FIX : Pipe::V; }
   void check(Rules& rules) const;
   void touch(Footprint& footprint) const;
 
