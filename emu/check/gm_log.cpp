@@ -91,7 +91,7 @@ Polls::Writes GmLog::writes_seen_by(const GmAccess& read, const Core& core) {
   Polls::Writes seen = small_writes_.unordered_with(read.access, {core.slot(), block_start_, read.clock});
   const auto is_new = [this](const SmallWrites::Write& write) { return small_writes_.is_of_this_round(write); };
   if (!turn_ && std::ranges::any_of(seen, is_new)) turn_ = kLastTurn;
-  polls_.drop_unawaited(read.where.site, seen, small_writes_.count());
+  polls_.note_look(read.where.site, small_writes_.count());
   return seen;
 }
 

@@ -1,6 +1,5 @@
 #include "emu/check/polls.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace ascemu::check {
@@ -15,14 +14,14 @@ void Polls::note_verdict(SiteId site, const PollVerdict& verdict) {
   if (verdict.unawaited >= 0) unawaited_[site] = verdict.unawaited;
 }
 
-void Polls::drop_unawaited(SiteId site, Writes& seen, uint64_t writes) {
-  if (is_poll(site)) looked_at_[site] = writes;
-  const auto place = unawaited_.extract(site);
-  if (place.empty()) return;
-  const auto is_there = [&place](const SmallWrites::Write& write) { return write.bytes.begin == place.mapped(); };
-  const auto newest = std::ranges::max_element(
-      seen, {}, [&is_there](const SmallWrites::Write& write) { return is_there(write) ? write.number : 0; });
-  if (newest != seen.end() && is_there(*newest) && !newest->repeats) seen.erase(newest);
+const SmallWrites::Write* Polls::take_unawaited(SiteId read, const Writes& seen) {
+  const auto place = unawaited_.extract(read);
+  if (place.empty()) return nullptr;
+  const SmallWrites::Write* newest = nullptr;
+  for (const SmallWrites::Write& write : seen) {
+    if (write.bytes.begin == place.mapped() && (newest == nullptr || write.number > newest->number)) newest = &write;
+  }
+  return newest == nullptr || newest->repeats ? nullptr : newest;
 }
 
 std::optional<Mention> Polls::note_spinning(const Step& polling) {
@@ -71,10 +70,12 @@ Remote::Ptr Polls::local_read(const Step& step, const Clock& clock) {
 }
 
 Remote::Ptr Polls::accept(SiteId read, const Writes& seen) {
+  const SmallWrites::Write* unawaited = take_unawaited(read, seen);
   Remote::Ptr learnt;
   for (const SmallWrites::Write& write : seen) {
     seen_.insert({read, write.core});
     signals_.insert(write.where.site);
+    if (&write == unawaited) continue;
     // The write itself stays out: that it has landed says nothing of earlier writes on its pipe.
     Clock published = write.clock;
     published.local.issued = write.where.index;

@@ -29,8 +29,9 @@ class Polls {
 
   void note_poll_ahead() { announced_ = true; }
   void note_verdict(SiteId site, const PollVerdict& verdict);
-  // Takes out of what a read sees the write that its trial found it not to wait for. `writes` have been made so far.
-  void drop_unawaited(SiteId site, Writes& seen, uint64_t writes);
+  void note_look(SiteId site, uint64_t writes) {
+    if (is_poll(site)) looked_at_[site] = writes;
+  }
   // How many small writes had been made when this poll last saw some.
   uint64_t looked_at(SiteId site) const {
     const auto found = looked_at_.find(site);
@@ -61,6 +62,8 @@ class Polls {
   };
 
   std::optional<Reread> verdict_on(SiteId site) const;
+  // The one that the read's latest trial found it not to wait for, if any.
+  const SmallWrites::Write* take_unawaited(SiteId read, const Writes& seen);
   Remote::Ptr accept(SiteId read, const Writes& seen);
 
   std::map<SiteId, Reread> verdicts_;

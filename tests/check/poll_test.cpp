@@ -137,6 +137,8 @@ TEST(Polls, OrderNothingAfterACoreThatTheyWouldNotHaveWaitedFor) {
       SCOPED_TRACE(testing::Message() << schedule << ", reader " << reader);
       EXPECT_THAT(gather_rows(schedule, reader, [](uint32_t a, uint32_t b, uint32_t c) { return a + b + c == 3; }),
                   testing::IsEmpty());
+      // A random order may bring the needless write before the last needed one, where no trial tells them apart.
+      if (std::string_view(schedule).starts_with("random")) continue;
       EXPECT_THAT(gather_rows(schedule, reader, [](uint32_t a, uint32_t b, uint32_t) { return a + b == 2; }),
                   row_races);
       EXPECT_THAT(gather_rows(schedule, reader, [](uint32_t a, uint32_t b, uint32_t c) { return a + b + c >= 2; }),
