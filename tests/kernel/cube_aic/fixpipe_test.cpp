@@ -1,6 +1,7 @@
 #include <bit>
 #include <cmath>
 
+#include "emu/execute/local_memory.h"
 #include "tests/kernel/cube_aic/model.h"
 
 namespace ascemu::test {
@@ -108,6 +109,10 @@ void expect_fixpipes(QuantMode_t mode, Scaling scaling) {
     const FixpipeCase copy = prepare_fixpipe<T, Sum>(model, mode, i % 3 == 0, i % 3 == 2 && std::is_same_v<T, float>);
     const auto l1 = local<T>(TPosition::C1, kL1Result);
     expect_copy<T, Sum>(model, copy, to_l1 ? l1.ref() : kGm, scaling);
+    // The parameters pass through the fixpipe buffer, in units of 16.
+    const uint32_t staged = scaling == Scaling::PerColumn ? round_up(uint32_t{copy.params.nSize}, 16U) * 8 : 0;
+    for (uint32_t byte = 0; byte < staged; ++byte)
+      model.put(raw_ref(Space::FB, 0), byte, 8, static_cast<uint8_t>(kPoisonByte));
     model.expect_same([&] {
       const auto src = local<Sum>(TPosition::CO1, kFixpipeSums.offset);
       const auto tensor = local<uint64_t>(TPosition::C1, kQuantTensor.offset);
