@@ -31,7 +31,7 @@ struct GmAccess {
   uint32_t block = 0;
   uint64_t block_start = 0;
   Clock clock;
-  // For an access through the scalar cache: the clock when its line was last fetched.
+  // For an access through a cache: the clock when its line was last fetched.
   std::shared_ptr<const Clock> fetched;
   // A store that is the first to its line since then.
   bool dirties_line = false;

@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "emu/machine/scalar_access.h"
+#include "isa/model/insn/copy/grid.h"
+#include "isa/model/insn/copy/markers.h"
 #include "isa/model/insn/copy/scalar_atomic.h"
 
 namespace ascemu::check {
@@ -42,6 +44,7 @@ void GmLog::begin_launch() {
 void GmLog::begin_block(const Core& core) {
   block_start_ = core.issued();
   cache_.begin_block();
+  grid_cache_ = {};
   polls_.begin_block();
 }
 
@@ -51,6 +54,8 @@ void GmLog::note_marker(const Step& step, const Core& core) {
   } else if (const auto* verdict = step.insn.as<PollVerdict>()) {
     if (verdict->reread == Reread::FromCache && !polls_.is_poll(step.site)) report_cached_poll(Mention::of(step), core);
     polls_.note_verdict(step.site, *verdict);
+  } else if (step.insn.as<GridCacheDrop>() != nullptr) {
+    grid_cache_.drop(step.id.index);
   } else if (step.insn.as<Polling>() != nullptr) {
     if (const std::optional<Mention> read = polls_.note_spinning(step)) report_cached_poll(*read, core);
   }
@@ -111,6 +116,7 @@ void GmLog::log(const Access& access, const Step& step, const Core& core) {
   } else if (scalar != nullptr) {
     clocks_.receive(Pipe::S, polls_.scalar_read(made.where, writes_seen_by(made, core), fresh));
   } else {
+    if (step.insn.as<GridCopy>() != nullptr) grid_cache_.access(made);
     polls_.copy_read(made.where, writes_seen_by(made, core));
   }
   // Not from `made`, which would wait for its line to arrive.

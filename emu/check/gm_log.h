@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "emu/check/grid_cache.h"
 #include "emu/check/pipe_clocks.h"
 #include "emu/check/polls.h"
 #include "emu/check/scalar_cache.h"
@@ -59,6 +60,7 @@ class GmLog {
   std::vector<Series> series_;
   std::array<std::optional<Span>, 2> loose_;
   ScalarCache cache_;
+  GridCache grid_cache_;
   Polls polls_;
   StoreDigests stores_;
   std::optional<uint64_t> turn_;

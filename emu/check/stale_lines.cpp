@@ -1,4 +1,4 @@
-// The part of GmRaces that deals with the scalar cache: accesses that are ordered, yet see or leave old bytes.
+// The part of GmRaces that deals with caches: accesses that are ordered, yet see or leave old bytes.
 
 #include <fmt/core.h>
 
@@ -16,11 +16,17 @@ bool GmRaces::written_back(const Series& store, const Series::Hit& hit, const Su
 
 void GmRaces::check_stale_read(const Series& write, const Subject& read) {
   const bool cached_read = read.made.fetched != nullptr;
-  if (write.cached && cached_read && read.now().is_own(write.core, write.where.index)) return;
+  const bool scalar = read.made.where.pipe == Pipe::S;
+  if (write.cached && cached_read && scalar && read.now().is_own(write.core, write.where.index)) return;
   const std::optional<Series::Hit> hit = write.last_hit(read.access, 0, write.count);
   if (!hit) return;
   const bool fetched_after = ordered_members(write, read, read.at_fetch()) >= write.members_up_to(hit->where.index);
-  if (cached_read && !fetched_after) {
+  if (cached_read && !fetched_after && !scalar) {
+    report_stale(write, *hit, read,
+                 "this copy reads {} through the NDDMA cache, which fetched them before the write at @1, so it may see "
+                 "the old value",
+                 "call NdDmaDci before @0");
+  } else if (cached_read && !fetched_after) {
     report_stale(write, *hit, read,
                  "S reads {} from a cache line that it fetched before the write at @1, so it may see the old value",
                  "call DataCacheCleanAndInvalid on the line before @0");

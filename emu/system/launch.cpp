@@ -15,6 +15,7 @@
 #include "emu/base/call_stack.h"
 #include "emu/execute/insn.h"
 #include "emu/issue/runner.h"
+#include "isa/model/insn/copy/markers.h"
 #include "isa/model/insn/issue.h"
 #include "isa/model/insn/sync.h"
 
@@ -46,18 +47,19 @@ bool computes_on(const DeviceCode* code, Pipe pipe) {
          });
 }
 
-bool meets_other_cores(const DeviceCode* code) {
-  return code != nullptr && std::any_of(code->kinds.begin(), code->kinds.end(), [](const InsnKind* kind) {
-           return kind == &KindOf<CrossSet>::value || kind == &KindOf<CrossWait>::value;
-         });
+template <class Kind>
+bool names_kind(const DeviceCode* code) {
+  return code != nullptr &&
+         std::find(code->kinds.begin(), code->kinds.end(), &KindOf<Kind>::value) != code->kinds.end();
 }
 
-// Copies choose their path at run time, so only arithmetic and cross-core flags show which cores a kernel is meant for.
+// Copies choose their path at run time, so one shows which cores a kernel is meant for only if one side alone has it.
 KernelMetaType deduced_type(const Kernel& kernel) {
   if (!computes_on(kernel.on_cube, Pipe::M)) return KERNEL_TYPE_MIX_AIV_1_0;
   // A vector core names Mmad when it drives a Matmul object.
   const bool mixed = computes_on(kernel.on_vector, Pipe::V) || computes_on(kernel.on_vector, Pipe::M) ||
-                     meets_other_cores(kernel.on_vector);
+                     names_kind<CrossSet>(kernel.on_vector) || names_kind<CrossWait>(kernel.on_vector) ||
+                     (names_kind<CopiesToGm>(kernel.on_vector) && !names_kind<CopiesToGm>(kernel.on_cube));
   return mixed ? KERNEL_TYPE_MIX_AIC_1_2 : KERNEL_TYPE_MIX_AIC_1_0;
 }
 
