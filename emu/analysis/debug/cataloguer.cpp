@@ -211,6 +211,7 @@ void Cataloguer::note_writes(const Step& step, const Core& core, Ordinal ordinal
     pattern_.author = Author::Instruction;
     pattern_.site = step.site_of(access);
     pattern_.type = access.site != 0 ? catalog_.sources.site(access.site).type : type;
+    if (const std::optional<DType> own = type_in_threads(step, access)) pattern_.type = own;
     pattern_.access = access;
     pattern_.access.at.space = home_of(access.at.space);
     pattern_.poison.clear();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "emu/execute/simt/phase_run.h"
 #include "emu/machine/machine.h"
 #include "isa/model/insn/copy/nd2nz.h"
 #include "isa/model/insn/cube/fixpipe.h"
@@ -47,6 +48,13 @@ bool any_nan(const std::byte* first, int64_t bytes, DType type) {
 
 }  // namespace
 
+std::optional<DType> type_in_threads(const Step& step, const Access& access) {
+  if (step.insn.as<SimtPhase>() == nullptr || step.body == nullptr) return std::nullopt;
+  const auto sites = static_cast<const PhaseRun*>(step.body)->log().sites;
+  const auto site = std::ranges::find(sites, access.site, &SimtSite::site);
+  return site != sites.end() ? std::optional(site->type) : std::nullopt;
+}
+
 void note_data_hints(const Step& step, const Core& core, std::optional<DType> type, Launch& launch) {
   const auto add = [&](const Ref& at, const DataHint& hint) { add_hint(launch, core, at, hint); };
   if (const auto* product = step.insn.as<MatMul>(); product != nullptr && !product->empty()) {
@@ -65,7 +73,9 @@ void note_data_hints(const Step& step, const Core& core, std::optional<DType> ty
     add(out->dst, {type, Layout::ND, 0, out->dst_stride});
   }
   for (const Access& access : step.touched) {
-    if (type && access.at.space == Space::GM && access.happens()) add(access.at, {type});
+    if (access.at.space != Space::GM || !access.happens()) continue;
+    if (const std::optional<DType> own = step.body != nullptr ? type_in_threads(step, access) : type)
+      add(access.at, {own});
   }
 }
 

@@ -11,6 +11,9 @@ namespace ascemu::debug {
 // Adds what a step tells to `launch.hints`. `type` is that of the data that it moves.
 void note_data_hints(const Step& step, const Core& core, std::optional<DType> type, Launch& launch);
 
+// That of the load or store of threads which made an access.
+std::optional<DType> type_in_threads(const Step& step, const Access& access);
+
 // Whether what an access has just written holds a NaN.
 bool holds_nan(const Access& access, DType type, const std::byte* memory);
 
