@@ -139,7 +139,8 @@ class InvocationParser {
     } else if (word_ == "-Xaicore-start") {
       flags_for_one_side("-Xaicore-end", result_.device_flags);
     } else if (word_ == "--enable-simt") {
-      throw std::invalid_argument("ascemu does not model SIMT (--enable-simt)");
+      append(result_.flags, {"-D", "__NPU_COMPILER_INTERNAL_PURE_SIMT__"});
+      result_.only_core = CoreKind::AIV;
     } else if (word_ == "-mllvm") {
       if (const std::string option = next(); !is_harmless_vendor_flag(option)) append(result_.flags, {word_, option});
     } else {

@@ -133,6 +133,8 @@ class FileBuild {
     append(words, flags_);
     // A finding's lines and function names come from these.
     if (!wants_full_debug_information()) append(words, {"-gline-tables-only", "-fdebug-info-for-profiling"});
+    // At -O0, LLVM 19's fast selector loses a bfloat16_t that one call returns and the next takes.
+    append(words, {"-mllvm", "-fast-isel=false"});
     append(words, {"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fPIC", "-fno-semantic-interposition",
                    "-isystem", headers / "isa/include", "-isystem", headers / "generated", "-isystem", headers});
     // A float that an integer cannot hold saturates. As an undefined value it would spread through its instruction.

@@ -39,7 +39,8 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define ASCEMU_FREED_LIBRARY_UB 0
 #endif
 
-#define __global__ ASCEMU_MARK("ascemu.kernel", ASCEMU_FREED_VF_STACK + ASCEMU_FREED_LIBRARY_UB)
+#define ASCEMU_KERNEL_MARK ASCEMU_MARK("ascemu.kernel", ASCEMU_FREED_VF_STACK + ASCEMU_FREED_LIBRARY_UB)
+#define __global__ ASCEMU_KERNEL_MARK
 #define __aicore__ ASCEMU_MARK("ascemu.device")
 #define __host__ ASCEMU_MARK("ascemu.host")
 #define __host_aicore__ __host__ __aicore__
@@ -53,11 +54,7 @@ inline void ascemu_kernel_type(bool /*keyed*/, uint64_t /*tiling_key*/, int /*ty
 #define __kfc_workspace__ ASCEMU_MARK("ascemu.workspace")
 
 #define ASCEMU_REFUSED(what) __attribute__((unavailable("ascemu does not model " what)))
-#define __simt_vf__ ASCEMU_REFUSED("SIMT")
-#define __simt_callee__ ASCEMU_REFUSED("SIMT")
 #define __aicpu__ ASCEMU_REFUSED("the AI CPU")
-#define __launch_bounds__(...)
-#define LAUNCH_BOUND(...)
 
 // Clang's own address spaces reject ordinary kernel code.
 #define __gm__

@@ -118,8 +118,8 @@ std::string worst_of(const std::set<DeedRace>& races) {
 TEST(RandomThreads, GetTheVerdictOfAPerByteCheckInAnyOrder) {
   const Workspace workspace;
   const std::filesystem::path source = source_folder() / "tests/simt/programs/deeds.asc";
-  const Outcome built = workspace.ascemu({"cc", source, "-D__NPU_COMPILER_INTERNAL_PURE_SIMT__", "--npu-arch=dav-3510",
-                                          "-I", source_folder(), "-o", "deeds"});
+  const Outcome built =
+      workspace.ascemu({"cc", source, "--enable-simt", "--npu-arch=dav-3510", "-I", source_folder(), "-o", "deeds"});
   ASSERT_EQ(built.status, 0) << built;
   std::map<int, Kind> kinds;
   for (uint8_t kind = Load1; kind <= Add4; ++kind)

@@ -20,9 +20,8 @@ Outcome run_threads(const std::string& name, const std::string& options = "", co
   const Workspace& workspace = threads_workspace();
   const std::filesystem::path program = workspace / ("threads" + level);
   if (!std::filesystem::exists(program)) {
-    const Outcome built = workspace.ascemu({"cc", threads_source(), level, "-mllvm", "-fast-isel=false",
-                                            "-D__NPU_COMPILER_INTERNAL_PURE_SIMT__", "--npu-arch=dav-3510", "-I",
-                                            source_folder(), "-o", program});
+    const Outcome built = workspace.ascemu(
+        {"cc", threads_source(), level, "--enable-simt", "--npu-arch=dav-3510", "-I", source_folder(), "-o", program});
     EXPECT_EQ(built.status, 0) << built;
   }
   return workspace.run({program, name}, {"ASCEMU_OPTIONS=--report report.json " + options});
@@ -102,10 +101,8 @@ TEST(Threads, AreRefusedByNameOnAnotherChip) {
                   "#include \"simt_api/asc_simt.h\"\n__simt_vf__ void f() {}\n"
                   "__global__ __vector__ void k() { f(); }\n");
   EXPECT_THAT(workspace.ascemu({"cc", "-c", "other.asc"}).errors, HasSubstr("SIMT exists only on dav-3510"));
-  EXPECT_THAT(
-      workspace.ascemu({"cc", "-c", "other.asc", "-D__NPU_COMPILER_INTERNAL_PURE_SIMT__", "--npu-arch=dav-2201"})
-          .errors,
-      HasSubstr("SIMT exists only on dav-3510"));
+  EXPECT_THAT(workspace.ascemu({"cc", "-c", "other.asc", "--enable-simt", "--npu-arch=dav-2201"}).errors,
+              HasSubstr("SIMT exists only on dav-3510"));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ class Debugger {
   // The time is that at which the instruction begins, unless another is given.
   void move_to(Ordinal ordinal, std::optional<Cycles> time = std::nullopt);
 
-  // Whether the cursor is on a vector function that can be stepped into.
+  // Whether the cursor is on a vector function, or a phase of a SIMT function, that can be stepped into.
   bool at_function() const;
   // Null unless the cursor is inside it. `bytes` and `marks` then give UB as it is there. `move_to` leaves it.
   const FunctionCursor* inside() const { return inside_ ? &*inside_ : nullptr; }
@@ -51,7 +51,7 @@ class Debugger {
   bool enter_line(SourceLine line, Direction direction);
   // From inside it, to the nearest instruction on the line of any breakpoint. False if there is none.
   bool run_inside(std::span<const Breakpoint> breakpoints, Direction direction);
-  // To the store that leaves a place in UB as the function does.
+  // To the store that leaves a place as the function does.
   void enter_store(SiteId site, const Place& place);
   // A step by line or by instruction, if it stays inside the function. One by instruction also enters it.
   bool step_inside(Stride stride, Direction direction);

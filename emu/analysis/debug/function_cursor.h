@@ -8,7 +8,6 @@
 #include "emu/execute/body.h"
 #include "emu/execute/body_view.h"
 #include "emu/execute/local_memory.h"
-#include "emu/execute/regs/function_view.h"
 
 namespace ascemu::debug {
 
@@ -29,9 +28,6 @@ class FunctionCursor {
   void move_to(size_t index);
   // Goes to the first instruction from `site` after which some bytes hold these values.
   void move_to_store(SiteId site, const Ref& at, std::span<const std::byte> values);
-  void move_to_store(SiteId site, int64_t at, std::span<const std::byte> values) {
-    move_to_store(site, raw_ref(Space::UB, at), values);
-  }
   size_t index() const { return index_; }
   const BodyView::Instruction& current() const { return current_; }
   bool faults() const { return view_->position() <= index_; }

@@ -182,7 +182,6 @@ void forbid_speculation(FunctionOrCall& subject, const Arguments& arguments, con
 }  // namespace
 
 void route_raw_accesses(llvm::Module& module) {
-  prepare_threads(module);
   const Provenance provenance(module);
   std::vector<std::pair<llvm::Instruction*, llvm::SmallVector<unsigned, 2>>> accesses;
   for (llvm::Function& function : module) {

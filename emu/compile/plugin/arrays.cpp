@@ -8,7 +8,6 @@
 
 #include "emu/compile/plugin/passes.h"
 #include "emu/compile/plugin/reach.h"
-#include "emu/compile/plugin/simt.h"
 
 namespace ascemu::plugin {
 namespace {
@@ -121,7 +120,6 @@ void locate_dynamic_ub(llvm::GlobalVariable& variable) {
 }  // namespace
 
 void place_arrays(Unit& unit, CoreKind kind) {
-  mark_simt_code(unit);
   const std::vector<llvm::Instruction*> notes = lift_locals(unit);
   std::vector<Array> arrays;
   for (const Declaration& declaration : unit.declarations) arrays.push_back({declaration, declaration.space});

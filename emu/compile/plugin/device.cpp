@@ -9,7 +9,6 @@
 #include "emu/compile/plugin/hooks.h"
 #include "emu/compile/plugin/passes.h"
 #include "emu/compile/plugin/reach.h"
-#include "emu/compile/plugin/simt.h"
 #include "isa/kernel/launch.h"
 #include "isa/model/chip/chip.h"
 
@@ -246,7 +245,6 @@ void adapt_to_cores(llvm::Module& module) {
     }
   }
   for (llvm::GlobalVariable& variable : module.globals()) variable.setThreadLocal(false);
-  separate_simt_code(module);
 }
 
 }  // namespace ascemu::plugin

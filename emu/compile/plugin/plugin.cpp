@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "emu/compile/plugin/passes.h"
+#include "emu/compile/plugin/simt.h"
 #include "emu/compile/plugin/variables.h"
 
 // The LLVM plugin that makes a host pass or a device pass out of an ordinary compilation.
@@ -38,6 +39,7 @@ void keep_code_of_this_pass(llvm::Module& module) {
     keep_host_code(unit);
   } else {
     const CoreKind kind = pass_option == "aic" ? CoreKind::AIC : CoreKind::AIV;
+    mark_simt_code(unit);
     place_arrays(unit, kind);
     keep_device_code(unit, kind);
     export_device_code(unit, kind);
@@ -55,12 +57,14 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
   passes.addPass(FunctionAsPass(refuse_lacking_intrinsics));
   passes.addPass(FunctionAsPass(supply_loop_indices));
   passes.addPass(FunctionAsPass(adapt_to_cores));
+  passes.addPass(FunctionAsPass(separate_simt_code));
   if (variables_option) passes.addPass(FunctionAsPass(show_variables));
   // Inlining and SROA show most pointers to be the stack's. Any other optimisation must wait until accesses are routed,
   // or it would delete polling loops and merge stores.
   if (level != llvm::OptimizationLevel::O0) {
     llvm::cantFail(builder.parsePassPipeline(passes, "function(sroa),cgscc(inline,function(sroa)),globaldce"));
   }
+  passes.addPass(FunctionAsPass(prepare_threads));
   passes.addPass(FunctionAsPass(route_raw_accesses));
   passes.addPass(FunctionAsPass(add_guards));
 }

@@ -32,10 +32,6 @@ void launch(Blocks blocks, Threads threads, Bytes dynamic_ub = 0) {
 #define ASCEMU_SIMT_CODE ASCEMU_MARK("ascemu.simt")
 #endif
 
-#undef __simt_vf__
-#undef __simt_callee__
-#undef __launch_bounds__
-#undef LAUNCH_BOUND
 #define __simt_vf__ __aicore__ ASCEMU_SIMT_CODE ASCEMU_MARK("ascemu.simt_entry")
 #define __simt_callee__ __aicore__ ASCEMU_SIMT_CODE
 #define __launch_bounds__(...) ASCEMU_MARK("ascemu.launch_bound", ::ascemu::shim::launch_bound(__VA_ARGS__))
@@ -51,9 +47,7 @@ void launch(Blocks blocks, Threads threads, Bytes dynamic_ub = 0) {
 #endif
 #undef __global__
 #undef __aicore__
-#define __global__                                                              \
-  ASCEMU_MARK("ascemu.kernel", ASCEMU_FREED_VF_STACK + ASCEMU_FREED_LIBRARY_UB) \
-  __vector__ ASCEMU_SIMT_CODE ASCEMU_MARK("ascemu.simt_entry")
+#define __global__ ASCEMU_KERNEL_MARK __vector__ ASCEMU_SIMT_CODE ASCEMU_MARK("ascemu.simt_entry")
 #define __aicore__ ASCEMU_MARK("ascemu.device") ASCEMU_SIMT_CODE
 #endif
 
