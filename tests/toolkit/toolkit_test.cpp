@@ -30,7 +30,7 @@ class Toolkit : public testing::Test {
 
 TEST_F(Toolkit, TheLanguageNeedsNoHeaderAndArraysHaveBounds) {
   EXPECT_EQ(output_of("bisheng language.asc -Xhost-start -DON_HOST -Xhost-end -o language; ./language"),
-            "host: 1\nscalars: 2 2 17\narrays: 64 190 -1\nfixpipe: 96 96 -1 96 -1\n");
+            "host: 1\nscalars: 2 2 17\narrays: 64 190 -1\nfixpipe: 96 96 -1 96 -1 96\n");
 
   const Outcome overrun = workspace_.ascemu({"run", "language", "--report", "report.json", "--", "overrun"});
   ASSERT_EQ(overrun.status, 3) << overrun;

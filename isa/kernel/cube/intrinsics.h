@@ -202,11 +202,12 @@ struct CopySums {
               {local_ref(Space::L0C, src), kDType<U>}, params, configured_quant_tensor(),
               {field(modes, 62, 1) != 0, 0, false, kIs3510});
   }
-  template <class T, class U>
+  // Callers may give `relu` as an enum of their own.
+  template <class T, class U, class Relu>
   void operator()(T* dst, U* src, uint8_t /*sid*/, uint16_t n, uint16_t m, uint32_t dst_stride, uint16_t src_stride,
-                  uint8_t unit_flag, uint64_t quant, uint8_t relu, bool channel_split, bool to_rows) const {
-    AscendC::DataCopyCO12DstParams params(n, m, dst_stride, src_stride, static_cast<QuantMode_t>(quant), relu,
-                                          channel_split, to_rows);
+                  uint8_t unit_flag, uint64_t quant, Relu relu, bool channel_split, bool to_rows) const {
+    AscendC::DataCopyCO12DstParams params(n, m, dst_stride, src_stride, static_cast<QuantMode_t>(quant),
+                                          static_cast<uint8_t>(relu), channel_split, to_rows);
     params.unitFlag = unit_flag;
     copy_sums({kTo == Space::GM ? gm_ref(dst) : local_ref(kTo, dst), kDType<T>},
               {local_ref(Space::L0C, src), kDType<U>}, params);
