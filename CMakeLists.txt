@@ -6,7 +6,7 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_CXX_COMPILER ${ASCEMU_CLANG})
 endif()
 
-project(ascemu VERSION 0.1.1 LANGUAGES CXX)
+project(ascemu VERSION 0.2.0 LANGUAGES CXX)
 
 option(ASCEMU_GUI "Build the debugger's window, which needs SDL2 and Dear ImGui" ON)
 option(ASCEMU_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

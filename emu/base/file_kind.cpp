@@ -50,6 +50,7 @@ FileKind kind_of_file(const std::filesystem::path& file, const std::string& star
     return FileKind::Source;
   }
   if (has_extension(file, {".atrace"})) return FileKind::Trace;
+  if (has_extension(file, {".npy"})) return FileKind::Npy;
   if (has_extension(file, {".d"})) return FileKind::Depfile;
   if (has_extension(file, {".i", ".ii"})) return FileKind::Preprocessed;
   // Numbers can happen to be readable.

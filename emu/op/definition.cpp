@@ -85,7 +85,6 @@ ops::OpDef definition_for_chip(const OperatorRequest& request) {
   override_parameters(definition.inputs, config.inputs);
   override_parameters(definition.outputs, config.outputs);
   configs = {config};
-  declare_given_attributes(definition, request.attributes);
   return definition;
 }
 

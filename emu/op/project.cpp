@@ -161,6 +161,10 @@ compile::Words Project::host_flags() const {
   return flags;
 }
 
+bool Project::host_code_mentions(std::string_view code) const {
+  return std::ranges::any_of(host_sources_, [code](const fs::path& file) { return file_mentions(file, code); });
+}
+
 bool Project::kernel_defines_struct(const std::string& name) const {
   return std::ranges::any_of(kernel_files_, [&name](const fs::path& file) {
     const std::string text = read_file(file);

@@ -31,6 +31,7 @@ class Project {
   compile::Words include_flags() const;
   // Those, and the definitions that its build gives host code.
   compile::Words host_flags() const;
+  bool host_code_mentions(std::string_view code) const;
   bool kernel_defines_struct(const std::string& name) const;
   const std::optional<Repository>& repository() const { return repository_; }
   BuildSettings build_settings(const std::string& op_type) const;

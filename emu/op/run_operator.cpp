@@ -208,7 +208,11 @@ bool has_only_empty_outputs(OperatorCall& call) {
 LoadedOperator::LoadedOperator(const OperatorRequest& request)
     : request_(request), project_(request.folder, request.flags.target()), definition_([&] {
         load_host_code(request, project_, request.host_sources);
-        return definition_for_chip(request);
+        ops::OpDef definition = definition_for_chip(request);
+        if (!request.attributes.empty() && project_.host_code_mentions("GetAttrs")) {
+          declare_given_attributes(definition, request.attributes);
+        }
+        return definition;
       }()) {}
 
 const gert::OpImpl& LoadedOperator::functions() const { return host::registered().functions[definition_.op_type]; }

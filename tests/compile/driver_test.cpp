@@ -128,7 +128,9 @@ TEST(Passes, ALaunchIsFoundInAHeaderThatAMacroNamesAndThatWindowsSaved) {
                   "\xEF\xBB\xBF#pragma once\r\n#include \"kernel.h\"\r\n// \xBA\xCB\xCA\xFD\r\n"
                   "inline void go() { k<<<2>>>(); }\r\n");
   workspace.write("a;b/kernel.h", "__global__ __vector__ void k() {}\r\n");
-  workspace.write("main.asc", "#include HEADER\n#include HEADER\nint main() { go(); }\n");
+  workspace.write("main.asc",
+                  "#include HEADER\n#include HEADER\n#include \"acl/acl.h\"\n"
+                  "int main() { aclrtSetDevice(0); go(); return aclrtSynchronizeDevice(); }\n");
   const Outcome outcome = workspace.ascemu({"run", "main.asc", "-DHEADER=\"a;b/launch.h\"", "--report", "report.json"});
   ASSERT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(workspace.report("report.json").kernels, ElementsAre("k"));

@@ -121,7 +121,7 @@ TEST_P(Language, ALaunchOfNoBlocksIsAFindingWithinItsStatement) {
   const Report::Finding finding = finding_of_fault("3");
   EXPECT_EQ(finding.kind, "bad-operand");
   EXPECT_THAT(finding.message, HasSubstr("faulty<half, 4>"));
-  EXPECT_EQ(finding.sites.at(0).line, line_of("// no blocks") + 1);
+  EXPECT_EQ(finding.sites.at(0).line, line_of("// no blocks"));
 }
 
 TEST(KernelType, IsDeducedFromTheArithmeticThatAKernelCanReach) {
