@@ -5,6 +5,7 @@
 
 #include <iostream>
 #include <numeric>
+#include <utility>
 
 #include "emu/base/process.h"
 #include "emu/compile/cache.h"

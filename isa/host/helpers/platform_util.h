@@ -31,12 +31,33 @@ uint32_t GetWorkspaceSize(const Context* context) {
 }
 
 // The public library gives these figures for every chip.
-inline uint32_t GetUbBlockSize(const void* /*context*/) { return ascemu::kBlockBytes; }
-inline uint32_t GetVRegSize(const void* /*context*/) { return ascemu::kRepeatBytes; }
-inline uint32_t GetCacheLineSize(const void* /*context*/) { return 256; }
-inline uint32_t GetSectorCacheLineSize(const void* /*context*/) { return 128; }
-inline uint32_t GetNddmaDcacheSize(const void* /*context*/) { return 8192; }
-inline uint32_t GetSimtMaxThreadNum(const void* /*context*/) { return 2048; }
-inline uint32_t GetSimtMaxDCacheSize(const void* /*context*/) { return 131072; }
+template <class Context = void>
+uint32_t GetUbBlockSize(const void* /*context*/) {
+  return ascemu::kBlockBytes;
+}
+template <class Context = void>
+uint32_t GetVRegSize(const void* /*context*/) {
+  return ascemu::kRepeatBytes;
+}
+template <class Context = void>
+uint32_t GetCacheLineSize(const void* /*context*/) {
+  return 256;
+}
+template <class Context = void>
+uint32_t GetSectorCacheLineSize(const void* /*context*/) {
+  return 128;
+}
+template <class Context = void>
+uint32_t GetNddmaDcacheSize(const void* /*context*/) {
+  return 8192;
+}
+template <class Context = void>
+uint32_t GetSimtMaxThreadNum(const void* /*context*/) {
+  return 2048;
+}
+template <class Context = void>
+uint32_t GetSimtMaxDCacheSize(const void* /*context*/) {
+  return 131072;
+}
 
 }  // namespace Ops::Base

@@ -47,6 +47,9 @@ class ContextDraft {
 namespace op {}
 using ge::AscendString;
 
+// Tests ask for a fuller log of a tiling, and none runs.
+inline int32_t dlog_setlevel(int32_t /*module*/, int32_t /*level*/, int32_t /*events*/) { return 0; }
+
 namespace gert {
 
 class KernelContext;
@@ -161,7 +164,7 @@ class DefaultOpImplSpaceRegistryV2 {
 
 struct OpImpl::OpImplFunctions {
   OpImpl::TilingKernelFunc tiling;
-  ge::graphStatus (*tiling_parse)(KernelContext*);
+  ge::graphStatus (*tiling_parse)(void* context);
   ge::graphStatus (*gen_simplifiedkey)(TilingContext*, char*);
   OpImpl::InferShapeKernelFunc infer_shape;
   OpImpl::InferDataTypeKernelFunc infer_datatype;

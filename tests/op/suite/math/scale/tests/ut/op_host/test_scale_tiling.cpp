@@ -4,7 +4,10 @@
 
 class ScaleTiling : public testing::Test {
  protected:
-  void SetUp() override { factor_ = 3; }
+  void SetUp() override {
+    factor_ = 3;
+    dlog_setlevel(0, 0, 0);
+  }
   float factor_ = 0;
 };
 
