@@ -163,6 +163,9 @@ Finding describe_race(const Race& race, const FlagCheck& flags, const BufferChec
     finding.message += "; on this input both store the same bytes";
   } else if (!one_core) {
     return finding;
+  } else if (earlier.where.pipe == Pipe::S && earlier.use == Use::Read && later.where.pipe == Pipe::V) {
+    finding.severity = Severity::Warning;
+    finding.message += "; a vector call that takes the value read cannot overtake the read";
   } else if (race.space == Space::FB && earlier.where.pipe == later.where.pipe && later.use == Use::Read) {
     finding.severity = Severity::Warning;
     finding.message += "; the manual has a barrier here, though published kernels do without";

@@ -162,6 +162,8 @@ class FileBuild {
     if (pass.core_macro == nullptr) {
       // What only device code uses looks unused here.
       append(words, {"-fno-discard-value-names", "-Wno-unused"});
+      // Loads that are merged across branches lose their lines, and a finding may stand at one.
+      append(words, {"-mllvm", "-simplifycfg-sink-common=false", "-mllvm", "-enable-tail-merge=false"});
       return words;
     }
     // Offset 0 is a valid address, and a loop may wait for ever. Device code only issues instructions, so the slow

@@ -73,6 +73,20 @@ TEST(Severities, AScalarReadThatACopyMayOvertakeIsAnError) {
   EXPECT_THAT(rig.findings()[0].fix, testing::HasSubstr("S_MTE2"));
 }
 
+TEST(Severities, AScalarReadThatAVectorCallOverwritesIsAWarning) {
+  Rig rig({.check = true});
+  const Ref in = Rig::gm_ref(rig.gm(std::vector<uint8_t>(32, 1)));
+  rig.run(CoreKind::AIV, [&] {
+    issue(Probe{Pipe::MTE2, ub(0), in});
+    issue(BarrierAll{});
+    get(ub(0));
+    issue(Probe{Pipe::V, ub(0), ub(0)});
+  });
+  ASSERT_EQ(rig.findings().size(), 1);
+  EXPECT_EQ(rig.findings()[0].kind, FindingKind::Race);
+  EXPECT_EQ(rig.findings()[0].severity, Severity::Warning);
+}
+
 // What the host is told when it reads fresh GM after the kernel.
 template <class Body>
 std::vector<Finding> after_reading_fresh_gm(Body body) {

@@ -42,9 +42,15 @@ ASCEMU_ROUNDING(Align, CeilAlign<T>(size, unit))
 ASCEMU_ROUNDING(AlignDown, size / unit * unit)
 #undef ASCEMU_ROUNDING
 
-// Arguments of two types get these, and are cut to 16 bits as on a card.
-constexpr uint16_t CeilDiv(uint16_t size, uint16_t unit) { return Ceil<uint32_t>(size, unit); }
-constexpr uint16_t CeilAlign(uint16_t size, uint16_t unit) { return CeilAlign<uint32_t>(size, unit); }
+// Arguments of two types get these, and are cut to 16 bits as on a card. As templates, they yield to a kernel's own.
+template <int = 0>
+constexpr uint16_t CeilDiv(uint16_t size, uint16_t unit) {
+  return Ceil<uint32_t>(size, unit);
+}
+template <int = 0>
+constexpr uint16_t CeilAlign(uint16_t size, uint16_t unit) {
+  return CeilAlign<uint32_t>(size, unit);
+}
 
 template <class T, class... None>
 constexpr int32_t GetC0Size(None... /*none*/) {
