@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "emu/analysis/debug/edits.h"
 #include "emu/report/present.h"
 #include "ui/gui/panels/panels.h"

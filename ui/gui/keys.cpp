@@ -1,5 +1,6 @@
 #include "ui/gui/keys.h"
 
+#include <utility>
 #include "ui/gui/app.h"
 
 namespace ascemu::gui {

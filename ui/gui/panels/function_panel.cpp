@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "ui/gui/model/cells.h"
 #include "ui/gui/panels/thread_panel.h"

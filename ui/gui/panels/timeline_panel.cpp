@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/core_state.h"
