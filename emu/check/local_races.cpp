@@ -70,8 +70,8 @@ void LocalRaces::remember(const Step& step) {
   };
   for (const Pipe pipe : kAll<Pipe>) {
     const std::deque<Queued>& queue = core.queue(pipe);
-    for (size_t i = std::min(queue.size(), kMostSearched); i-- > 0 && queue[i].index > index;) {
-      const Queued& queued = queue[i];
+    for (size_t i = std::min(queue.size(), kMostSearched); i > 0 && queue[i - 1].index > index; --i) {
+      const Queued& queued = queue[i - 1];
       if (queued.index > step.id.index) continue;
       const Access* theirs = std::ranges::find_if(queued.touched, conflicts);
       if (theirs == queued.touched.end()) continue;
@@ -93,7 +93,8 @@ void LocalRaces::remember(const Step& step) {
   const RaceSide present{core, {step.site_of(access), step.pipe, step.id.index}, access.use, access.at.auto_sync};
   // The fix goes by program order, whichever of the two executed first.
   const bool in_order = entry.index < step.id.index;
-  const Race race{in_order ? past : present, in_order ? present : past, access.at.space, conflict.bytes};
+  Race race{in_order ? past : present, in_order ? present : past, access.at.space, conflict.bytes};
+  if (in_order && present.where.site != step.site) race.later_call = Mention::of(step);
   tally_.add(FindingKind::Race, race.later.where.site, race.earlier.where.site,
              [&] { return describe_race(race, flags_, &buffers_); });
 }

@@ -158,6 +158,12 @@ Finding describe_race(const Race& race, const FlagCheck& flags, const BufferChec
                   earlier.where.on(earlier.core, fmt::format("{} {} them here", actor(earlier), verb_of(earlier.use)))},
       .bytes = ByteRange{race.space, race.bytes.begin, race.bytes.end}};
   if (one_core) explain_in_core(race, flags, buffers, finding);
+  if (one_core && race.later_call) {
+    const std::string at_call = fmt::format("before @{}", finding.parties.size());
+    for (size_t at = 0; (at = finding.fix.find("before @0", at)) != std::string::npos;)
+      finding.fix.replace(at, at_call.size(), at_call);
+    finding.parties.push_back(race.later_call->on(later.core, "the function is called here"));
+  }
   if (race.same_bytes) {
     finding.severity = Severity::Warning;
     finding.message += "; on this input both store the same bytes";

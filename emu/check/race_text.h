@@ -24,6 +24,8 @@ struct Race {
   Span bytes;
   // Two stores, which leave the same bytes in either order.
   bool same_bytes = false;
+  // If the later access is inside a vector or SIMT function: its call, before which a flag has to go.
+  std::optional<Mention> later_call;
 };
 
 // "reads", "writes", "atomically updates".

@@ -85,6 +85,7 @@ std::optional<Precompiled> find_or_make(const std::filesystem::path& header, con
     make_precompiled(key, header, command);
   } catch (const BuildError&) {
     // The compilation itself will say what is wrong with the flags.
+    return std::nullopt;
   }
   return find_precompiled(key);
 }

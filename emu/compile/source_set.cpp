@@ -142,6 +142,7 @@ Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
     return declares_gm_table(file.second);
   });
   std::vector<const SourceText*> texts;
+  texts.reserve(files_.size());
   for (const auto& [path, text] : files_) texts.push_back(&text);
   const Twins twins = find_twins(texts);
   for (const auto& [path, text] : files_) {

@@ -85,7 +85,8 @@ PollVerdict PollTrials::judge(Runner& runner) {
   constexpr uint64_t kFirstTrials = 4;
   const PendingRead& read = runner.dispatcher().read_on_trial();
   Record& record = sites_[read.site];
-  if (++record.doubts > kFirstTrials && !std::has_single_bit(record.doubts)) return {{}, record.verdict};
+  ++record.doubts;
+  if (record.doubts > kFirstTrials && !std::has_single_bit(record.doubts)) return {{}, record.verdict};
   const std::vector<OldBytes> contents = machine_.doubts(read, runner.core());
   if (record.verdict == Reread::Never) record.verdict = try_old_values(runner, contents);
   if (record.verdict == Reread::Never) return {};

@@ -36,11 +36,9 @@ nlohmann::json setting_for(const nlohmann::json& row, const char* name, const Ge
 void BuildSettings::take_option(const std::string& option, const std::filesystem::path& file) {
   if (option == "--cce-auto-sync=off") without_auto_sync = file;
   if (option.find('$') != option.npos) return;
-  if (option.starts_with("-I/")) {
-    definitions.push_back(option);
-  } else if (const compile::Words words = split(option, " \t"); words.size() > 1) {
+  if (const compile::Words words = split(option, " \t"); words.size() > 1 && !option.starts_with("-I/")) {
     for (const std::string& word : words) take_option(word, file);
-  } else if (option.starts_with("-D")) {
+  } else if (option.starts_with("-D") || option.starts_with("-I/")) {
     definitions.push_back(option);
   }
 }

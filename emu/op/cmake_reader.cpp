@@ -26,7 +26,10 @@ std::vector<CmakeCall> calls_in(std::string_view text) {
       // Quotes inside a word are part of it.
       const bool keeps_quotes = !word.empty();
       if (keeps_quotes) word += '"';
-      while (++at < text.size() && text[at] != '"') word += text[text[at] == '\\' && at + 1 < text.size() ? ++at : at];
+      for (++at; at < text.size() && text[at] != '"'; ++at) {
+        if (text[at] == '\\' && at + 1 < text.size()) ++at;
+        word += text[at];
+      }
       if (keeps_quotes) word += '"';
     } else if (std::string_view("() \t\r\n").find(next) == text.npos) {
       word += next;

@@ -62,7 +62,9 @@ void HostRaces::remember(const HostWork& work, std::vector<HostAccess> accesses)
     // A loop repeats itself soon or never, and a search of all would be quadratic.
     constexpr int kMostTries = 16;
     auto equal = all.upper_bound(hull.begin);
-    for (int tries = 0; tries < kMostTries && equal != all.begin() && (--equal)->first == hull.begin; ++tries) {
+    for (int tries = 0; tries < kMostTries && equal != all.begin(); ++tries) {
+      --equal;
+      if (equal->first != hull.begin) break;
       if (equal->second.access.use != access.use || equal->second.access.bytes != access.bytes) continue;
       all.erase(equal);
       break;

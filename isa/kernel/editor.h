@@ -15,6 +15,9 @@
 #undef __global__
 #define __global__ __attribute__((global))
 
-// Clang checks a launch's configuration against this.
-int cudaConfigureCall(int64_t blocks, ascemu::shim::DynamicUbBytes dynamic_ub = 0, void* stream = nullptr);
-int cudaConfigureCall(dim3 blocks, dim3 threads, ascemu::shim::DynamicUbBytes dynamic_ub, void* stream);
+// Clang checks a launch's configuration against one declaration, which has to serve that of SIMT too.
+struct AscemuLaunchWord {
+  template <class T>
+  AscemuLaunchWord(const T& word);
+};
+int cudaConfigureCall(AscemuLaunchWord blocks, AscemuLaunchWord = 0, AscemuLaunchWord = 0, void* stream = nullptr);

@@ -42,7 +42,7 @@ std::string family_of(CXCursor cursor) {
   const std::filesystem::path inside = path.substr(root.size());
   const std::string top = *inside.begin(), next = *std::next(inside.begin());
   if (top == "host" || top == "include") return "host";
-  if (top == "op") return top;
+  if (top == "op") return "op";
   if (top == "library") return next == "matmul" ? next : next == "api" ? top : "";
   if (top != "kernel") return "";
   return inside.parent_path() == top || next == "memory" || next == "sync" || next == "system" ? "resources" : next;

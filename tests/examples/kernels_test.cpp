@@ -63,7 +63,8 @@ TEST_P(Example, RecordsTheSameTraceOnOneAndTwoThreadsAndReplaysIt) {
   EXPECT_EQ(replayed.status, 0) << replayed;
 }
 
-void expect_found_and_mended(Mutant& mutant, const Mutant::Result& right) {
+// What SIMT threads store is fixed by the recording, so their atomics agree only under one order of the cores.
+void expect_found_and_mended(Mutant& mutant, const Mutant::Result& right, const Mutant::Result& right_if_late) {
   const Mutant::Result checked = mutant.run("program", true);
   ASSERT_EQ(checked.end, LaunchEnd::Completed);
   if (checked.errors.empty()) {
@@ -76,7 +77,7 @@ void expect_found_and_mended(Mutant& mutant, const Mutant::Result& right) {
     ASSERT_TRUE(mutant.apply_fix(finding)) << finding.message << ": " << finding.fix;
   const Mutant::Result mended = mutant.run("late", true);
   for (const Finding& finding : mended.errors) ADD_FAILURE() << "after the fix: " << finding.message;
-  EXPECT_TRUE(mended.gm == right.gm);
+  EXPECT_TRUE(mended.gm == right_if_late.gm);
 }
 
 TEST_P(Example, LosesNoFlagOrBarrierUnnoticedAndIsMendedByTheSuggestedFix) {
@@ -85,11 +86,12 @@ TEST_P(Example, LosesNoFlagOrBarrierUnnoticedAndIsMendedByTheSuggestedFix) {
   const Mutant original(examples_workspace() / "example.atrace");
   const Mutant::Result right = original.run("program", true);
   ASSERT_TRUE(right.errors.empty());
+  const Mutant::Result right_if_late = GetParam() == "dav-3510/histogram" ? original.run("late", true) : right;
   std::vector<Mutant> mutants = original.without_each_synchronisation();
   EXPECT_FALSE(mutants.empty());
   for (Mutant& mutant : mutants) {
     SCOPED_TRACE("without " + mutant.dropped());
-    expect_found_and_mended(mutant, right);
+    expect_found_and_mended(mutant, right, right_if_late);
   }
 }
 

@@ -170,18 +170,20 @@ void Mutant::insert(const Insn& insn, SiteId beside, bool after) {
 
 bool Mutant::apply_fix(const Finding& race) {
   static const std::regex kFlagPair(
-      R"(^add SetFlag<HardEvent::(\w+)_(\w+)>\(EVENT_ID(\d)\); WaitFlag[^;]*; before @0)");
-  static const std::regex kBarrier(R"(^add PipeBarrier<PIPE_(\w+)>\(\); before @0)");
+      R"(^add SetFlag<HardEvent::(\w+)_(\w+)>\(EVENT_ID(\d)\); WaitFlag[^;]*; before @(\d))");
+  static const std::regex kBarrier(R"(^add PipeBarrier<PIPE_(\w+)>\(\); before @(\d))");
   static const std::regex kSignal(R"(^add CrossCoreSetFlag<2, PIPE_(\w+)>\(id\) after @1 and CrossCoreWaitFlag)");
   constexpr uint32_t kUnusedCrossId = 10;
   const SiteId later = race.parties[0].site;
+  const auto site_named = [&race](const std::string& party) { return race.parties[std::stoi(party)].site; };
   std::smatch parts;
   if (std::regex_search(race.fix, parts, kFlagPair)) {
     const Flag flag{pipe_named(parts[1]), pipe_named(parts[2]), std::stoi(parts[3])};
-    insert(Insn::of(SetFlag{flag}), later, false);
-    insert(Insn::of(WaitFlag{flag}), later, false);
+    insert(Insn::of(SetFlag{flag}), site_named(parts[4]), false);
+    insert(Insn::of(WaitFlag{flag}), site_named(parts[4]), false);
   } else if (std::regex_search(race.fix, parts, kBarrier)) {
-    insert(parts[1] == "ALL" ? Insn::of(BarrierAll{}) : Insn::of(Barrier{pipe_named(parts[1])}), later, false);
+    insert(parts[1] == "ALL" ? Insn::of(BarrierAll{}) : Insn::of(Barrier{pipe_named(parts[1])}), site_named(parts[2]),
+           false);
   } else if (std::regex_search(race.fix, parts, kSignal)) {
     const CrossSet signal{CrossMode::CubeAndVectors, pipe_named(parts[1]), kUnusedCrossId};
     insert(Insn::of(signal), race.parties[1].site, true);

@@ -4,10 +4,11 @@ namespace ascemu::test {
 namespace {
 
 TEST(ChipConfig, AnA2AndAnA3EachGetTheirOwn) {
-  std::filesystem::create_directories(op_workspace() / "by_family/op_host");
-  std::filesystem::create_directories(op_workspace() / "by_family/op_kernel");
-  op_workspace().write("by_family/op_kernel/by_family.cpp", "");
-  op_workspace().write("by_family/op_host/by_family.cpp", R"(#include "register/op_def_registry.h"
+  const Workspace own;
+  std::filesystem::create_directories(own / "by_family/op_host");
+  std::filesystem::create_directories(own / "by_family/op_kernel");
+  own.write("by_family/op_kernel/by_family.cpp", "");
+  own.write("by_family/op_host/by_family.cpp", R"(#include "register/op_def_registry.h"
     namespace ops {
     struct ByFamily : OpDef {
       explicit ByFamily(const char* name) : OpDef(name) {
@@ -19,8 +20,8 @@ TEST(ChipConfig, AnA2AndAnA3EachGetTheirOwn) {
     };
     OP_ADD(ByFamily);
     })");
-  EXPECT_THAT(clean_output({"op", "by_family", "--describe", "--soc", "910B4"}), testing::HasSubstr("float32"));
-  EXPECT_THAT(clean_output({"op", "by_family", "--describe", "--soc", "910_9362"}), testing::HasSubstr("int8"));
+  EXPECT_THAT(clean_output({"op", own / "by_family", "--describe", "--soc", "910B4"}), testing::HasSubstr("float32"));
+  EXPECT_THAT(clean_output({"op", own / "by_family", "--describe", "--soc", "910_9362"}), testing::HasSubstr("int8"));
 }
 
 }  // namespace

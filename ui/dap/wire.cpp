@@ -20,7 +20,7 @@ std::optional<std::string_view> stated_length(std::string_view line) {
 }
 
 Json reply_to(const Json& request, bool success) {
-  const auto echo = [&request](const char* name, Json otherwise) {
+  const auto echo = [&request](const char* name, const Json& otherwise) {
     return request.contains(name) && request[name].is_string() == otherwise.is_string() &&
                    (request[name].is_string() || request[name].is_number_integer())
                ? request[name]

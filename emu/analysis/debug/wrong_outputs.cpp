@@ -11,7 +11,8 @@ std::vector<ExpectedRecord> expected_in(const Trace& trace, int64_t most_bytes) 
   std::vector<ExpectedRecord> records;
   for (const Chunk& chunk : trace.file().chunks()) {
     if (chunk.kind != ChunkKind::Expected) continue;
-    if ((most_bytes -= chunk.bytes) < 0) refuse_corrupt("its expected values are larger than any output");
+    most_bytes -= chunk.bytes;
+    if (most_bytes < 0) refuse_corrupt("its expected values are larger than any output");
     RecordBudget budget;
     auto record = decode_record<ExpectedRecord>(trace.file().read(chunk), budget);
     if (!records.empty() && records.back().gm_offset == record.gm_offset && records.back().name == record.name) {

@@ -122,6 +122,7 @@ void locate_dynamic_ub(llvm::GlobalVariable& variable) {
 void place_arrays(Unit& unit, CoreKind kind) {
   const std::vector<llvm::Instruction*> notes = lift_locals(unit);
   std::vector<Array> arrays;
+  arrays.reserve(unit.declarations.size());
   for (const Declaration& declaration : unit.declarations) arrays.push_back({declaration, declaration.space});
   llvm::stable_sort(arrays, [](const Array& a, const Array& b) { return a.declaration.line < b.declaration.line; });
   for (const auto& [function, marks] : unit.marked) {

@@ -68,13 +68,15 @@ class CaseCodec {
   template <class Value>
   void pass(Value& value) {
     if constexpr (std::is_trivially_copyable_v<Value>) {
+      // A pointer into a constant table passes as it is, since the reader is a fork of the same program.
+      constexpr size_t kBytes = sizeof(Value);  // NOLINT(bugprone-sizeof-expression)
       if (!to_read_) {
-        written.append(reinterpret_cast<const char*>(&value), sizeof(Value));
+        written.append(reinterpret_cast<const char*>(&value), kBytes);
         return;
       }
-      if (to_read_->size() < sizeof(Value)) throw std::runtime_error("the list of cases is cut short");
-      std::memcpy(&value, to_read_->data(), sizeof(Value));
-      to_read_->remove_prefix(sizeof(Value));
+      if (to_read_->size() < kBytes) throw std::runtime_error("the list of cases is cut short");
+      to_read_->copy(reinterpret_cast<char*>(&value), kBytes);
+      to_read_->remove_prefix(kBytes);
     } else {
       size_t size = value.size();
       pass(size);

@@ -34,7 +34,8 @@ const Literal& entry_for(const Literal& column, const TensorPlace& place, size_t
   const auto item = [](const Literal& list, size_t index) -> const Literal& {
     return list.items.empty() ? kNone : list.items[std::min(index, list.items.size() - 1)];
   };
-  if (is_entry(column)) return column;
+  if (is_entry(column))
+    return column;  // NOLINT(bugprone-return-const-ref-from-parameter): the row outlives its entries
   const bool by_tensor =
       place.lists_are_spread || (column.items.size() == tensors && std::ranges::all_of(column.items, is_entry));
   const Literal& entry = item(column, by_tensor ? place.flat : place.operand);

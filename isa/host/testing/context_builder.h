@@ -72,7 +72,7 @@ class ContextHolder {
 };
 
 template <class Builder>
-class OpContextBuilderBase {
+class OpContextBuilderBase {  // NOLINT(bugprone-crtp-constructor-accessibility): its builders are aggregates
  public:
   Builder& OpType(const ge::AscendString& /*type*/) { return self(); }
   Builder& OpName(const ge::AscendString& /*name*/) { return self(); }

@@ -5,6 +5,7 @@
 // The compiler's names for register types, and the constants that choose among an intrinsic's forms. Each constant has
 // a type of its own.
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are a name and a type.
 #define ASCEMU_REGISTER_TYPE(name, T) using name = ascemu::shim::VectorRegister<T>;
 ASCEMU_REGISTER_TYPE(vector_u8, uint8_t)
 ASCEMU_REGISTER_TYPE(vector_s8, int8_t)

@@ -73,10 +73,12 @@ inline constexpr int32_t warpSize = 32;
   X(uint, unsigned) X(long, long) X(ulong, unsigned long) X(longlong, long long) X(ulonglong, unsigned long long) \
   X(float, float)
 // clang-format on
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a type.
 #define ASCEMU_VECTOR_TYPES(name, Element)                     \
   using name##2 = Element __attribute__((ext_vector_type(2))); \
   using name##3 = Element __attribute__((ext_vector_type(3))); \
   using name##4 = Element __attribute__((ext_vector_type(4)));
+// NOLINTEND(bugprone-macro-parentheses)
 ASCEMU_SHORT_VECTORS(ASCEMU_VECTOR_TYPES)
 #undef ASCEMU_VECTOR_TYPES
 using half2 = _Float16 __attribute__((ext_vector_type(2)));
