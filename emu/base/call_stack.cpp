@@ -3,6 +3,7 @@
 #include <execinfo.h>
 
 #include <array>
+#include <cstddef>
 
 namespace ascemu {
 

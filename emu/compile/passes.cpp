@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <list>
+#include <utility>
 
 #include "emu/base/files.h"
 #include "emu/base/process.h"

@@ -1,6 +1,7 @@
 #include "emu/op/cmake_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "emu/base/files.h"
 #include "emu/op/chip_names.h"

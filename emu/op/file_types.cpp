@@ -1,5 +1,6 @@
 #include "emu/op/file_types.h"
 
+#include <algorithm>
 #include "emu/execute/stated_type.h"
 #include "isa/model/insn/marker.h"
 

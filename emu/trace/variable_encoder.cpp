@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <cstring>
+#include <utility>
 
 #include "emu/machine/scalar_access.h"
 #include "emu/trace/bytes.h"

@@ -1,5 +1,6 @@
 #include "ui/gui/file_dialog.h"
 
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

@@ -1,4 +1,5 @@
 #include "emu/check/simt/thread_shadow.h"
+#include <utility>
 
 namespace ascemu::check {
 namespace {

@@ -6,6 +6,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
+#include <llvm/ADT/SmallString.h>
 #include "emu/base/users_file.h"
 
 namespace ascemu::plugin {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "emu/base/files.h"
+#include "emu/compile/invocation.h"
 #include "emu/compile/source_text.h"
 #include "emu/op/chip_names.h"
 #include "emu/op/words.h"
