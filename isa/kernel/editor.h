@@ -8,6 +8,9 @@
 #include <new>
 #pragma clang force_cuda_host_device begin
 
+// CUDA has its own.
+#define __syncthreads ascemu_syncthreads
+
 #include "isa/kernel/intrinsics.h"
 #include "isa/kernel/keywords.h"
 #include "isa/kernel/simt/keywords.h"

@@ -45,7 +45,7 @@ constexpr uint32_t kEmbedding = 128;
 constexpr uint32_t kShortRow = 8;
 constexpr uint32_t kBins = 128;
 
-__global__ __vector__ void gather_rows(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t rows) {
+inline __global__ __vector__ void gather_rows(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t rows) {
   move_rows<kEmbedding>(x, y, rows,
                         [&](uint64_t i) { return Offsets{index_at(indices, i) * kEmbedding, i * kEmbedding}; });
 }
@@ -54,7 +54,7 @@ inline void plain_gather_rows(const float* __restrict x, const int32_t* indices,
   for (size_t i = 0; i < rows; ++i) std::copy_n(x + size_t{kEmbedding} * indices[i], kEmbedding, y + i * kEmbedding);
 }
 
-__global__ __vector__ void scatter_rows(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t rows) {
+inline __global__ __vector__ void scatter_rows(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t rows) {
   move_rows<kShortRow>(x, y, rows,
                        [&](uint64_t i) { return Offsets{i * kShortRow, index_at(indices, i) * kShortRow}; });
 }
@@ -63,7 +63,7 @@ inline void plain_scatter_rows(const float* __restrict x, const int32_t* indices
   for (size_t i = 0; i < rows; ++i) std::copy_n(x + i * kShortRow, kShortRow, y + size_t{kShortRow} * indices[i]);
 }
 
-__global__ __vector__ void add_into_rows(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t rows) {
+inline __global__ __vector__ void add_into_rows(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t rows) {
   move_rows<kShortRow, true>(
       x, y, rows, [&](uint64_t i) { return Offsets{i * kShortRow, index_at(indices, i) % kBins * kShortRow}; });
   SetAtomicNone();
@@ -75,7 +75,7 @@ inline void plain_add_into_rows(const float* __restrict x, const int32_t* indice
 }
 
 // Three floats of every seven.
-__global__ __vector__ void slice_rows(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t rows) {
+inline __global__ __vector__ void slice_rows(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t rows) {
   move_rows<3>(x, y, rows, [](uint64_t i) { return Offsets{i * 7, i * 3}; });
 }
 
@@ -86,7 +86,7 @@ inline void plain_slice_rows(const float* __restrict x, const int32_t* /*indices
 
 __aicore__ inline void flush(GM_ADDR y) { DataCacheCleanAndInvalid<float, CacheLine::ENTIRE_DATA_CACHE>(global(y)); }
 
-__global__ __vector__ void scalar_gather(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t count) {
+inline __global__ __vector__ void scalar_gather(GM_ADDR x, GM_ADDR indices, GM_ADDR y, uint32_t count) {
   for_own_units(count, [&](uint64_t i) { global(y).SetValue(i, global(x).GetValue(index_at(indices, i))); });
   flush(y);
 }
@@ -96,7 +96,7 @@ inline void plain_scalar_gather(const float* __restrict x, const int32_t* indice
   for (size_t i = 0; i < count; ++i) y[i] = x[indices[i]];
 }
 
-__global__ __vector__ void scalar_walk(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t count) {
+inline __global__ __vector__ void scalar_walk(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t count) {
   for_own_units(count, [&](uint64_t i) { global(y).SetValue(i, 3 * global(x).GetValue(i)); });
   flush(y);
 }
@@ -106,7 +106,7 @@ inline void plain_scalar_walk(const float* __restrict x, const int32_t* /*indice
   for (size_t i = 0; i < count; ++i) y[i] = 3 * x[i];
 }
 
-__global__ __vector__ void gm_histogram(GM_ADDR /*x*/, GM_ADDR indices, GM_ADDR y, uint32_t count) {
+inline __global__ __vector__ void gm_histogram(GM_ADDR /*x*/, GM_ADDR indices, GM_ADDR y, uint32_t count) {
   for_own_units(count, [&](uint64_t i) {
     const uint64_t bin = index_at(indices, i) % kBins;
     global(y).SetValue(bin, global(y).GetValue(bin) + 1);
@@ -122,7 +122,7 @@ inline void plain_gm_histogram(const float* __restrict /*x*/, const int32_t* ind
 constexpr uint32_t kSamples = 2048;
 
 // Of each tile's values, which are whole numbers from -8 to 7.
-__global__ __vector__ void ub_histogram(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
+inline __global__ __vector__ void ub_histogram(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
   for_each_tile<kSamples, 16, 8>(x, y, tiles, [](Tile out, Tile in, Tile /*scratch*/) {
     Duplicate(out, 0.0F, 16);
     for (uint32_t i = 0; i < kSamples; ++i) {

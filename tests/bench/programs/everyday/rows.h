@@ -18,12 +18,12 @@ void each_row(const float* x, float* y, uint32_t tiles, uint32_t outputs, const 
   for (size_t i = 0; i < size_t{tiles} * kRows; ++i) row(x + i * kRow, y + i * outputs);
 }
 
-__global__ __vector__ void rms_norm(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
+inline __global__ __vector__ void rms_norm(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
   for_each_tile<kTile, kTile, 512>(x, y, tiles, [](Tile out, Tile in, Tile scratch) {
     for (uint32_t at = 0; at < kTile; at += kRow) {
       Mul(scratch, in[at], in[at], kRow);
       ReduceSum(scratch[128], scratch, scratch[256], kRow);
-      Muls(out[at], in[at], 1 / sqrt(scratch.GetValue(128) / kRow + 1e-6F), kRow);
+      Muls(out[at], in[at], 1 / std::sqrt(scratch.GetValue(128) / kRow + 1e-6F), kRow);
     }
   });
 }
@@ -35,7 +35,7 @@ inline void plain_rms_norm(const float* __restrict x, const int32_t* /*indices*/
   });
 }
 
-__global__ __vector__ void softmax(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
+inline __global__ __vector__ void softmax(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
   for_each_tile<kRow, kRow, 256>(x, y, tiles * kRows, [](Tile out, Tile in, Tile scratch) {
     ReduceMax(scratch, in, scratch[64], kRow);
     Adds(out, in, -scratch.GetValue(0), kRow);
@@ -54,7 +54,7 @@ inline void plain_softmax(const float* __restrict x, const int32_t* /*indices*/,
   });
 }
 
-__global__ __vector__ void running_sums(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
+inline __global__ __vector__ void running_sums(GM_ADDR x, GM_ADDR /*indices*/, GM_ADDR y, uint32_t tiles) {
   for_each_tile<kTile, kTile, 4 * kTile>(x, y, tiles, [](Tile out, Tile in, Tile scratch) {
     LocalTensor<float> sums = out, last_row = scratch;
     LocalTensor<uint8_t> temporary = scratch[kTile].ReinterpretCast<uint8_t>();
@@ -69,7 +69,7 @@ inline void plain_running_sums(const float* __restrict x, const int32_t* /*indic
 
 constexpr uint32_t kTop = 8;
 
-__global__ __vector__ void top_k(GM_ADDR x, GM_ADDR y, uint32_t tiles, TopkTiling tiling) {
+inline __global__ __vector__ void top_k(GM_ADDR x, GM_ADDR y, uint32_t tiles, TopkTiling tiling) {
   for_each_tile<kTile, kRows * kTop, 4 * kTile>(x, y, tiles, [&](Tile out, Tile in, Tile scratch) {
     TopK<float>(out, scratch.ReinterpretCast<int32_t>(), in, LocalTensor<int32_t>(), LocalTensor<bool>(),
                 scratch[kTile].ReinterpretCast<uint8_t>(), kTop, tiling, TopKInfo{kRows, kRow, kRow});
