@@ -51,6 +51,7 @@ void ElementRuns::open(const Decoded& last, uint32_t key, int64_t limit, Core& c
   for (const Open& open : open_) {
     ElementRun& each = block_.runs[open.slot];
     each.ahead = std::exchange(ahead, &each.next);
+    each.clear = 0;
   }
 }
 
@@ -61,7 +62,7 @@ const std::vector<ElementRuns::Done>& ElementRuns::close_all() {
   for (Open& open : open_) {
     ScalarAccess& access = open.done.access;
     access.count = (reached_by(open) - access.at.offset) / access.bytes;
-    block_.runs[open.slot].end = 0;
+    block_.runs[open.slot].end = block_.runs[open.slot].clear = 0;
     Record& record = records_[open.slot];
     record = {0, access.count >= kWorthwhile ? 1 : std::min(2 * record.needed, kMostNeeded)};
     if (access.count != 0) closed_.push_back(open.done);
