@@ -54,7 +54,7 @@ void compare(const std::string& title, const std::vector<Contender>& contenders)
   fmt::print("\n{}\n", title);
   for (const auto& [name, run, target, overhead_on] : contenders) {
     const double ratio = median(name) / median(contenders.front().name);
-    fmt::print("  {:<44}{:8.1f} ms{:7.2f}x", name, median(name) * 1e3, ratio);
+    fmt::print("  {:<44}{:8.1f} ms {:7.2f}x", name, median(name) * 1e3, ratio);
     if (target) fmt::print("  target {:.3g}x: {}", *target, ratio <= *target ? "met" : "MISSED");
     if (!overhead_on.empty()) fmt::print("  overhead {:+.0f}%", (median(name) / median(overhead_on) - 1) * 100);
     fmt::print("\n");
