@@ -121,6 +121,7 @@ TEST(Variables, AgreeWithGdb) {
 TEST(Variables, ChangeNoFinding) {
   const Outcome plain = cases().ascemu({"run", variables_source(), "--", "guarded"});
   EXPECT_THAT(plain.errors, AllOf(HasSubstr("zero"), HasSubstr("[out-of-bounds]"), testing::Not(HasSubstr("stack"))));
+  EXPECT_THAT(plain.errors, AllOf(HasSubstr("if (copy.rows > 1)"), HasSubstr("copy.row[1] = 1")));
   variables_trace("kinds");
   EXPECT_EQ(cases().ascemu({"run", "variables", "--record", "guarded.atrace", "--", "guarded"}).errors, plain.errors);
 }

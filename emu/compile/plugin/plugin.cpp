@@ -63,7 +63,13 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
   // or it would delete polling loops and merge stores.
   if (level != llvm::OptimizationLevel::O0) {
     llvm::cantFail(builder.parsePassPipeline(passes, "function(sroa),cgscc(inline,function(sroa)),globaldce"));
+    // The second round takes what the locals of the first referred to.
+    for (int round = 0; variables_option && round < 2; ++round) {
+      passes.addPass(FunctionAsPass(copy_variables_for_recorder));
+      llvm::cantFail(builder.parsePassPipeline(passes, "function(sroa)"));
+    }
   }
+  if (variables_option) passes.addPass(FunctionAsPass(move_variables_home));
   passes.addPass(FunctionAsPass(prepare_threads));
   passes.addPass(FunctionAsPass(route_raw_accesses));
   passes.addPass(FunctionAsPass(add_guards));

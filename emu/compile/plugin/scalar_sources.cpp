@@ -81,7 +81,7 @@ class ScalarFollower {
                     llvm::Value* other = nullptr) {
     llvm::Type* type = builder_.getInt64Ty();
     const llvm::FunctionCallee hook = function_.getParent()->getOrInsertFunction(
-        "ascemu_scalar_flow", builder_.getVoidTy(), builder_.getPtrTy(), type, type, type, type, type);
+        kScalarFlowHook, builder_.getVoidTy(), builder_.getPtrTy(), type, type, type, type, type);
     builder_.CreateCall(hook, {live_frames(builder_), to, to_bits, or_none(from), from_bits, or_none(other)})
         ->setDoesNotThrow();
     return to;

@@ -114,6 +114,7 @@ class FrameBuilder {
     llvm::IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
     frame_ = builder.CreateAlloca(llvm::ArrayType::get(builder.getInt8Ty(), bytes_));
     frame_->setAlignment(alignment_);
+    keep_for_recorder(*frame_);
   }
 
   // The variables move into the frame, where every call can see them.
@@ -128,9 +129,7 @@ class FrameBuilder {
     llvm::IRBuilder<> entry(&function_.getEntryBlock(), function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     mark_place(entry, 0, [](const Slot& /*slot*/) { return false; });
     link(entry, TypeForm::Function);
-    std::vector<llvm::Instruction*> unused;
-    for (const Slot& slot : slots_) move_in(slot, entry, unused);
-    for (llvm::Instruction* instruction : unused) instruction->eraseFromParent();
+    for (const Slot& slot : slots_) move_in(slot, entry);
   }
 
   // The frame gets copies of the parameters, so that the function's own code stays as fast as it was.
@@ -250,7 +249,7 @@ class FrameBuilder {
   }
 
   // A variable with no initial value starts at zero, so that what it shows is not some earlier one's.
-  void move_in(const Slot& slot, llvm::IRBuilder<>& entry, std::vector<llvm::Instruction*>& unused) const {
+  void move_in(const Slot& slot, llvm::IRBuilder<>& entry) const {
     if (slot.offset == 0) return;
     llvm::Value* home = field(entry, slot.offset);
     llvm::IRBuilder<> declared(slot.declared_at);
@@ -263,16 +262,16 @@ class FrameBuilder {
     }
     if (is_unset) declared.CreateMemSet(local, declared.getInt8(0), bytes_of(*local), {});
     if (slot.bytes == 0) return static_cast<void>(declared.CreateStore(slot.storage, home));
-    for (llvm::User* user : slot.storage->users()) {
-      auto* use = llvm::cast<llvm::Instruction>(user);
-      if (use->isLifetimeStartOrEnd()) unused.push_back(use);
+    if (local == nullptr) {
+      local = llvm::IRBuilder<>(frame_).CreateAlloca(llvm::cast<llvm::Argument>(slot.storage)->getParamByValType());
+      local->setAlignment(std::max(local->getAlign(), alignment_));
+      slot.storage->replaceAllUsesWith(local);
+      entry.CreateMemCpy(local, {}, slot.storage, {}, slot.bytes);
     }
-    slot.storage->replaceAllUsesWith(home);
-    if (local == nullptr) entry.CreateMemCpy(home, {}, slot.storage, {}, slot.bytes);
+    note_home(entry, *local, home);
   }
 
-  // The frame gets only a copy, since the guards follow pointers and quotients through registers but not through
-  // memory.
+  // A scalar gets its copy at once, since the inliner must see through `this`.
   static void mirror(llvm::AllocaInst& local, llvm::Value* home) {
     for (llvm::User* user : local.users()) {
       if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
