@@ -21,6 +21,8 @@ using OpenFile = std::unique_ptr<FILE, int (*)(FILE*)>;
 std::string read_file(const std::filesystem::path& file) {
   const OpenFile stream(std::fopen(file.c_str(), "rbe"), std::fclose);
   std::string bytes;
+  std::error_code has_no_size;
+  if (const uintmax_t size = std::filesystem::file_size(file, has_no_size); !has_no_size) bytes.reserve(size);
   char chunk[1 << 16];
   while (stream != nullptr && std::feof(stream.get()) == 0 && std::ferror(stream.get()) == 0) {
     bytes.append(chunk, std::fread(chunk, 1, sizeof(chunk), stream.get()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "emu/execute/convert.h"
 #include "isa/model/elements.h"
@@ -40,6 +41,29 @@ Number excess_of(Value actual, Value expected, Limits limits) {
   if (got == wanted || (std::isnan(got) && std::isnan(wanted))) return 0;
   if (!std::isfinite(got) || !std::isfinite(wanted)) return INFINITY;
   return std::abs(got - wanted) - limits.absolute - limits.relative * std::abs(wanted);
+}
+
+bool are_plainly_within(ValueRun actual, ValueRun expected, size_t count, Limits limits) {
+  constexpr size_t kMost = 512;
+  if (actual.type == expected.type &&
+      std::memcmp(actual.first, expected.first, (count * bits_of(actual.type) + 7) / 8) == 0)
+    return true;
+  if (!is_float(actual.type) || !is_float(expected.type) || count > kMost) return false;
+  float got[kMost];
+  float wanted[kMost];
+  widen(actual.type, actual.first, got, count);
+  widen(expected.type, expected.first, wanted, count);
+  // The margin is for the rounding here. An infinity or a NaN fails the test.
+  constexpr double kMargin = 1 - 0x1p-40;
+  size_t within = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const double reference = wanted[i];
+    within += std::abs(got[i] - reference) - kMargin * (limits.absolute + limits.relative * std::abs(reference)) <= 0 &&
+                      std::isfinite(reference)
+                  ? 1
+                  : 0;
+  }
+  return within == count;
 }
 
 }  // namespace ascemu

@@ -25,4 +25,12 @@ struct Tolerance {
 // numbers are compared part by part.
 Number excess_of(Value actual, Value expected, Limits limits);
 
+struct ValueRun {
+  DType type;
+  const void* first;
+};
+
+// A quick test of many values. If it says so, none has an excess; if not, some may have.
+bool are_plainly_within(ValueRun actual, ValueRun expected, size_t count, Limits limits);
+
 }  // namespace ascemu

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <ostream>
 #include <stdexcept>
 
 #include "emu/base/file_kind.h"
@@ -96,7 +97,8 @@ std::string name_of(NpyType type) {
 
 bool is_npy(std::string_view file_bytes) { return file_bytes.starts_with(kNpyMagic); }
 
-NpyArray parse_npy(std::string_view file_bytes) {
+NpyArray parse_npy(std::string file) {
+  std::string_view file_bytes = file;
   if (file_bytes.starts_with("PK")) throw std::runtime_error("it is an .npz archive; save one array with numpy.save");
   if (!is_npy(file_bytes)) throw std::runtime_error("it does not start as an .npy file does");
   const auto take = [&](size_t count) {
@@ -122,32 +124,37 @@ NpyArray parse_npy(std::string_view file_bytes) {
                                          name_of(array.type), fmt::join(array.shape, ","),
                                          overflow ? "more than any file holds" : std::to_string(bytes)));
   }
-  array.bytes = file_bytes;
-  if (descriptor[0] == '>') swap_byte_order(array);
-  if (header_value(header, "fortran_order").starts_with("True")) array.bytes = to_c_order(array);
+  const bool is_big_endian = descriptor[0] == '>';
+  const bool is_fortran = header_value(header, "fortran_order").starts_with("True");
+  array.bytes = std::move(file.erase(0, file.size() - bytes));
+  if (is_big_endian) swap_byte_order(array);
+  if (is_fortran) array.bytes = to_c_order(array);
   return array;
 }
 
-std::string format_npy(const NpyArray& array) {
+std::string npy_header(NpyType type, const std::vector<int64_t>& shape) {
   std::string header =
-      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", array.type.bytes == 1 ? '|' : '<',
-                  array.type.kind, array.type.bytes, fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
+      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", type.bytes == 1 ? '|' : '<',
+                  type.kind, type.bytes, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   const size_t used = kNpyMagic.size() + 4 + header.size() + 1;
   header.append((kNpyDataAlignment - used % kNpyDataAlignment) % kNpyDataAlignment, ' ').push_back('\n');
   std::string file(kNpyMagic);
   file += {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-  return file.append(header).append(array.bytes);
+  return file + header;
 }
 
 NpyArray read_npy(const std::filesystem::path& file) {
-  const std::string bytes = read_file(file);
+  std::string bytes = read_file(file);
   try {
-    return parse_npy(bytes);
+    return parse_npy(std::move(bytes));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("cannot load {}: {}", file.string(), error.what()));
   }
 }
 
-void write_npy(const std::filesystem::path& file, const NpyArray& array) { replace_file(file, format_npy(array)); }
+void write_npy(const std::filesystem::path& file, NpyType type, const std::vector<int64_t>& shape,
+               std::string_view bytes) {
+  replace_file(file, [&](std::ostream& to) { to << npy_header(type, shape) << bytes; });
+}
 
 }  // namespace ascemu

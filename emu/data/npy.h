@@ -30,11 +30,15 @@ struct NpyArray {
 bool is_npy(std::string_view file_bytes);
 
 // Takes a numeric array of any format version, byte order and memory order. Throws std::runtime_error with the cause.
-NpyArray parse_npy(std::string_view file_bytes);
-std::string format_npy(const NpyArray& array);
+NpyArray parse_npy(std::string file);
+std::string npy_header(NpyType type, const std::vector<int64_t>& shape);
 
 // Their errors name the file. A file is written whole or not at all.
 NpyArray read_npy(const std::filesystem::path& file);
-void write_npy(const std::filesystem::path& file, const NpyArray& array);
+void write_npy(const std::filesystem::path& file, NpyType type, const std::vector<int64_t>& shape,
+               std::string_view bytes);
+inline void write_npy(const std::filesystem::path& file, const NpyArray& array) {
+  write_npy(file, array.type, array.shape, array.bytes);
+}
 
 }  // namespace ascemu

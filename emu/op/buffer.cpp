@@ -1,5 +1,11 @@
 #include "emu/op/buffer.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <memory>
+#include <utility>
+
 #include "emu/base/file_kind.h"
 #include "emu/system/system.h"
 
@@ -11,9 +17,15 @@ void copy_bytes(void* to, const void* from, size_t bytes) {
   if (!status.ok()) throw std::runtime_error(status.message);
 }
 
+// So that a large tensor is never held twice.
+void release_pages(void* first, size_t bytes) {
+  const auto page = static_cast<size_t>(getpagesize());
+  if (std::align(page, page, first, bytes) != nullptr) madvise(first, bytes - bytes % page, MADV_DONTNEED);
+}
+
 }  // namespace
 
-void Buffer::plan_result(const TensorText* output, const TensorSource* expectation) {
+void Buffer::plan_result(const TensorText* output, TensorSource* expectation) {
   is_result |= output != nullptr || expectation != nullptr;
   if (output != nullptr && !output->source.empty()) {
     save_to = std::filesystem::absolute(output->source);
@@ -23,20 +35,28 @@ void Buffer::plan_result(const TensorText* output, const TensorSource* expectati
     }
   }
   if (expectation == nullptr) return;
-  TensorSource shaped = *expectation;
-  if (!shaped.shape) shaped.shape = tensor.shape;
-  expected = shaped.make(*tensor.type, 0);
+  if (!expectation->shape) expectation->shape = tensor.shape;
+  expected = expectation->make(*tensor.type, 0);
   if (std::ssize(expected->bytes) != expected->size_in_bytes()) refuse("{} needs values", expectation->label);
 }
 
 void Buffer::upload() {
-  address = tensor.bytes.empty() ? allocate_blocks(name, tensor.size_in_bytes()) : upload_bytes(name, tensor.bytes);
+  constexpr size_t kPieceBytes = size_t{8} << 20;
+  std::string bytes = std::exchange(tensor.bytes, {});
+  address = allocate_blocks(name, tensor.size_in_bytes());
+  for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
+    const size_t piece = std::min(kPieceBytes, bytes.size() - done);
+    copy_bytes(static_cast<char*>(address) + done, &bytes[done], piece);
+    release_pages(&bytes[done], piece);
+  }
 }
 
-void Buffer::download() {
-  tensor.bytes.resize(tensor.size_in_bytes());
-  if (tensor.bytes.empty()) return;
-  copy_bytes(tensor.bytes.data(), address, tensor.bytes.size());
+std::string_view Buffer::download() const {
+  System& system = System::current();
+  const auto bytes = static_cast<size_t>(tensor.size_in_bytes());
+  std::byte* home = system.machine().gm().base() + *system.gm_offset(address);
+  if (bytes != 0) copy_bytes(home, address, bytes);
+  return {reinterpret_cast<const char*>(home), bytes};
 }
 
 void* allocate_blocks(std::string_view name, int64_t bytes) {

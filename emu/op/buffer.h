@@ -15,10 +15,11 @@ struct Buffer {
   void* address = nullptr;
 
   // `output` and `expectation` are null if the user gave none.
-  void plan_result(const TensorText* output, const TensorSource* expectation);
-  // Leaves the memory undefined if the tensor has no bytes yet.
+  void plan_result(const TensorText* output, TensorSource* expectation);
+  // Moves the tensor's bytes to GM, which stays undefined if there are none.
   void upload();
-  void download();
+  // Reads it back as a host would, checked. The bytes stay where they are in GM.
+  std::string_view download() const;
 };
 
 // The rest of the last block is the allocator's padding, so an access to it is reported.

@@ -20,10 +20,7 @@ std::vector<Text> texts_for(const ops::OpParamDef& parameter, const std::vector<
   return texts;
 }
 
-template <class Text>
-const Text* text_at(const std::vector<Text>& texts, size_t index) {
-  return index < texts.size() ? &texts[index] : nullptr;
-}
+auto* text_at(auto& texts, size_t index) { return index < texts.size() ? &texts[index] : nullptr; }
 
 gert::Shape to_shape(const Buffer& buffer, const Dims& dims) {
   if (dims.size() > gert::Shape::kMaxDimNum) {
@@ -126,7 +123,7 @@ void OperatorCall::settle_type(size_t index) {
 
 void OperatorCall::make_inputs(uint64_t seed) {
   for (size_t index = 0; index < definition_.inputs.size(); ++index) {
-    const Operand& input = operands_[index];
+    Operand& input = operands_[index];
     if (input.count != 0) settle_type(index);
     for (size_t i = 0; i < input.count; ++i) {
       Buffer& buffer = buffers_of(input)[i];
@@ -234,12 +231,12 @@ const gert::Tensor& OperatorCall::description_of(const Buffer& buffer) const {
 }
 
 void OperatorCall::make_outputs(uint64_t seed) {
-  for (const Operand& output : std::span(operands_).subspan(definition_.inputs.size())) {
+  for (Operand& output : std::span(operands_).subspan(definition_.inputs.size())) {
     const ops::OpParamDef& declared = *output.definition;
     for (size_t i = 0; i < output.count; ++i) {
       Buffer& buffer = buffers_of(output)[i];
       if (i < output.sources.size()) {
-        TensorSource source = output.sources[i];
+        TensorSource& source = output.sources[i];
         source.shape = buffer.tensor.shape;
         buffer.tensor = source.make(*output.type, seed);
       }

@@ -12,6 +12,57 @@ namespace {
 
 constexpr size_t kShownElements = 8;
 
+// The elements of a result that are not what was expected.
+struct Mismatches {
+  int64_t count = 0;
+  // By their place in C order, the furthest outside the tolerance first.
+  std::vector<int64_t> worst;
+  double relative = 0;
+  double absolute = 0;
+};
+
+struct Elements {
+  const ElementType& type;
+  std::string_view bytes;
+
+  Value part(int64_t index) const { return Value::read(bytes.data(), type.part, index); }
+  std::string text(int64_t element) const {
+    return type.parts() == 1 ? part(element).text() : element_text(type.npy, &bytes[element * type.npy.bytes]);
+  }
+};
+
+// The two may differ in type. NaN equals NaN.
+Mismatches compare(Elements actual, Elements expected, int64_t elements, const Tolerance& tolerance) {
+  constexpr int64_t kGroup = 256;
+  const Limits limits = tolerance.for_type(actual.type.part);
+  Mismatches wrong{.relative = limits.relative, .absolute = limits.absolute};
+  if (&actual.type == &expected.type && actual.bytes == expected.bytes) return wrong;
+  const int64_t parts = actual.type.parts();
+  elements = std::min(elements, std::ssize(actual.bytes) * 8 / bits_of(actual.type.part) / parts);
+  std::vector<std::pair<Number, int64_t>> worst;
+  const auto judge = [&](int64_t element) {
+    Number excess = 0;
+    for (int64_t i = element * parts; i < (element + 1) * parts; ++i) {
+      excess = std::max(excess, excess_of(actual.part(i), expected.part(i), limits));
+    }
+    if (excess <= 0) return;
+    ++wrong.count;
+    const std::pair<Number, int64_t> entry(-excess, element);
+    worst.insert(std::ranges::upper_bound(worst, entry), entry);
+    if (worst.size() > kShownElements) worst.pop_back();
+  };
+  for (int64_t first = 0; first < elements; first += kGroup) {
+    const int64_t end = std::min(first + kGroup, elements);
+    const auto run = [&](Elements of) {
+      return ValueRun{of.type.part, of.bytes.data() + first * parts * bits_of(of.type.part) / 8};
+    };
+    if (are_plainly_within(run(actual), run(expected), (end - first) * parts, limits)) continue;
+    for (int64_t element = first; element < end; ++element) judge(element);
+  }
+  for (const auto& [excess, element] : worst) wrong.worst.push_back(element);
+  return wrong;
+}
+
 Dims without_ones(Dims shape) {
   std::erase(shape, 1);
   return shape;
@@ -23,18 +74,12 @@ std::string index_text(const Dims& shape, int64_t element) {
   return fmt::format("[{}]", fmt::join(index, ","));
 }
 
-std::string text_of_element(const Tensor& tensor, int64_t element) {
-  if (tensor.type->parts() == 1) return Value::read(tensor.bytes.data(), tensor.type->part, element).text();
-  return element_text(tensor.type->npy, &tensor.bytes[element * tensor.type->npy.bytes]);
-}
-
-void print_first_elements(const Buffer& buffer) {
-  const Tensor& tensor = buffer.tensor;
+void print_first_elements(const Buffer& buffer, Elements values) {
   std::vector<std::string> texts;
-  for (size_t i = 0; i < tensor.bytes.size() / tensor.type->npy.bytes && i <= kShownElements; ++i) {
-    texts.push_back(i < kShownElements ? text_of_element(tensor, i) : "...");
+  for (size_t i = 0; i < values.bytes.size() / values.type.npy.bytes && i <= kShownElements; ++i) {
+    texts.push_back(i < kShownElements ? values.text(static_cast<int64_t>(i)) : "...");
   }
-  fmt::print("{}: {} = [{}]\n", buffer.name, tensor.summary(), fmt::join(texts, ", "));
+  fmt::print("{}: {} = [{}]\n", buffer.name, buffer.tensor.summary(), fmt::join(texts, ", "));
 }
 
 // So that the debugger opens at the worst element.
@@ -51,7 +96,7 @@ void record_expectation(const Buffer& buffer, const Mismatches& wrong) {
   }
 }
 
-bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolerance& tolerance) {
+bool print_comparison(const Buffer& buffer, Elements got, const Writers& writers, const Tolerance& tolerance) {
   const Tensor& actual = buffer.tensor;
   const Tensor& expected = *buffer.expected;
   const bool comparable =
@@ -61,7 +106,8 @@ bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolera
     fmt::print("{}: differs: it is {}, and {} was expected\n", buffer.name, actual.summary(), expected.summary());
     return false;
   }
-  const Mismatches wrong = compare(actual, expected,
+  const Elements wanted{*expected.type, expected.bytes};
+  const Mismatches wrong = compare(got, wanted, actual.elements(),
                                    {tolerance.relative ? tolerance.relative : expected.tolerance.relative,
                                     tolerance.absolute ? tolerance.absolute : expected.tolerance.absolute});
   const std::string limits = fmt::format("rtol {}, atol {}", wrong.relative, wrong.absolute);
@@ -78,50 +124,26 @@ bool print_comparison(const Buffer& buffer, const Writers& writers, const Tolera
   fmt::print("{}: {} differs in {} of {} elements ({}); the worst:\n", buffer.name, actual.summary(), wrong.count,
              actual.elements(), limits);
   for (const int64_t element : wrong.worst) {
-    fmt::print("  {}{} = {}, expected {}, {}\n", buffer.name, index_text(actual.shape, element),
-               text_of_element(actual, element), text_of_element(expected, element), writers.describe(buffer, element));
+    fmt::print("  {}{} = {}, expected {}, {}\n", buffer.name, index_text(actual.shape, element), got.text(element),
+               wanted.text(element), writers.describe(buffer, element));
   }
   return false;
 }
 
 }  // namespace
 
-Mismatches compare(const Tensor& actual, const Tensor& expected, const Tolerance& tolerance) {
-  const DType got = actual.type->part;
-  const Limits limits = tolerance.for_type(got);
-  Mismatches wrong{.relative = limits.relative, .absolute = limits.absolute};
-  if (actual.type == expected.type && actual.bytes == expected.bytes) return wrong;
-  const int64_t parts = actual.type->parts();
-  const int64_t elements = std::min(actual.elements(), std::ssize(actual.bytes) * 8 / bits_of(got) / parts);
-  std::vector<std::pair<Number, int64_t>> worst;
-  for (int64_t element = 0; element < elements; ++element) {
-    Number excess = 0;
-    for (int64_t i = element * parts; i < (element + 1) * parts; ++i) {
-      excess = std::max(excess, excess_of(Value::read(actual.bytes.data(), got, i),
-                                          Value::read(expected.bytes.data(), expected.type->part, i), limits));
-    }
-    if (excess <= 0) continue;
-    ++wrong.count;
-    const std::pair<Number, int64_t> entry(-excess, element);
-    worst.insert(std::ranges::upper_bound(worst, entry), entry);
-    if (worst.size() > kShownElements) worst.pop_back();
-  }
-  for (const auto& [excess, element] : worst) wrong.worst.push_back(element);
-  return wrong;
-}
-
 bool deliver_results(std::span<Buffer> buffers, const Writers& writers, const Tolerance& tolerance) {
   bool all_match = true;
   for (Buffer& buffer : buffers) {
     if (!buffer.is_result) continue;
-    buffer.download();
+    const Elements values{*buffer.tensor.type, buffer.download()};
     if (!buffer.save_to.empty()) {
-      buffer.tensor.save(buffer.save_to);
+      buffer.tensor.save(buffer.save_to, values.bytes);
       fmt::print("{}: {} saved to {}\n", buffer.name, buffer.tensor.summary(), display_path(buffer.save_to));
     } else if (!buffer.expected) {
-      print_first_elements(buffer);
+      print_first_elements(buffer, values);
     }
-    if (buffer.expected) all_match &= print_comparison(buffer, writers, tolerance);
+    if (buffer.expected) all_match &= print_comparison(buffer, values, writers, tolerance);
     std::fflush(stdout);
   }
   return all_match;

@@ -75,7 +75,7 @@ class KernelArguments {
     const std::string& name = kernel_.names()[index];
     const std::string label = "--arg " + name;
     const auto output = text_for<TensorText>(request_.outputs, "--output", name);
-    const auto expectation = text_for<TensorSource>(request_.expectations, "--expect", name);
+    auto expectation = text_for<TensorSource>(request_.expectations, "--expect", name);
     const bool is_result = output || expectation;
     if (!text && !is_result)
       refuse("{}=VALUE is missing; the kernel takes ({})", label, fmt::join(kernel_.names(), ", "));
@@ -130,7 +130,7 @@ class KernelArguments {
 
   // What --arg leaves open, --output or --expect may say, and then the pointer's own type.
   std::string tensor_value(size_t index, const std::optional<std::string>& text,
-                           const std::optional<TensorText>& output, const std::optional<TensorSource>& expectation) {
+                           const std::optional<TensorText>& output, std::optional<TensorSource>& expectation) {
     const std::string& name = kernel_.names()[index];
     TensorSource source("--arg " + name, text.value_or("empty"));
     const TensorText* hints[] = {output ? &*output : nullptr, expectation ? &*expectation : nullptr};

@@ -147,11 +147,11 @@ std::vector<Buffer*> shaped_by_kernel(OperatorCall& call) {
   return shaped;
 }
 
-void adopt_reported_shapes(Buffer& report, const std::vector<Buffer*>& shaped) {
-  report.download();
+void adopt_reported_shapes(const Buffer& report, const std::vector<Buffer*>& shaped) {
+  const std::string_view bytes = report.download();
   for (size_t i = 0; i < shaped.size(); ++i) {
     int64_t words[kReportedShapeWords];
-    std::memcpy(words, &report.tensor.bytes[i * sizeof(words)], sizeof(words));
+    std::memcpy(words, &bytes[i * sizeof(words)], sizeof(words));
     // Bit 31 only says that the sizes have 64 bits.
     const int64_t rank = std::min(words[0] & INT32_MAX, kReportedShapeWords - 1);
     Tensor& output = shaped[i]->tensor;

@@ -124,15 +124,13 @@ void Tensor::fill(Number value) {
   for (size_t at = 0; at < bytes.size(); at += type->npy.bytes) store_number(type->npy, value, &bytes[at]);
 }
 
-void Tensor::save(const std::filesystem::path& file) const {
-  if (!has_ending(file.native(), ".npy")) return replace_file(file, bytes);
-  NpyArray array{type->npy, shape, bytes};
-  if (is_packed(*type)) array = {{'u', 1}, {std::ssize(bytes)}, bytes};
-  if (type->code == ge::DT_COMPLEX32) {
-    array.type = component_of(array.type);
-    array.shape.push_back(2);
-  }
-  write_npy(file, array);
+void Tensor::save(const std::filesystem::path& file, std::string_view values) const {
+  if (!has_ending(file.native(), ".npy")) return replace_file(file, values);
+  if (is_packed(*type)) return write_npy(file, {'u', 1}, {std::ssize(values)}, values);
+  if (type->code != ge::DT_COMPLEX32) return write_npy(file, type->npy, shape, values);
+  Dims pairs = shape;
+  pairs.push_back(2);
+  write_npy(file, component_of(type->npy), pairs, values);
 }
 
 TensorText::TensorText(std::string label, const std::string& text) : label(std::move(label)), source(text) {
@@ -155,7 +153,7 @@ TensorSource::TensorSource(std::string label, const std::string& text) : TensorT
   if (parse_numbers(source)) return;
   try {
     file_bytes_ = read_file(source);
-    if (is_npy(*file_bytes_) || names_npy(source)) adopt(parse_npy(*file_bytes_));
+    if (is_npy(*file_bytes_) || names_npy(source)) adopt(parse_npy(std::move(*file_bytes_)));
   } catch (const std::system_error& error) {
     refuse("{}: {}", this->label, error.what());
   } catch (const std::runtime_error& error) {
@@ -174,14 +172,14 @@ void TensorSource::adopt(NpyArray array) {
   }
 }
 
-Tensor TensorSource::make(const ElementType& type_if_unstated, uint64_t seed) const {
+Tensor TensorSource::make(const ElementType& type_if_unstated, uint64_t seed) {
   Tensor tensor{type != nullptr ? type : &type_if_unstated, shape.value_or(Dims{})};
   if ((range || !special_values.empty()) && source != "random") refuse("{}: only random takes a range", label);
   if (npy_type_) {
     fill_from_npy(tensor);
   } else if (file_bytes_) {
     if (!shape) tensor.shape = {std::ssize(*file_bytes_) * 8 / ge::GetSizeInBytes(8, tensor.type->code)};
-    tensor.bytes = *file_bytes_;
+    tensor.bytes = std::move(*file_bytes_);
   } else if (const auto numbers = parse_numbers(source)) {
     fill_from_numbers(tensor, *numbers);
   } else if (!shape) {
@@ -195,17 +193,18 @@ Tensor TensorSource::make(const ElementType& type_if_unstated, uint64_t seed) co
     refuse("{}: {} has {} bytes of data, and {} takes {}", label, source, tensor.bytes.size(), tensor.summary(),
            tensor.size_in_bytes());
   }
+  file_bytes_.reset();
   return tensor;
 }
 
 // NumPy itself has no bfloat16, float8 or complex32, so users also save their bits as another type.
-void TensorSource::fill_from_npy(Tensor& tensor) const {
+void TensorSource::fill_from_npy(Tensor& tensor) {
   const NpyType from = component_of(*npy_type_);
   const NpyType to = component_of(tensor.type->npy);
   const bool opaque_from = !is_number(from) || from.kind == 'V';
   const bool as_bits = from.bytes == to.bytes && (to.kind == 'V' ? is_integer(from) || opaque_from : !is_number(from));
   if (from == to || as_bits) {
-    tensor.bytes = *file_bytes_;
+    tensor.bytes = std::move(*file_bytes_);
     return;
   }
   if (!is_number(from) || !is_number(to)) {

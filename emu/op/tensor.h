@@ -16,7 +16,7 @@ using Dims = std::vector<int64_t>;
 struct Tensor {
   const ElementType* type = nullptr;
   Dims shape;
-  // Empty until something has written it.
+  // Empty until something has written it, and once it is in GM.
   std::string bytes;
 
   // Of a reference: how near a result must be unless the user says, and the share of elements that may be further off.
@@ -30,7 +30,7 @@ struct Tensor {
   std::string summary() const;
   void fill(Number value);
   // As .npy if the name ends so, and otherwise the bare bytes.
-  void save(const std::filesystem::path& file) const;
+  void save(const std::filesystem::path& file, std::string_view values) const;
 };
 
 // A tensor as the command line gives it: SOURCE[:TYPE][:SHAPE][:LOW..HIGH][:FORMAT], those after SOURCE in any order.
@@ -57,12 +57,13 @@ class TensorSource : public TensorText {
  public:
   TensorSource(std::string label, const std::string& text);
 
-  Tensor make(const ElementType& type_if_unstated, uint64_t seed) const;
+  // Hands over the bytes of a file, so it is called once.
+  Tensor make(const ElementType& type_if_unstated, uint64_t seed);
   bool type_is_the_files() const { return type_is_the_files_; }
 
  private:
   void adopt(NpyArray array);
-  void fill_from_npy(Tensor& tensor) const;
+  void fill_from_npy(Tensor& tensor);
   void fill_randomly(Tensor& tensor, uint64_t seed) const;
   void fill_from_numbers(Tensor& tensor, const std::vector<Number>& numbers) const;
 

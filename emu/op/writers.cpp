@@ -7,8 +7,12 @@
 
 namespace ascemu::op {
 namespace {
+
 constexpr uint32_t kSlotBits = 8;
-}
+constexpr uint32_t kHasElementMarks = 1U << 31;
+constexpr auto kRelaxed = std::memory_order_relaxed;
+
+}  // namespace
 
 Writers::Writers(std::span<const Buffer> buffers) {
   for (const Buffer& buffer : buffers) {
@@ -21,8 +25,33 @@ Writers::~Writers() { System::current().machine().stop_observing(*this); }
 
 void Writers::watch(const Buffer& buffer) {
   const int64_t element_bytes = buffer.tensor.type->npy.bytes;
-  watched_.push_back({buffer.address, *System::current().gm_offset(buffer.address), element_bytes,
-                      std::vector<std::atomic<uint32_t>>(buffer.tensor.size_in_bytes() / element_bytes)});
+  const int64_t bytes = buffer.tensor.size_in_bytes();
+  // Pages of these that are never written take no memory.
+  const auto marks_for = [bytes](int64_t each) {
+    Marks marks(static_cast<std::atomic<uint32_t>*>(std::calloc((bytes + kBlockBytes) / each, sizeof(uint32_t))),
+                std::free);
+    if (marks == nullptr) throw std::bad_alloc();
+    return marks;
+  };
+  watched_.push_back({buffer.address, *System::current().gm_offset(buffer.address), bytes, element_bytes,
+                      marks_for(kBlockBytes), marks_for(element_bytes)});
+}
+
+void Writers::Watched::note(int64_t begin, int64_t end, uint32_t mark) {
+  const auto mark_elements = [this](int64_t from, int64_t to, uint32_t value) {
+    for (int64_t i = from / element_bytes; i * element_bytes < to; ++i) elements[i].store(value, kRelaxed);
+  };
+  for (int64_t block = begin / kBlockBytes; block * kBlockBytes < end; ++block) {
+    const int64_t from = std::max<int64_t>(begin, block * kBlockBytes);
+    const int64_t to = std::min<int64_t>(end, (block + 1) * kBlockBytes);
+    if (to - from < kBlockBytes) {
+      blocks[block].fetch_or(kHasElementMarks, kRelaxed);
+      mark_elements(from, to, mark);
+      continue;
+    }
+    if ((blocks[block].load(kRelaxed) & kHasElementMarks) != 0) mark_elements(from, to, 0);
+    blocks[block].store(mark, kRelaxed);
+  }
 }
 
 void Writers::launch_begin(const Machine& machine) {
@@ -34,13 +63,11 @@ void Writers::after(const Step& step, const Core& /*core*/) {
   for (const Access& access : step.touched) {
     if (access.at.space != Space::GM || !access.writes()) continue;
     for (Watched& buffer : watched_) {
-      const int64_t size = std::ssize(buffer.marks) * buffer.element_bytes;
-      if (access.end() <= buffer.offset || access.begin() >= buffer.offset + size) continue;
+      if (access.end() <= buffer.offset || access.begin() >= buffer.offset + buffer.bytes) continue;
       access.for_each_run([&](int64_t begin, int64_t end) {
-        const int64_t last = ceil_div(std::min(end - buffer.offset, size), buffer.element_bytes);
-        for (int64_t i = std::max<int64_t>(begin - buffer.offset, 0) / buffer.element_bytes; i < last; ++i) {
-          buffer.marks[i].store(mark, std::memory_order_relaxed);
-        }
+        begin = std::max<int64_t>(begin - buffer.offset, 0);
+        end = std::min(end - buffer.offset, buffer.bytes);
+        if (begin < end) buffer.note(begin, end, mark);
       });
     }
   }
@@ -48,7 +75,8 @@ void Writers::after(const Step& step, const Core& /*core*/) {
 
 std::string Writers::describe(const Buffer& buffer, int64_t element) const {
   const auto watched = std::ranges::find(watched_, buffer.address, &Watched::address);
-  const uint32_t mark = watched->marks[element];
+  uint32_t mark = watched->elements[element];
+  if (mark == 0) mark = watched->blocks[element * watched->element_bytes / kBlockBytes] & ~kHasElementMarks;
   if (mark == 0) return "never written";
   const Frame& place = System::current().sites().stack(mark >> kSlotBits).place();
   return fmt::format("written at {}:{} by {}", display_path(place.file), place.line,

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <cstdlib>
 #include <deque>
+#include <memory>
 
 #include "emu/machine/observer.h"
 #include "emu/op/buffer.h"
@@ -23,12 +25,19 @@ class Writers final : public Observer {
   bool needs_every_step() const override { return false; }
 
  private:
+  // A site and a core's slot, counted from 1. Racing cores may store at once.
+  using Marks = std::unique_ptr<std::atomic<uint32_t>[], decltype(&std::free)>;
+
   struct Watched {
+    void note(int64_t begin, int64_t end, uint32_t mark);
+
     const void* address;
     int64_t offset;
+    int64_t bytes;
     int64_t element_bytes;
-    // A site and a core's slot, counted from 1. Racing cores may store at once.
-    std::vector<std::atomic<uint32_t>> marks;
+    // Most writes are of whole blocks. An element has a mark of its own only after a write to a part of its block.
+    Marks blocks;
+    Marks elements;
   };
 
   void watch(const Buffer& buffer);

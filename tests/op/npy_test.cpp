@@ -41,8 +41,7 @@ TEST(Npy, EmptyAndZeroDimensionalArraysLoad) {
 
 TEST(Npy, AFileIsWrittenAsNumPyWritesIt) {
   const std::string header = "{'descr': '<V2', 'fortran_order': False, 'shape': (2,), }";
-  EXPECT_EQ(format_npy({{'V', 2}, {2}, "abcd"}),
-            "\x93NUMPY\1\0\x76\0"s + header + std::string(117 - header.size(), ' ') + "\nabcd");
+  EXPECT_EQ(npy_header({'V', 2}, {2}), "\x93NUMPY\1\0\x76\0"s + header + std::string(117 - header.size(), ' ') + "\n");
 }
 
 TEST(Npy, AFileThatIsNoNumericArrayIsRefusedWithTheCause) {
