@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "emu/api/process/process.h"
+#include "isa/host/embedding.h"
 #include "isa/kernel/simt/keywords.h"
 
 namespace ascemu::api {
@@ -13,6 +14,8 @@ constexpr EnumArray<Failure, aclError> kAclErrors{
      ACL_ERROR_RT_CONTEXT_NULL, ACL_ERROR_RT_INVALID_DEVICEID, ACL_ERROR_RT_MEMORY_ALLOCATION,
      ACL_ERROR_RT_AICORE_EXCEPTION, ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, ACL_ERROR_RT_AICORE_TIMEOUT,
      ACL_ERROR_RT_VECTOR_CORE_TIMEOUT, ACL_ERROR_RT_DEVICE_TASK_ABORT}};
+
+std::atomic<AscemuLocator> locator = nullptr;
 
 thread_local aclError last_error = ACL_SUCCESS;
 thread_local shim::LaunchSettings settings_of_thread;
@@ -35,6 +38,12 @@ aclError failure(aclError code, std::string message) {
 
 aclError call(const std::function<Status(System&)>& work) {
   try {
+    // Before any lock of ours, since the locator may wait for that of an interpreter.
+    std::optional<ScriptCaller> script;
+    const AscemuLocator locate = ScriptCaller::exists() ? nullptr : locator.load();
+    if (AscemuPlace place{}; locate != nullptr && locate(&place) != 0) {
+      script.emplace(Frame{place.function, place.file, place.line, true});
+    }
     Status status = work(system());
     return status.ok() ? ACL_SUCCESS : failure(kAclErrors[status.failure], std::move(status.message));
   } catch (const std::exception& error) {
@@ -83,6 +92,8 @@ void ascemu_start(uint64_t npu_arch) {
   }
   ascemu::process::begin();
 }
+
+void ascemu_locate_with(AscemuLocator locate) { ascemu::api::locator = locate; }
 
 const char* aclGetRecentErrMsg() {
   using ascemu::api::message_slot;

@@ -1,20 +1,10 @@
 #include "isa/host/embedding.h"
 
 #include "emu/api/current.h"
-#include "emu/api/process/process.h"
+#include "emu/api/embedded.h"
 #include "emu/base/exit_status.h"
 
-struct AscemuSystem {
-  explicit AscemuSystem(const ascemu::RunOptions& options) : report(options.report), run(options, journal, false) {}
-
-  std::string report;
-  ascemu::Journal journal;
-  ascemu::Run run;
-};
-
 namespace {
-
-ascemu::Run& run_of(AscemuSystem* system) { return system != nullptr ? system->run : ascemu::process::run(); }
 
 // No exception may reach a host in another language.
 void record_failure_of(const std::function<void()>& work) {
@@ -66,4 +56,20 @@ const char* ascemu_report(AscemuSystem* system) {
   text.reset();
   record_failure_of([&] { text = std::make_unique<std::string>(run_of(system).report_so_far()); });
   return text != nullptr ? text->c_str() : nullptr;
+}
+
+const char* ascemu_take_findings(AscemuSystem* system) {
+  thread_local std::unique_ptr<std::string> text;
+  text.reset();
+  record_failure_of([&] { text = std::make_unique<std::string>(run_of(system).take_findings()); });
+  return text != nullptr && !text->empty() ? text->c_str() : nullptr;
+}
+
+int ascemu_record(AscemuSystem* system, const char* file) {
+  int status = ascemu::kExitBadInput;
+  record_failure_of([&] {
+    run_of(system).record_to(file != nullptr ? file : "");
+    status = ascemu::kExitClean;
+  });
+  return status;
 }

@@ -59,6 +59,8 @@ class Checker final : public Observer {
  public:
   Checker(Findings& findings, CheckOptions options) : findings_(findings), options_(options) {}
 
+  const GmPoison& poison() const { return chip_.poison; }
+
   void host(const HostEvent& event, const Machine& machine) override { chip_.poison.host(event, machine); }
 
   void launch_begin(const Machine& machine) override {
@@ -303,6 +305,16 @@ class Checker final : public Observer {
 
 std::unique_ptr<Observer> make_checker(Findings& findings, CheckOptions options) {
   return std::make_unique<check::Checker>(findings, options);
+}
+
+bool may_be_uninitialized(const Observer& checker, int64_t begin, int64_t end) {
+  return static_cast<const check::Checker&>(checker).poison().may_have_any({begin, end});
+}
+
+void for_each_uninitialized(const Observer& checker, int64_t begin, int64_t end,
+                            const std::function<void(int64_t, int64_t)>& visit) {
+  const check::GmPoison& poison = static_cast<const check::Checker&>(checker).poison();
+  poison.for_each_run({begin, end}, [&](const check::GmPoison::Run& run) { visit(run.bytes.begin, run.bytes.end); });
 }
 
 }  // namespace ascemu

@@ -1,13 +1,16 @@
 #include "emu/compile/toolchain.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 namespace ascemu::compile {
 
 const Toolchain& toolchain() {
   static const Toolchain found = [] {
-    const std::filesystem::path driver = std::filesystem::read_symlink("/proc/self/exe");
-    const std::filesystem::path prefix = driver.parent_path().parent_path();
+    Dl_info library;
+    dladdr(dlsym(RTLD_DEFAULT, "ascemu_pack"), &library);
+    const std::filesystem::path prefix = std::filesystem::canonical(library.dli_fname).parent_path().parent_path();
+    const std::filesystem::path driver = prefix / "bin/ascemu";
     const std::filesystem::path plugin = prefix / "lib/libascemu_plugin.so";
     return Toolchain{.clang = ASCEMU_CLANG,
                      .builtins = ASCEMU_BUILTINS,

@@ -7,7 +7,7 @@
 
 namespace ascemu::compile {
 
-// The files that a build needs. Ours are found from the running program, so an installation can move.
+// The files that a build needs. Ours are found from the loaded library, so an installation can move.
 struct Toolchain {
   std::filesystem::path clang;
   std::filesystem::path builtins;

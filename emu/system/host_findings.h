@@ -8,13 +8,27 @@
 
 namespace ascemu {
 
+// While it lasts, this thread's calls come from that line of a script, and not from its interpreter's call stack.
+class ScriptCaller {
+ public:
+  explicit ScriptCaller(Frame line);
+  ~ScriptCaller();
+  ScriptCaller(const ScriptCaller&) = delete;
+
+  static bool exists();
+
+ private:
+  Frame line_;
+  const Frame* outer_;
+};
+
 // Where the parts of a System put what they find in the host's use of it.
 class HostFindings {
  public:
   HostFindings(SiteTable& sites, Findings& findings) : sites_(sites), findings_(findings) {}
 
-  // The call stack of the host code that is calling into the emulator.
-  SiteId caller() const { return sites_.intern(call_stack()); }
+  // The call stack of the host code that is calling into the emulator, which may be known already.
+  SiteId caller(std::vector<uintptr_t> stack = {});
 
   void add(Finding finding) {
     findings_.add(std::move(finding));
@@ -28,6 +42,7 @@ class HostFindings {
  private:
   SiteTable& sites_;
   Findings& findings_;
+  std::map<std::pair<uint32_t, std::string>, SiteId> script_sites_;
   bool fresh_ = false;
 };
 

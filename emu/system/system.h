@@ -14,6 +14,7 @@
 #include "emu/system/launch.h"
 #include "emu/system/launch_footprint.h"
 #include "emu/system/pinned_memory.h"
+#include "isa/model/view.h"
 
 namespace ascemu {
 
@@ -130,7 +131,8 @@ class System {
   Status allocate(size_t bytes, void*& pointer, bool tight = false);
   // GM that the host also reads and writes directly.
   Status allocate_shared(size_t bytes, void*& pointer);
-  Status free(void* pointer);
+  // With a stream, it comes after that stream's work, as the free of a caching allocator does.
+  Status free(void* pointer, std::optional<StreamId> stream = {});
   Status allocate_pinned(size_t bytes, void*& pointer);
   Status free_pinned(void* pointer);
   // For any pointer in GM's address range, allocated or not.
@@ -138,6 +140,13 @@ class System {
   // With no stream, the thread does it at once, and waits for nothing.
   Status copy(const Copy& copy, std::optional<StreamId> stream = {});
   Status fill(void* to, uint8_t value, int64_t bytes, std::optional<StreamId> stream = {});
+
+  // Strided tensors in GM. The host may work on their `bytes` directly, and then says what it has done.
+  Status find_view(const View& view, void*& bytes, std::vector<ViewBytes>& uninitialized);
+  Status note_work(std::string name, std::span<const ViewUse> uses, StreamId stream);
+  Status copy(const View& to, const View& from, StreamId stream);
+  // Between calls: tells an observer that comes late of each allocation, and of what has been written.
+  void describe_gm(Observer& observer) const;
 
   // A launch that is refused or fails makes the next wait for it fail, and later launches work.
   Status launch(PackedCall call, const LaunchConfig& config);
@@ -201,7 +210,12 @@ class System {
   void apply(const HostEvent& event);
   void move_row(const Place& to, const Place& from, const Copy& copy, int64_t row, SiteId site);
   void note_transfer(const HostWork& work, const Copy& copy, const Place& to, const Place& from);
-  void note_free(int64_t allocation, int64_t bytes, bool in_gm, SiteId site);
+  void note_free(int64_t allocation, int64_t bytes, bool in_gm, const HostWork& work);
+  HostWork begin_free(std::optional<StreamId> stream);
+
+  int64_t offset_of_view(const View& view, HostEvent::Kind use);
+  std::vector<ViewBytes> uninitialized_in(const View& view, int64_t offset) const;
+  void note_uses(const HostWork& work, std::span<const ViewUse> uses, bool values_were_moved);
 
   Status run(PackedCall& call, const LaunchConfig& config, HostWork& work);
   LaunchEnd run_on_cores(PreparedLaunch& launch);

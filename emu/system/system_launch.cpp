@@ -29,7 +29,7 @@ Failure failure_of(LaunchEnd end, const LaunchInfo& launch) {
 
 Status System::launch(PackedCall call, const LaunchConfig& config) {
   return serve([&] {
-    const SiteId site = call.stack.empty() ? host_findings_.caller() : sites_.intern(std::move(call.stack));
+    const SiteId site = host_findings_.caller(std::move(call.stack));
     HostWork work = begin_work(config.stream, "", site);
     const Status status = run(call, config, work);
     if (status.ok()) return;

@@ -59,23 +59,29 @@ Status System::allocate_shared(size_t bytes, void*& pointer) {
   });
 }
 
-void System::note_free(int64_t allocation, int64_t bytes, bool in_gm, SiteId site) {
+// The host needs no device to free.
+HostWork System::begin_free(std::optional<StreamId> stream) {
+  if (stream) return begin_work(stream, "the allocator", host_findings_.caller());
+  return {clocks_.begin(clocks_.this_thread().timeline), host_findings_.caller(), "the host"};
+}
+
+void System::note_free(int64_t allocation, int64_t bytes, bool in_gm, const HostWork& work) {
   if (!options_.check) return;
   std::vector<HostAccess> all(1, {.allocation = allocation, .in_gm = in_gm, .use = Use::Write, .frees = true});
   all[0].bytes.add(RangeSet::Range{allocation, allocation + bytes});
-  races_.check({clocks_.begin(clocks_.this_thread().timeline), site, "the host"}, std::move(all));
+  races_.check(work, std::move(all));
 }
 
-Status System::free(void* pointer) {
+Status System::free(void* pointer, std::optional<StreamId> stream) {
   return serve([&] {
     const std::optional<int64_t> offset = gm_offset(pointer);
     if (!offset) throw Status{Failure::BadArgument, "the pointer is not one to device memory"};
-    const SiteId site = host_findings_.caller();
+    const HostWork work = begin_free(stream);
     const GlobalMemory::Allocation* allocation = machine_.gm().live_at(*offset);
     const int64_t bytes = allocation != nullptr ? allocation->bytes : 0;
-    apply({.kind = HostEvent::Kind::Free, .offset = *offset, .site = site});
+    apply({.kind = HostEvent::Kind::Free, .offset = *offset, .site = work.site});
     addresses_.unshare(*offset);
-    note_free(*offset, bytes, true, site);
+    note_free(*offset, bytes, true, work);
   });
 }
 
@@ -95,7 +101,7 @@ Status System::free_pinned(void* pointer) {
     if (allocation.empty() || allocation.data() != pointer) {
       throw Status{Failure::BadArgument, "the pointer did not come from aclrtMallocHost"};
     }
-    note_free(address_number(pointer), std::ssize(allocation), false, host_findings_.caller());
+    note_free(address_number(pointer), std::ssize(allocation), false, begin_free({}));
     pinned_.free(allocation.data());
   });
 }

@@ -22,6 +22,21 @@ int ascemu_close(AscemuSystem* system);
 int64_t ascemu_failures(AscemuSystem* system);
 // Its launches and findings so far, as the JSON of --report. The text lasts until this thread asks again.
 const char* ascemu_report(AscemuSystem* system);
+// A JSON list of the findings that it has met since the last call, or null if there is none. It lasts as long.
+const char* ascemu_take_findings(AscemuSystem* system);
+
+// Ends the trace that the last call began, and begins one unless `file` is null. Returns 0 if all went well.
+int ascemu_record(AscemuSystem* system, const char* file);
+
+typedef struct AscemuPlace {
+  const char* file;
+  const char* function;
+  uint32_t line;
+} AscemuPlace;
+// Gives the line of a script that the calling thread is at, or returns 0.
+typedef int (*AscemuLocator)(AscemuPlace* place);
+// Findings name that line for the host's calls, from now on. Null ends this.
+void ascemu_locate_with(AscemuLocator locate);
 
 #ifdef __cplusplus
 }

@@ -56,6 +56,41 @@ OpParamDef& OpParamDef::FormatList(std::vector<ge::Format> list) {
   return Format(std::move(list));
 }
 
+OpParamDef& OpParamDef::AutoContiguous() {
+  auto_contiguous = true;
+  return *this;
+}
+
+OpParamDef& OpParamDef::IgnoreContiguous() {
+  takes_strides = true;
+  return *this;
+}
+
+OpParamDef& OpParamDef::Scalar() {
+  is_scalar = true;
+  return *this;
+}
+
+OpParamDef& OpParamDef::ScalarList() {
+  is_scalar_list = true;
+  return *this;
+}
+
+OpParamDef& OpParamDef::To(ge::DataType type) {
+  scalar_type = type;
+  return *this;
+}
+
+OpParamDef& OpParamDef::To(const char* input) {
+  scalar_like = input;
+  return *this;
+}
+
+OpParamDef& OpParamDef::Version(uint32_t number) {
+  version = number;
+  return *this;
+}
+
 OpParamDef& OpParamDef::Follow(const char* input, FollowType what) {
   followed = input;
   follows = what;
@@ -77,6 +112,11 @@ OpParamDef& OpParamDef::InitValue(const std::vector<ScalarVar>& values) {
 
 OpParamDef& OpParamDef::OutputShapeDependOnCompute() {
   shape_from_kernel = true;
+  return *this;
+}
+
+OpAttrDef& OpAttrDef::Version(uint32_t number) {
+  version = number;
   return *this;
 }
 

@@ -7,7 +7,7 @@
 #include "isa/model/enum.h"
 
 // An operator's definition: its inputs, outputs and attributes, and the chips that it is for. Calls that only return
-// their object serve the compilation of graphs or of the aclnn interface.
+// their object serve the compilation of graphs.
 
 namespace ops {
 
@@ -37,17 +37,17 @@ class OpParamDef {
   OpParamDef& InitValue(const ScalarVar& value);
   OpParamDef& InitValue(const std::vector<ScalarVar>& values);
   OpParamDef& OutputShapeDependOnCompute();
+  OpParamDef& AutoContiguous();
+  OpParamDef& IgnoreContiguous();
+  OpParamDef& Scalar();
+  OpParamDef& ScalarList();
+  OpParamDef& To(ge::DataType type);
+  OpParamDef& To(const char* input);
+  OpParamDef& Version(uint32_t number);
 
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*list*/) { return *this; }
   OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>& /*list*/) { return *this; }
   OpParamDef& FormatForBinQuery(const std::vector<ge::Format>& /*list*/) { return *this; }
-  OpParamDef& AutoContiguous() { return *this; }
-  OpParamDef& IgnoreContiguous() { return *this; }
-  OpParamDef& Scalar() { return *this; }
-  OpParamDef& ScalarList() { return *this; }
-  OpParamDef& To(ge::DataType /*type*/) { return *this; }
-  OpParamDef& To(const char* /*input*/) { return *this; }
-  OpParamDef& Version(uint32_t /*version*/) { return *this; }
   OpParamDef& Comment(const char* /*text*/) { return *this; }
 
   std::string name;
@@ -63,6 +63,16 @@ class OpParamDef {
   bool shape_from_kernel = false;
   // None, one for all, or one for each type.
   std::vector<ScalarVar> initial_values;
+
+  // For the aclnn interface.
+  bool auto_contiguous = false;
+  bool takes_strides = false;
+  bool is_scalar = false;
+  bool is_scalar_list = false;
+  // What a scalar is converted to: a type, or that of an input.
+  ge::DataType scalar_type = ge::DT_UNDEFINED;
+  std::string scalar_like;
+  uint32_t version = 0;
 };
 
 ASCEMU_ENUM(AttrKind, Bool, Float, Int, String, ListBool, ListFloat, ListInt, ListListInt)
@@ -86,8 +96,8 @@ class OpAttrDef {
   OpAttrDef& ListFloat(const std::vector<float>& values);
   OpAttrDef& ListInt(const std::vector<int64_t>& values);
   OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& lists);
+  OpAttrDef& Version(uint32_t number);
 
-  OpAttrDef& Version(uint32_t /*version*/) { return *this; }
   OpAttrDef& Comment(const char* /*text*/) { return *this; }
 
   std::string name;
@@ -96,6 +106,8 @@ class OpAttrDef {
   bool has_default = false;
   // As a user would type it.
   std::string default_text;
+  // The first aclnn interface that has it.
+  uint32_t version = 0;
 
  private:
   OpAttrDef& of_kind(AttrKind new_kind);

@@ -214,8 +214,11 @@ TEST(Embedding, PythonMeetsFaultsAndKeepsItsSignalsAndItsStatus) {
   EXPECT_THAT(outcome.output, HasSubstr("507035 kernel fail failed\nkernels.h:" + overrun + ": dst writes 32 bytes"));
   EXPECT_THAT(outcome.output, HasSubstr("507034 kernel fail failed"));
   EXPECT_THAT(outcome.output, HasSubstr("the kernel crashed"));
-  EXPECT_THAT(kinds_in("python.json"), ElementsAre("out-of-bounds", "deadlock", "bad-operand"));
+  EXPECT_THAT(kinds_in("python.json"), ElementsAre("out-of-bounds", "deadlock", "bad-operand", "race"));
   EXPECT_THAT(kinds_in("small.json"), ElementsAre("race"));
+  const Outcome replayed = workspace.ascemu({"replay", "part.atrace"});
+  EXPECT_EQ(replayed.status, 0) << replayed;
+  EXPECT_THAT(replayed.output, HasSubstr("1 launch"));
 }
 #endif
 

@@ -3,8 +3,9 @@
 #include <memory>
 
 #include "emu/api/process/options.h"
-#include "emu/machine/machine.h"
+#include "emu/api/process/reporter.h"
 #include "emu/report/sources.h"
+#include "emu/system/system.h"
 
 namespace ascemu {
 
@@ -31,6 +32,32 @@ class Recording {
   bool owes_warning_ = false;
   Sources sources_{Sources::Origin::Disk};
   std::unique_ptr<Recorder> recorder_;
+};
+
+// A trace of a part of a run, such as one test. It is made and used between the calls of its System.
+class PartRecording {
+ public:
+  // Throws if the file cannot be begun.
+  PartRecording(const std::string& file, const RunOptions& options, System& system, const Reporter& reporter);
+  ~PartRecording();
+
+  // After each call that may have had some.
+  void note_findings();
+  void stop();
+  // Throws if the file could not be written.
+  void close();
+
+ private:
+  using Key = std::tuple<FindingKind, Severity, SiteId, SiteId>;
+  static Key key_of(const Finding& finding);
+
+  Machine& machine_;
+  const Reporter& reporter_;
+  Sources sources_{Sources::Origin::Disk};
+  std::unique_ptr<Recorder> recorder_;
+  std::map<Key, uint64_t> earlier_counts_;
+  // The first launch of this part that had each finding.
+  std::map<Key, uint32_t> launches_;
 };
 
 }  // namespace ascemu

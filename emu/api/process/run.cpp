@@ -49,6 +49,7 @@ Run::Run(RunOptions options, Journal& journal, bool owns_process)
       system_(system_options_of(options_, owns_process), this),
       recording_(options_, system_.machine(), system_.sites()),
       reporter_(options_, system_.findings(), system_.sites()),
+      news_(system_.sites(), reporter_),
       profiler_(options_.profile ? std::make_unique<Profiler>(system_.machine(), system_.sites()) : nullptr) {
   if (!options_.record.empty()) journal_.claim_trace(author_) ? recording_.begin() : recording_.leave_to_another();
   enter_in_journal({});
@@ -85,6 +86,7 @@ void Run::round_ended() {
 
 void Run::launch_ended(LaunchEnd end) {
   launching_ = false;
+  ended_launch_ = system_.machine().launch().site;
   progress_.erase();
   reporter_.launches().back().instructions = system_.machine().executed();
   if (profiler_) reporter_.launches().back().estimated_us = profiler_->describe_launch();
@@ -106,19 +108,15 @@ void Run::note_failed_launch() {
 bool Run::findings_changed() {
   if (const std::vector<JudgedFinding> fresh = reporter_.print_new(); !fresh.empty()) enter_in_journal(fresh);
   if (owns_process_) return false;
-  const uint64_t failures = count_failures();
-  return std::exchange(failures_told_, failures) < failures;
-}
-
-uint64_t Run::count_failures() {
-  uint64_t count = 0;
-  for (const JudgedFinding& judged : reporter_.judged()) count += judged.fails ? judged.finding.count : 0;
-  return count;
+  if (part_) part_->note_findings();
+  return news_.update(reporter_.judged(), std::exchange(ended_launch_, 0));
 }
 
 uint64_t Run::failure_count() {
   uint64_t count = 0;
-  system_.between_calls([&] { count = count_failures(); });
+  system_.between_calls([&] {
+    for (const JudgedFinding& judged : reporter_.judged()) count += judged.fails ? judged.finding.count : 0;
+  });
   return count;
 }
 
@@ -126,6 +124,29 @@ std::string Run::report_so_far() {
   std::string text;
   system_.between_calls([&] { text = reporter_.json_of(reporter_.judged(), true); });
   return text;
+}
+
+std::string Run::take_findings() {
+  std::string text;
+  system_.between_calls([&] { text = news_.take(); });
+  return text;
+}
+
+std::optional<LaunchSummary> Run::launch_since(size_t& after) {
+  std::optional<LaunchSummary> last;
+  system_.between_calls([&] {
+    const std::vector<LaunchSummary>& launches = reporter_.launches();
+    if (std::exchange(after, launches.size()) < launches.size()) last = launches.back();
+  });
+  return last;
+}
+
+void Run::record_to(const std::string& file) {
+  if (!options_.record.empty()) throw std::invalid_argument("--record already makes a trace of the whole run");
+  system_.between_calls([&] {
+    if (const std::unique_ptr<PartRecording> ended = std::move(part_)) ended->close();
+    if (!file.empty()) part_ = std::make_unique<PartRecording>(file, options_, system_, reporter_);
+  });
 }
 
 void Run::print_where_cores_were() {
@@ -146,6 +167,7 @@ void Run::forked() {
   in_journal_ = fails_ = false;
   summed_up_ = true;
   recording_.leave_to_another();
+  if (PartRecording* inherited = part_.release()) inherited->stop();
 }
 
 bool Run::finish() {

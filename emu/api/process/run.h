@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "emu/api/process/journal.h"
+#include "emu/api/process/news.h"
 #include "emu/api/process/progress.h"
 #include "emu/api/process/recording.h"
 #include "emu/api/process/reporter.h"
@@ -29,6 +30,12 @@ class Run final : System::Listener {
   // Of the findings so far, with their repeats.
   uint64_t failure_count();
   std::string report_so_far();
+  // See News::take. Only for a host that has loaded us.
+  std::string take_findings();
+  // The last launch, if there have been more than `after`, which is then brought up to date.
+  std::optional<LaunchSummary> launch_since(size_t& after);
+  // Ends the trace that the last call began, and begins one unless `file` is empty. Throws if either fails.
+  void record_to(const std::string& file);
   void print_where_cores_were();
 
   void call_after_each_launch(std::function<void()> action) { after_launch_ = std::move(action); }
@@ -50,7 +57,6 @@ class Run final : System::Listener {
   void enter_in_journal(std::span<const JudgedFinding> findings);
   void sum_up();
   void note_failed_launch();
-  uint64_t count_failures();
 
   RunOptions options_;
   Journal& journal_;
@@ -59,11 +65,14 @@ class Run final : System::Listener {
   System system_;
   Recording recording_;
   Reporter reporter_;
+  News news_;
+  std::unique_ptr<PartRecording> part_;
   std::unique_ptr<Profiler> profiler_;
   ProgressLine progress_;
   std::function<void()> after_launch_ = [] {};
   size_t inherited_launches_ = 0;
-  uint64_t failures_told_ = 0;
+  // Until the findings of that launch are known.
+  SiteId ended_launch_ = 0;
   uint32_t rounds_ = 0;
   bool in_journal_ = false;
   std::atomic<bool> launching_ = false;

@@ -43,6 +43,16 @@ assert kernels.ascemu_failures(a3) == 0
 assert [finding["kind"] for finding in json.loads(kernels.ascemu_report(small))["findings"]] == ["race"]
 assert (kernels.ascemu_close(small), kernels.ascemu_close(a3)) == (3, 0)
 
+kernels.ascemu_take_findings.restype = ctypes.c_char_p
+assert len(json.loads(kernels.ascemu_take_findings(None))) == 3
+for _ in range(2):
+    assert kernels.ascemu_take_findings(None) is None
+    assert kernels.ascemu_record(None, b"part.atrace") == 0
+    assert kernels.launch_race() == 507035
+    assert kernels.ascemu_record(None, None) == 0
+    (race,) = json.loads(kernels.ascemu_take_findings(None))
+    assert race["fails"] and "launched here" in race["text"]
+
 assert kernels.add_twice() == 2
 assert kernels.aclrtGetSocName() == b"Ascend910B2"
 sys.exit(5)
