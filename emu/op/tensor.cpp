@@ -3,9 +3,12 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <random>
+#include <span>
 
 #include "emu/base/files.h"
 #include "emu/execute/convert.h"
@@ -39,6 +42,32 @@ bool store_part(Tensor& tensor, size_t index, Number value) {
   char& byte = tensor.bytes[index * bits_of(type) / 8];
   byte = static_cast<char>((byte & ~mask) | (bits << shift & mask));
   return true;
+}
+
+// Rounding to odd leaves a later rounding to fewer bits as it would be from the double.
+float rounded_to_odd(double value) {
+  const auto nearest = static_cast<float>(value);
+  const uint32_t toward_zero = std::bit_cast<uint32_t>(nearest) - (std::abs(nearest) > std::abs(value) ? 1 : 0);
+  return std::bit_cast<float>(toward_zero | (nearest != value ? 1 : 0));
+}
+
+// The same for many values that the type can hold.
+void store_parts(Tensor& tensor, size_t first, std::span<const Number> values) {
+  const DType type = tensor.type->part;
+  const size_t bytes = bits_of(type) / 8;
+  char* to = &tensor.bytes[first * bytes];
+  if (type == DType::F16 || type == DType::BF16) {
+    std::vector<float> floats(values.size());
+    std::ranges::transform(values, floats.begin(), [](Number it) { return rounded_to_odd(static_cast<double>(it)); });
+    narrow(type, floats.data(), to, floats.size());
+  } else if (is_whole(type) && bytes != 0 && type != DType::U64) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      const auto bits = static_cast<int64_t>(values[i]);
+      std::memcpy(to + i * bytes, &bits, bytes);
+    }
+  } else {
+    for (size_t i = 0; i < values.size(); ++i) store_part(tensor, first + i, values[i]);
+  }
 }
 
 // "8x2048", "8,2048" or "scalar".
@@ -254,9 +283,14 @@ void TensorSource::fill_randomly(Tensor& tensor, uint64_t seed) const {
   std::mt19937_64 engine(sequence);
   const Number step = (high - low + (whole ? 1 : 0)) * 0x1p-53L;
   const size_t count = parts_in(tensor);
-  for (size_t i = 0; i < count; ++i) {
-    const Number offset = step * static_cast<int64_t>(engine() >> 11);
-    store_part(tensor, i, low + (whole ? static_cast<uint64_t>(offset) : offset));
+  std::vector<Number> batch;
+  for (size_t first = 0; first < count; first += batch.size()) {
+    batch.resize(std::min<size_t>(count - first, 1024));
+    for (Number& value : batch) {
+      const Number offset = step * static_cast<int64_t>(engine() >> 11);
+      value = low + (whole ? static_cast<uint64_t>(offset) : offset);
+    }
+    store_parts(tensor, first, batch);
   }
   // Few enough that most rows of a reduction stay ordinary.
   const size_t specials = count == 0 ? 0 : special_values.size() * std::min<size_t>(count / 64 + 1, 16);

@@ -43,6 +43,30 @@ TEST_F(Launch, AMismatchShowsTheWorstElementsAndTheLineThatWroteThem) {
   EXPECT_THAT(op_workspace().ascemu(with_tiling(json_, "1") + expected_).output, HasSubstr("-2.5, never written"));
 }
 
+TEST_F(Launch, AMismatchNamesTheLastWriterOfAPartOfABlock) {
+  op_workspace().write("patch.cpp", R"(#include "kernel_operator.h"
+    extern "C" __global__ __vector__ void patch(__gm__ int32_t* y) {
+      using namespace AscendC;
+      GlobalTensor<int32_t> to;
+      to.SetGlobalBuffer(y);
+      const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 8);
+      InitSocState();
+      Duplicate(tile, 7, 8);
+      PipeBarrier<PIPE_ALL>();
+      DataCopyPad(to[1], tile, DataCopyExtParams(1, 4, 0, 0, 0));
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(to, tile, 8);
+      PipeBarrier<PIPE_ALL>();
+      DataCopyPad(to[2], tile, DataCopyExtParams(1, 4, 0, 0, 0));
+    })");
+  const Outcome outcome = op_workspace().ascemu({"launch", "patch.cpp", "--expect", "y=7,0,0,0,7,7,7,7"});
+  for (const auto& [element, call] :
+       {std::pair("1", "DataCopy(to"), {"2", "DataCopyPad(to[2]"}, {"3", "DataCopy(to"}}) {
+    EXPECT_THAT(outcome.output, HasSubstr(std::string("y[") + element + "] = 7, expected 0, written at patch.cpp:" +
+                                          std::to_string(op_workspace().line_of("patch.cpp", call))));
+  }
+}
+
 TEST_F(Launch, WarnsIfTheKernelReadsAnNpyAsAnotherType) {
   op_workspace().write("twice.cpp", R"(#include "kernel_operator.h"
     extern "C" __global__ __vector__ void twice(GM_ADDR x) {
