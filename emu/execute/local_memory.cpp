@@ -33,7 +33,7 @@ LocalMemory& LocalMemory::operator=(const LocalMemory& other) {
   if (this == &other) return *this;
   ExecContext::operator=(other);
   sizes_ = other.sizes_;
-  storage_ = other.storage_;
+  if (!other.storage_.empty()) storage_ = other.storage_;
   point_at_storage();
   return *this;
 }

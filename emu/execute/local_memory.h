@@ -27,6 +27,9 @@ class LocalMemory : public ExecContext {
   void link(Space peer, LocalMemory* owner) {
     bases_[peer] = owner != nullptr ? owner->bases_[home_of(peer)] : nullptr;
   }
+  // All of its memories, for a snapshot that keeps them by itself. Assigning from one without them changes no byte.
+  std::span<std::byte> storage() { return std::as_writable_bytes(std::span(storage_)); }
+  void drop_storage() { storage_ = std::vector<Line>(); }
   void set_payload(std::span<const std::byte> payload) { payload_ = payload; }
 
  private:

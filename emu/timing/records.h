@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emu/base/ids.h"
-#include "emu/timing/spool.h"
+#include "emu/base/spool.h"
 #include "isa/model/insn/footprint.h"
 
 // What is left of a step once its cost is known. The simulation sees nothing else.

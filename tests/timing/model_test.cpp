@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "emu/base/spool.h"
 #include "emu/timing/gm_model.h"
-#include "emu/timing/spool.h"
 #include "isa/model/insn/cube/fixpipe.h"
 #include "isa/model/insn/cube/mmad.h"
 #include "isa/model/insn/issue.h"

@@ -15,6 +15,10 @@ constexpr int64_t kWorkPerEvent = 1024;
 constexpr int64_t kCatalogBytesPerEvent = 96;
 // There are between half as many and this many, so a seek plays less than 1% of a long trace.
 constexpr int64_t kMostCheckpoints = 256;
+// Less than this is played in a few milliseconds.
+constexpr int64_t kLeastSpacing = int64_t{16} << 20;
+// Saving a byte of a checkpoint takes about as long as touching this many.
+constexpr int64_t kWorkPerSavedByte = 4;
 constexpr int64_t kCheckpointBudget = int64_t{2} << 30;
 
 int64_t on_chip_bytes(const Machine& machine) {
@@ -52,6 +56,7 @@ Replayer::Replayer(const Trace& trace, const PlayOptions& options, const Progres
         "--record-launch, or raise --memory-limit",
         trace.events(), most, options.memory_limit >> 20));
   }
+  catalog.entries.reserve(trace.events());
   Cataloguer cataloguer(trace, player_, catalog);
   player_.machine().observe(*this);
   cataloguer_ = &cataloguer;
@@ -63,7 +68,7 @@ Replayer::Replayer(const Trace& trace, const PlayOptions& options, const Progres
 // How much work the trace holds is not known until its end, so checkpoints start out close and are thinned.
 void Replayer::play_once(const Progress& progress, int64_t budget_bytes, uint64_t events) {
   constexpr uint64_t kEventsPerLook = 64;
-  int64_t spacing = static_cast<int64_t>(events) * kWorkPerEvent / kMostCheckpoints;
+  int64_t spacing = std::max(static_cast<int64_t>(events) * kWorkPerEvent / kMostCheckpoints, kLeastSpacing);
   checkpoints_.push_back({0, player_.save()});
   while (!player_.done()) {
     player_.play_to(player_.position() + kEventsPerLook);
@@ -72,7 +77,7 @@ void Replayer::play_once(const Progress& progress, int64_t budget_bytes, uint64_
     if (work_ < spacing) continue;
     // A checkpoint that is nearer than its own size saves no time.
     const int64_t size = std::max<int64_t>(on_chip_bytes(machine()), 1);
-    if (work_ < size) continue;
+    if (work_ < size * kWorkPerSavedByte) continue;
     work_ = 0;
     checkpoints_.push_back({player_.position(), player_.save()});
     if (std::ssize(checkpoints_) <= std::clamp<int64_t>(budget_bytes / size, 2, kMostCheckpoints)) continue;

@@ -25,6 +25,8 @@ class SpoolStore {
   // A chunk that the disk has no room for stays in memory.
   Chunk put(std::span<const std::byte> data);
   void get(const Chunk& chunk, std::span<std::byte> data) const;
+  // Gives back the room of a chunk that will not be read again.
+  void release(const Chunk& chunk);
 
  private:
   bool write(Chunk& chunk);

@@ -1,4 +1,4 @@
-#include "emu/timing/spool.h"
+#include "emu/base/spool.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -54,8 +54,15 @@ void SpoolStore::get(const Chunk& chunk, std::span<std::byte> data) const {
   }
   if (!whole ||
       ZSTD_decompressDCtx(context.get(), data.data(), data.size(), packed.data(), chunk.bytes) != data.size()) {
-    throw std::runtime_error("cannot read back the temporary file of the timing pass");
+    throw std::runtime_error("cannot read back a temporary file");
   }
+}
+
+void SpoolStore::release(const Chunk& chunk) {
+  const std::lock_guard lock(mutex_);
+  room_ += chunk.held.size();
+  if (chunk.held.empty())
+    fallocate(file_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, chunk.offset, static_cast<off_t>(chunk.bytes));
 }
 
 }  // namespace ascemu
