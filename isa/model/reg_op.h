@@ -9,6 +9,7 @@ namespace ascemu {
 // The names are the API's, apart from these:
 //   Broadcast: Duplicate of a register's first lane.   Permute: Gather from a register.
 //   MaskFromBits: MaskGenWithRegTensor.   StoreSqueezed: StoreUnAlign at the offset in AR.
+//   StoreSpr: the intrinsic sprsts, which stores AR.
 // clang-format off
 ASCEMU_ENUM(RegOp,
             Add, Sub, Mul, Div, Max, Min, And, Or, Xor, ShiftLeft, ShiftRight, Prelu, AbsSub, ExpSub, MulAddDst,
@@ -21,7 +22,7 @@ ASCEMU_ENUM(RegOp,
             Load, LoadBlocks, LoadUnAlignPre, LoadUnAlign, Gather, GatherB, LoadMask, LoadScalar,
             Store, StoreBlocks, StoreUnAlign, StoreSqueezed, StoreUnAlignPost, Scatter, StoreMask, StoreMaskUnAlign,
             StoreScalar,
-            LocalMemBar, ClearSpr)
+            LocalMemBar, ClearSpr, StoreSpr)
 // clang-format on
 
 ASCEMU_ENUM(RegFamily, Lanes, Reduce, Shuffle, Mask, Load, Store, Control)
@@ -62,7 +63,7 @@ constexpr RegOpFacts facts_of(RegOp op) {
       return {RegFamily::Load};
     case RegOp::Store: case RegOp::StoreBlocks: case RegOp::StoreUnAlign: case RegOp::StoreSqueezed:
     case RegOp::StoreUnAlignPost: case RegOp::Scatter: case RegOp::StoreMask: case RegOp::StoreMaskUnAlign:
-    case RegOp::StoreScalar:
+    case RegOp::StoreScalar: case RegOp::StoreSpr:
       return {RegFamily::Store};
     case RegOp::LocalMemBar: case RegOp::ClearSpr:
       return {RegFamily::Control};

@@ -24,6 +24,7 @@ bool steered_by_data(const RegStep& step) {
     case RegOp::GatherB:
     case RegOp::Scatter:
     case RegOp::StoreSqueezed:
+    case RegOp::StoreSpr:
     case RegOp::Squeeze: return true;
     case RegOp::StoreUnAlignPost: return step.code.mode != 0;
     default: return false;

@@ -108,12 +108,14 @@ void store_mask(Engine& engine, ReadyStep& ready) {
   engine.link(Target::Memory, dense(1, at), ready.id(RegRole::A), dense(8 * factor), bytes);
 }
 
-void store_from_scalar(Engine& engine, ReadyStep& ready) {
-  const uint32_t bytes = bytes_of(ready.code.type);
-  const int32_t at = checked_address(engine, ready.address(), 1);
-  engine.memory.write(at, reinterpret_cast<const std::byte*>(&ready.high), bytes);
+void store_number(Engine& engine, int32_t at, uint32_t value, uint32_t bytes) {
+  engine.memory.write(at, reinterpret_cast<const std::byte*>(&value), bytes);
   engine.log_results();
   engine.link_bytes(Target::Memory, at, kNoRegister, 0, bytes);
+}
+
+void store_from_scalar(Engine& engine, ReadyStep& ready) {
+  store_number(engine, checked_address(engine, ready.address(), 1), ready.high, bytes_of(ready.code.type));
 }
 
 void release_held(Engine& engine, RegId id) {
@@ -189,6 +191,12 @@ void store_squeezed(Engine& engine, ReadyStep& ready) {
   if (ready.code.mode != 0) engine.address_register += bytes;
 }
 
+void store_address_register(Engine& engine, ReadyStep& ready) {
+  engine.reads_address_register |= !engine.writes_address_register;
+  const auto value = static_cast<uint32_t>(engine.address_register + engine.squeezed_bytes);
+  store_number(engine, checked_address(engine, ready.address(), sizeof value), value, sizeof value);
+}
+
 void store_mask_unaligned(Engine& engine, ReadyStep& ready) {
   const uint32_t size = bytes_of(ready.code.type);
   const uint32_t bytes = sizeof(Bits) / size;
@@ -234,6 +242,7 @@ void prepare_store(ReadyStep& ready) {
       break;
     case RegOp::StoreMask: ready.run = store_mask; break;
     case RegOp::StoreMaskUnAlign: ready.run = store_mask_unaligned; break;
+    case RegOp::StoreSpr: ready.run = store_address_register; break;
     default: ready.run = store_from_scalar;
   }
 }

@@ -135,8 +135,13 @@ ASCEMU_REG void vstar(const vector_align& stream, T* dst) {
   AscendC::Reg::StoreUnAlignPost(dst, const_cast<vector_align&>(stream));
 }
 ASCEMU_REG void sprclr(decltype(SPR_AR)) { AscendC::ClearSpr<AscendC::SpecialPurposeReg::AR>(); }
-ASCEMU_LACKING("ascemu does not model it; read AR with GetSpr after the vector function")
-void sprsts(decltype(SPR_AR), void* dst, int32_t bytes);
+// Stores AR as 32 bits. The offset is in bytes.
+template <class Pointer, class... Post>
+ASCEMU_REG void sprsts(decltype(SPR_AR), Pointer&& dst, int32_t bytes, Post...) {
+  using namespace ascemu;
+  record_register_op(shim::reg_code(RegOp::StoreSpr, DType::U32, DType::U32), shim::offset_address<Post...>(dst, bytes),
+                     nullptr, nullptr, nullptr, nullptr);
+}
 
 template <class V, class T, class Indices>
 ASCEMU_REG void vgather2(V& dst, T* base, const Indices& indices, const vector_bool& mask) {

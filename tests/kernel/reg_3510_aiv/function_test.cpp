@@ -218,6 +218,37 @@ TEST_F(VectorFunctions, SqueezedStoresAppendAndCountTheirBytesInAr) {
   EXPECT_THAT(rig.findings(), IsEmpty());
 }
 
+TEST_F(VectorFunctions, SprstsStoresTheBytesThatEachRowKept) {
+  constexpr int kLimits[] = {10, 70, 300};
+  std::vector<uint32_t> counts;
+  kernel([&] {
+    uint32_t* const table = in_ub<uint32_t>(2 * kResult);
+    __VEC_SCOPE__ {
+      vector_f32 row, kept;
+      vector_bool all = pset_b32(PAT_ALL), below;
+      vector_align stream;
+      for (uint16_t i = 0; i < 3; ++i) {
+        sprclr(SPR_AR);
+        for (uint16_t j = 0; j < 2; ++j) {
+          vlds(row, x, 64 * j, NORM);
+          vcmps_lt(below, row, kLimits[i], all);
+          vsqz(kept, row, below, MODE_STORED);
+          vstur(stream, kept, y + 128 * i, POST_UPDATE);
+        }
+        vstar(stream, y + 128 * i);
+        sprsts(SPR_AR, table, i * sizeof(uint32_t));
+      }
+    }
+    // AR outlasts a function.
+    __VEC_SCOPE__ { sprsts(SPR_AR, table, 3 * sizeof(uint32_t)); }
+    wait_for<HardEvent::V_S>();
+    const AscendC::LocalTensor<uint32_t> stored(AscendC::TPosition::VECCALC, 2 * kResult, 8);
+    for (uint32_t i = 0; i < 4; ++i) counts.push_back(stored.GetValue(i));
+  });
+  EXPECT_THAT(counts, ElementsAre(10 * 4, 70 * 4, 128 * 4, 128 * 4));
+  EXPECT_THAT(rig.findings(), IsEmpty());
+}
+
 TEST_F(VectorFunctions, UnalignedStreamsNeedTheirFirstAndLastCalls) {
   function([&](R::MaskReg&) {
     FloatRegister a;
