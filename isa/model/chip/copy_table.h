@@ -14,6 +14,8 @@ struct CopyTable {
   EnumSet<Space> padded_targets;
   // Bursts of any length can lie side by side on the chip; loads can transpose, and walk up to five dimensions.
   bool flexible_copies = false;
+  // A copy between GM and UB counts its bursts in 16 bits, not 12.
+  bool wide_burst_count = false;
   // What a bias can be widened from.
   DTypeSet narrow_biases;
   DTypeSet scalar_atomic_types;
@@ -38,6 +40,7 @@ inline constexpr EnumArray<Arch, CopyTable> kCopyTables = [] {
   dav3510.targets[Space::L1] = {Space::BT, Space::FB, Space::AIV0_UB, Space::AIV1_UB, Space::L0A_MX, Space::L0B_MX};
   dav3510.padded_targets = {Space::UB, Space::L1};
   dav3510.flexible_copies = true;
+  dav3510.wide_burst_count = true;
   dav3510.narrow_biases = {DType::F16, DType::BF16};
   dav3510.scalar_atomic_types = {DType::I32, DType::U32, DType::F32, DType::I64, DType::U64};
   dav3510.length_unit[Space::BT] = kBlockBytes;

@@ -25,6 +25,18 @@ void check_burst_pitch(Rules& rules, const char* name, const Ref& first, uint64_
   }
 }
 
+// The manual of PTO gives the width of the field, and its tests use it. Ascend C promises less.
+void check_many_bursts(Rules& rules, const Bursts& bursts) {
+  const EnumSet<Space> ends{bursts.dst.space, bursts.src.space};
+  const bool wide =
+      kCopyTables[rules.generation().arch].wide_burst_count && ends.contains(Space::GM) && ends.contains(Space::UB);
+  rules.range("blockCount", bursts.count, 0, wide ? UINT16_MAX : kMaxBursts);
+  rules.warn(FindingKind::BadOperand,
+             format_text("blockCount is %u, which this chip takes, but Ascend C documents at most %u", bursts.count,
+                         kMaxBursts),
+             "split the copy, if the kernel is to run on other chips too");
+}
+
 void touch_burst_source(Footprint& footprint, const Bursts& bursts) {
   footprint.add(Use::Read, "src", bursts.src, bursts.bytes, {burst_dim(bursts, bursts.src_pitch)});
 }
@@ -65,7 +77,7 @@ void Bursts::check(Rules& rules) const {
   if (empty()) return;
   rules.operand("dst", dst, {dst.space});
   rules.operand("src", src, {src.space});
-  rules.range("blockCount", count, 0, kMaxBursts);
+  if (count > kMaxBursts) check_many_bursts(rules, *this);
   if (const auto length = static_cast<int32_t>(bytes); length < 0) {
     Rules::fail(FindingKind::OutOfBounds,
                 format_text("the length of the copy is negative or has wrapped round (0x%x bytes)", bytes),
