@@ -8,6 +8,7 @@
 
 #include "emu/base/files.h"
 #include "emu/compile/cache.h"
+#include "emu/compile/card_assembly.h"
 #include "emu/compile/declarations.h"
 #include "emu/compile/gm_tables.h"
 #include "emu/compile/toolchain.h"
@@ -149,6 +150,7 @@ Words SourceSet::write_rewritten(const std::filesystem::path& folder) const {
     std::string rewritten = with_declarations_marked(text, twins);
     const bool keeps = invocation_.keeps_launches;
     rewritten = rewritten == text.text() ? text.rewritten(keeps) : SourceText(rewritten).rewritten(keeps);
+    if (text.mentions("asm")) rewritten = with_card_assembly_lowered(SourceText(rewritten));
     if (moves_tables) rewritten = with_gm_tables_moved(SourceText(rewritten));
     for (const std::string& use : deferred_members_) {
       for (size_t at = 0; (at = rewritten.find(use, at)) != rewritten.npos; ++at) {

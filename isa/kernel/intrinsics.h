@@ -10,6 +10,7 @@
 #include "isa/kernel/reorder/transpose.h"
 #include "isa/kernel/sync/cross_core.h"
 #include "isa/kernel/sync/mutex.h"
+#include "isa/kernel/system/assembly.h"
 #include "isa/kernel/system/cache.h"
 #include "isa/kernel/system/scalar.h"
 #include "isa/kernel/system/system.h"
