@@ -68,3 +68,5 @@ rtError_t rtMemcpy(void* to, uint64_t capacity, const void* from, uint64_t bytes
   }
   return aclrtMemcpy(to, capacity, from, bytes, static_cast<aclrtMemcpyKind>(kind));
 }
+
+void Adx::AdumpPrintWorkSpace(const void* /*buffer*/, size_t /*bytes*/, void* /*stream*/, const char* /*op_type*/) {}

@@ -69,4 +69,9 @@ rtError_t rtKernelLaunch(const void* stub, uint32_t blocks, void* arguments, uin
 
 #ifdef __cplusplus
 }
+
+namespace Adx {
+// Prints what a kernel left in its dump buffer. Here that is nothing: its output has been printed as it ran.
+void AdumpPrintWorkSpace(const void* buffer, size_t bytes, void* stream, const char* op_type);
+}  // namespace Adx
 #endif

@@ -134,9 +134,19 @@ inline void asc_dump(T* data, uint32_t label, uint32_t elements) {
   asc_dump_ubuf(data, label, elements);
 }
 
+// Generated kernels print these, and warn of a stamp of 0.
+inline void GetCannVersion(char*& name, uint64_t& version, uint64_t& time_stamp) {
+  name = const_cast<char*>("ascemu");
+  version = time_stamp = 1;
+}
+
 namespace AscendC {
 
 using ::printf;
+
+// Output goes straight to the host, and needs no buffer in GM.
+inline void InitDump(bool /*mixed*/, uint32_t /*bytes*/) {}
+inline void InitDump(bool /*mixed*/, uint8_t* /*buffer*/, uint32_t /*bytes*/) {}
 
 template <class... Args>
 inline void PRINTF(const char* format, Args... args) {
