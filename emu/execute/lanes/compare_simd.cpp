@@ -51,10 +51,11 @@ template <class Element>
 void select_lanes(const KernelArgs& shared) {
   const KernelArgs args = shared;
   const hn::CappedTag<Element, kKernelLanes> tag;
+  const uint64_t flipped = args.scalar_first ? ~uint64_t{0} : 0;
   for (size_t i = 0; i < args.count; i += hn::Lanes(tag)) {
     LaneBits group = 0;
     std::memcpy(&group, args.src2 + i / kKernelLanes * sizeof group, sizeof group);
-    const uint64_t bits = group >> i % kKernelLanes;
+    const uint64_t bits = (group ^ flipped) >> i % kKernelLanes;
     const auto set = hn::LoadU(tag, reinterpret_cast<const Element*>(args.src0) + i);
     const auto clear = hn::LoadU(tag, reinterpret_cast<const Element*>(args.src1) + (i & args.src1_index_mask));
     hn::StoreU(hn::IfThenElse(hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&bits)), set, clear), tag,

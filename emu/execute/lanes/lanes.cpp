@@ -217,7 +217,7 @@ void execute(const LaneCompare& insn, ExecContext& context) {
 ASCEMU_DEFINE_KIND(LaneCompare);
 
 void execute(const LaneSelect& insn, ExecContext& context) {
-  KernelArgs args{.scalar = insn.scalar, .src_type = insn.type};
+  KernelArgs args{.scalar = insn.scalar, .src_type = insn.type, .scalar_first = insn.scalar_first};
   if (insn.other == SelectOther::Stored) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.type));
   LaneRunner(insn.layout(context), context, select_kernel(insn.type), args).run();
 }

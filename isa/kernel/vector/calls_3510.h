@@ -54,6 +54,11 @@ struct ScalarOperands {
     const Relation relation = scalar_first ? kMirrored[relation_of(mode)] : relation_of(mode);
     issue_vector(LaneCompare{relation, type, mask, dst, src, {stored_at}, true, scalar, stored});
   }
+  void select(const LaneMask& mask, const Ref& bits, const Strided& dst, const Strided& src) const {
+    const SelectOther other = stored ? SelectOther::Stored : SelectOther::Scalar;
+    issue_vector(
+        LaneSelect{type, SelectBits::Consecutive, other, mask, bits, dst, src, {stored_at}, scalar, scalar_first});
+  }
 };
 
 template <class T, class Scalar>
@@ -251,16 +256,33 @@ ASCEMU_ONLY_3510 void Compares(const LocalTensor<U>& dst, const A& src0, const L
                   {sources.tensor, params.srcBlkStride, params.srcRepStride});
 }
 
-template <class, class, const BinaryConfig& config, class T, class U, class... Rest>
-ASCEMU_ONLY_3510 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-                             const LocalTensor<T>& src1, SELMODE selMode, const Rest&... rest) {
-  static_assert(config.scalarTensorIndex == 1, "ascemu does not model Select with the scalar first: invert the mask");
-  Select(dst, selMask, src0, src1, selMode, rest...);
+// These take a tensor and a scalar in either order. Two tensors need the config, to tell them from the usual form.
+template <class = BinaryDefaultType, class = BinaryDefaultType, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,
+          class T, class U, class A, class B>
+ASCEMU_ONLY_3510 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0,
+                             const LocalTensor<B>& src1, SELMODE selMode, uint32_t count) {
+  using namespace ascemu::shim;
+  if constexpr (kIsTensor<A> && config.scalarTensorIndex == 1) {
+    Select(dst, selMask, src0, src1, selMode, count);
+  } else {
+    const ScalarOperands sources = with_scalar(src1, src0, true);
+    sources.select(counted_mask(count), selMask.ref(), dense_lanes(dst.ref(), sources.type),
+                   dense_lanes(sources.tensor, sources.type));
+  }
 }
 
-template <class, class, bool isSetMask, const BinaryConfig& config, class... Args>
-ASCEMU_ONLY_3510 void Select(const Args&... args) {
-  Select<void, void, config>(args...);
+template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
+ASCEMU_ONLY_3510 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0,
+                             const LocalTensor<B>& src1, SELMODE selMode, ascemu::shim::MaskArgument mask,
+                             uint8_t repeatTime, const BinaryRepeatParams& params) {
+  using namespace ascemu::shim;
+  if constexpr (kIsTensor<A> && config.scalarTensorIndex == 1) {
+    Select(dst, selMask, src0, src1, selMode, mask, repeatTime, params);
+  } else {
+    with_scalar(src1, src0, true)
+        .select(repeated_mask(mask, repeatTime), selMask.ref(), dst_of(dst.ref(), params), src1_of(src1.ref(), params));
+  }
 }
 
 }  // namespace AscendC

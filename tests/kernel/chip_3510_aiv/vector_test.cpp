@@ -197,6 +197,22 @@ TEST_F(Dav3510Vector, SelectTakesAScalarFromATensorAndASumStaysInItsRegister) {
   EXPECT_THAT(contents<float>(chosen), ElementsAre(1, 2, 3, 3));
 }
 
+TEST_F(Dav3510Vector, SelectTakesTheScalarWhereABitIsSetIfItComesFirst) {
+  static constexpr BinaryConfig kFirst{0};
+  const auto x = holding<float>({1, 2, 3, 4}), counted = space_for<float>(4), masked = space_for<float>(4),
+             stored = space_for<float>(4);
+  const auto bits = holding<uint8_t>({0b0110});
+  constexpr SELMODE kMode = SELMODE::VSEL_TENSOR_SCALAR_MODE;
+  run([&] {
+    Select(counted, bits, 9.0F, x, kMode, 4);
+    Select(masked, bits, 8.0F, x, kMode, 4, 1, {1, 1, 1, 8, 8, 8});
+    Select<BinaryDefaultType, uint8_t, kFirst>(stored, bits, x[3], x, kMode, 4);
+  });
+  EXPECT_THAT(contents<float>(counted), ElementsAre(1, 9, 9, 4));
+  EXPECT_THAT(contents<float>(masked), ElementsAre(1, 8, 8, 4));
+  EXPECT_THAT(contents<float>(stored), ElementsAre(1, 4, 4, 4));
+}
+
 TEST(Dav3510Queues, HaveAMutexForEachBufferAndLeaveEveryEventIdFree) {
   Rig rig({.chip = "950PR", .schedule = "late", .check = true});
   std::vector<int32_t> values(30 * 8);

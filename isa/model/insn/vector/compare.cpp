@@ -136,7 +136,7 @@ void LaneSelect::flow(Flow& flow) const {
     const LaneSet active = operands.lanes.active(repeat);
     uint64_t words[2] = {};
     std::memcpy(words, flow.memory().at(choices.ref(repeat)), choices.bytes(active.end()));
-    const LaneSet set(words[0], words[1]);
+    const LaneSet set = scalar_first ? ~LaneSet(words[0], words[1]) : LaneSet(words[0], words[1]);
     const auto follow = [&](LaneSet chosen, const LaneOperand& source) {
       (active & chosen).for_each_run(source.lanes_per_block(), [&](uint32_t lane, uint32_t count) {
         flow_run(flow, operands.dst, source, repeat, lane, count);

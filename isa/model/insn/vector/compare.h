@@ -65,6 +65,8 @@ struct LaneSelect {
   Strided src0;
   Strided src1;
   uint64_t scalar = 0;
+  // The other way round.
+  bool scalar_first = false;
 
   static Pipe pipe() { return Pipe::V; }
   void check(Rules& rules) const;
@@ -84,6 +86,7 @@ struct LaneSelect {
     visit("src0", self.src0);
     visit("src1", self.src1);
     visit("scalar", self.scalar);
+    visit("scalar_first", self.scalar_first);
   }
 };
 
