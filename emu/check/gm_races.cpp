@@ -208,7 +208,11 @@ void GmRaces::end_launch(Findings& findings) {
   for (auto& [suspect, tally] : suspects_) {
     if (!is_excused(suspect)) tally.move_to(findings);
   }
+  for (auto& [line, tally] : shared_lines_) {
+    if (!all_blocks_store_alike(line)) tally.move_to(findings);
+  }
   tally_.move_to(findings);
+  shared_lines_.clear();
   harmless_lines_.clear();
   suspects_.clear();
   shadows_.clear();

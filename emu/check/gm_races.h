@@ -81,15 +81,20 @@ class GmRaces {
   void check_stale_read(const Series& write, const Subject& read);
   void check_lost_update(Shadows& shadows, const Subject& write, bool same_bytes);
   bool others_write_beside(Shadows& shadows, const Subject& write, Span line);
+  // Where to count a lost update in this line.
+  Tally& tally_of_line(int64_t line);
+  bool all_blocks_store_alike(int64_t line);
   bool written_back(const Series& store, const Series::Hit& hit, const Subject& subject) const;
   void report_stale(const Series& series, const Series::Hit& hit, const Subject& subject, const char* what,
-                    const char* fix);
+                    const char* fix, Tally* tally = nullptr);
 
   const Machine* machine_ = nullptr;
   std::vector<CoreView> cores_;
   std::map<int64_t, Shadows> shadows_;
   // Dirty lines, by core and offset, whose stores so far have only repeated those of other cores.
   std::set<std::pair<CoreSlot, int64_t>> harmless_lines_;
+  // Lost updates between scalar stores, by line. They are none if every block ends up storing the same there.
+  std::map<int64_t, Tally> shared_lines_;
   Tally tally_;
   std::map<Suspect, Tally> suspects_;
 };

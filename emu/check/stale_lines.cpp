@@ -53,6 +53,39 @@ bool GmRaces::others_write_beside(Shadows& shadows, const Subject& write, Span l
   return found;
 }
 
+Tally& GmRaces::tally_of_line(int64_t line) {
+  // Each words its own finding.
+  constexpr size_t kMostLines = 256;
+  return shared_lines_.size() < kMostLines || shared_lines_.contains(line) ? shared_lines_[line] : tally_;
+}
+
+bool GmRaces::all_blocks_store_alike(int64_t line) {
+  static_assert(kCacheLineBytes <= 64);
+  Shadows& shadows = shadows_of(*machine_->gm().live_at(line));
+  const Access whole{raw_ref(Space::GM, line), "", Use::Write, 0, kCacheLineBytes, kCacheLineBytes};
+  std::map<std::pair<CoreSlot, uint32_t>, uint64_t> bytes_of_block;
+  bool alike = true;
+  const auto take = [&](const Series& series) {
+    for (uint32_t end = series.count; alike;) {
+      const std::optional<Series::Hit> hit = series.last_hit(whole, 0, end);
+      if (!hit) return;
+      const Access store = series.member(hit->member).first;
+      // A core's later block may have pushed the stores of its first out of the shadow.
+      const bool is_first_block = series.block <= cores_[series.core].core->id().number;
+      alike = is_first_block && series.cached && store.use == Use::Write &&
+              cores_[series.core].log->stores().is_in_gm(hit->where, store, hit->bytes, machine_->gm().base());
+      for (int64_t at = hit->bytes.begin; alike && at < hit->bytes.end; ++at) {
+        bytes_of_block[{series.core, series.block}] |= uint64_t{1} << (at - line);
+      }
+      end = hit->member;
+    }
+  };
+  shadows.writes.for_each_near(hull_of(whole), take);
+  shadows.atomics.for_each_near(hull_of(whole), take);
+  const auto is_like_first = [&](const auto& block) { return block.second == bytes_of_block.begin()->second; };
+  return alike && bytes_of_block.size() > 1 && std::ranges::all_of(bytes_of_block, is_like_first);
+}
+
 void GmRaces::check_lost_update(Shadows& shadows, const Subject& write, bool same_bytes) {
   constexpr const char* kLostUpdate =
       "this write and the one at @1 share a 64-byte cache line ({}) that a scalar store writes back whole, so one can "
@@ -73,7 +106,8 @@ void GmRaces::check_lost_update(Shadows& shadows, const Subject& write, bool sam
   shadows.dirty_lines.for_each_near(hull_of(reach), [&](const Series& store) {
     if (cached && write.now().is_own(store.core, store.where.index)) return;
     const std::optional<Series::Hit> hit = store.last_hit(reach, 0, store.count);
-    if (hit && !written_back(store, *hit, write)) report_stale(store, *hit, write, kLostUpdate, kOwnLines);
+    if (!hit || written_back(store, *hit, write)) return;
+    report_stale(store, *hit, write, kLostUpdate, kOwnLines, cached ? &tally_of_line(line) : nullptr);
   });
   if (!cached) return;
   const auto check_other = [&](const Series& other) {
@@ -89,8 +123,8 @@ void GmRaces::check_lost_update(Shadows& shadows, const Subject& write, bool sam
 }
 
 void GmRaces::report_stale(const Series& series, const Series::Hit& hit, const Subject& subject, const char* what,
-                           const char* fix) {
-  tally_.add(FindingKind::StaleCache, subject.made.where.site, hit.where.site, [&] {
+                           const char* fix, Tally* tally) {
+  (tally != nullptr ? *tally : tally_).add(FindingKind::StaleCache, subject.made.where.site, hit.where.site, [&] {
     return Finding{
         .message = fmt::format(fmt::runtime(what), describe_bytes(Space::GM, hit.bytes, *machine_)),
         .fix = fix,

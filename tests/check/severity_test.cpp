@@ -59,6 +59,25 @@ TEST(Severities, ScalarStoresOfOneValueAreAWarningUnlessTheirLineHoldsOtherStore
   }
 }
 
+TEST(Severities, BlocksThatAllStoreTheSameIntoALineCannotUndoOneAnother) {
+  for (const char* schedule : {"program", "late"}) {
+    // Block 1 stores as the others do, or another last value, or leaves the last store out.
+    for (const uint64_t last_of_block_1 : {9, 5, 0}) {
+      Rig rig({.schedule = schedule, .check = true});
+      const Ref line = Rig::gm_ref(rig.gm(std::vector<uint32_t>(16)));
+      rig.launch({.blocks = 3}, [&](CoreKind) {
+        issue(ScalarStore{{line, 4}, 7});
+        issue(ScalarStore{{line + 20, 4}, 8});
+        const uint64_t last = this_block().block == 1 ? last_of_block_1 : 9;
+        if (last != 0) issue(ScalarStore{{line + 40, 4}, last});
+      });
+      EXPECT_THAT(rig.findings(), testing::Contains(IsWarning(FindingKind::Race)));
+      EXPECT_EQ(testing::Value(rig.findings(), testing::Contains(IsError(FindingKind::StaleCache))),
+                last_of_block_1 != 9);
+    }
+  }
+}
+
 TEST(Severities, AScalarReadThatACopyMayOvertakeIsAnError) {
   Rig rig({.check = true});
   const Ref in = Rig::gm_ref(rig.gm(std::vector<uint8_t>(32, 1)));
