@@ -53,6 +53,7 @@ foreach(path ${folders})
 endforeach()
 
 target_link_libraries(compile_test PRIVATE ascemu_compile)
+target_link_libraries(op_test PRIVATE ascemu_cases)
 target_link_libraries(analysis_test PRIVATE ascemu_analysis)
 target_link_libraries(examples_test PRIVATE ascemu_analysis)
 if(TARGET gui_test)

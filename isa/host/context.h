@@ -148,6 +148,7 @@ class ExtendedKernelContext {
   Description GetOutputDesc(size_t index) const { return outputs().tensor(index); }
   Description GetInputTdInfo(size_t index) const { return GetInputDesc(index); }
   Description GetOutputTdInfo(size_t index) const { return GetOutputDesc(index); }
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const { return outputs().tensor(index); }
 
  protected:
   ascemu::host::Operands& inputs() const { return node_->inputs; }
@@ -262,6 +263,14 @@ class TilingContext : public ExtendedKernelContext {
   }
   uint32_t GetScheduleMode() const { return node_->schedule_mode; }
   ge::graphStatus SetNeedAtomic(bool /*needed*/) { return ge::GRAPH_SUCCESS; }
+
+#ifdef ASCEMU_TILING_TEST
+  template <class T>
+  T* GetOutputPointer(size_t /*index*/) {
+    static T result;
+    return &result;
+  }
+#endif
 
   TilingData* GetRawTilingData() { return &node_->tiling; }
   template <class T>

@@ -177,6 +177,18 @@ class Tensor : public TensorStart, public CompileTimeTensorDesc {
     return static_cast<const T*>(GetAddr());
   }
   bool was_read() const { return was_read_; }
+#ifdef ASCEMU_TILING_TEST
+  static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t elements, ge::DataType type, size_t& bytes) {
+    bytes = sizeof(Tensor) + ge::GetSizeInBytes(elements, type);
+    auto block = std::make_unique<uint8_t[]>(bytes);
+    new (block.get()) Tensor({}, StorageFormat(), kOnHost, type, &block[sizeof(Tensor)]);
+    return block;
+  }
+  template <class T>
+  T* GetData() {
+    return static_cast<T*>(GetAddr());
+  }
+#endif
 
  private:
   const void* data_ = nullptr;

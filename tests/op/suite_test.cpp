@@ -150,6 +150,40 @@ TEST_F(Suite, MakesUpCasesForAnOperatorThatShipsNone) {
   EXPECT_THAT(outcome.output, HasSubstr("Scale on 910B2: x float32[4,8,64] -> y float32[4,8,64]"));
 }
 
+TEST_F(Suite, LeavesOutOnlyTheTilingTestsThatDoNotCompileAndLetsTheRestFindTheirFiles) {
+  constexpr const char* kFile = "math/scale/tests/ut/op_host/test_more_tiling.cpp";
+  repository().write("math/scale/tests/size.txt", "24");
+  repository().write(kFile, R"(#include <gtest/gtest.h>
+#include <fstream>
+#include "a_header_of_the_closed_toolkit.h"
+#include "tiling_context_faker.h"
+TEST(More, more_broken) {
+  UseTheClosedToolkit();
+  tile_scale({{8}, {8}}, {{8}, {8}}, 1);
+}
+TEST(More, more_from_a_file) {
+  std::string program(4096, 0);
+  readlink("/proc/self/exe", program.data(), program.size());
+  int64_t size = 3;
+  std::ifstream(program.substr(0, program.rfind('/')) + "/../../../../math/scale/tests/size.txt") >> size;
+  tile_scale({{size}, {size}}, {{size}, {size}}, 1);
+})");
+  const Outcome outcome = test({"--filter", "*/more_*"});
+  std::filesystem::remove(repository() / kFile);
+  EXPECT_THAT(outcomes_, ElementsAre(Pair("more_from_a_file", "matched"))) << outcome;
+  EXPECT_THAT(outcome.output, HasSubstr("x float32[24]"));
+}
+
+TEST_F(Suite, ShrinksACaseIfAllAreTooLarge) {
+  std::filesystem::rename(repository() / "math/scale/tests", repository() / "aside");
+  repository().write(kExtraTable, "testcase_name,input_shapes\nlarge,\"((4096, 8),)\"\n");
+  const Outcome outcome = test({"--max-size", "4K", "--cases", "1"});
+  std::filesystem::remove_all(repository() / "math/scale/tests");
+  std::filesystem::rename(repository() / "aside", repository() / "math/scale/tests");
+  EXPECT_THAT(outcomes_, ElementsAre(Pair("large.shrunk", "not-compared")));
+  EXPECT_THAT(outcome.output, HasSubstr("x float32[64,8] -> y float32[64,8]"));
+}
+
 TEST_F(Suite, CompilesKeysThatNoCaseReaches) {
   EXPECT_EQ(test({"--compile-only"}).status, 2);
   EXPECT_THAT(outcomes_,

@@ -91,8 +91,8 @@ class CaseCodec {
   }
   void pass(Named& named) { (*this)(named.name, named.value); }
   void pass(CaseTensor& it) {
-    (*this)(it.type, it.shape, it.format, it.origin_shape, it.origin_format, it.values, it.range, it.tolerance,
-            it.outlier_share);
+    (*this)(it.type, it.shape, it.format, it.origin_shape, it.origin_format, it.values, it.range, it.is_made_up,
+            it.tolerance, it.outlier_share);
   }
   void pass(Case& it) {
     (*this)(it.name, it.source, it.inputs, it.outputs, it.attributes, it.in_place, it.keywords, it.compiled_key,
@@ -143,38 +143,6 @@ void Case::add_arguments(const ops::OpDef& definition, OperatorRequest& request)
   }
   request.attributes = attributes;
   request.in_place = in_place;
-}
-
-bool holds_indices(const ops::OpParamDef& input) {
-  return !input.types.empty() && std::ranges::all_of(input.types, [](ge::DataType code) {
-    const ElementType* type = find_element_type(code);
-    return type != nullptr && is_whole(type->part) && type->npy.bytes >= sizeof(int32_t);
-  });
-}
-
-// An index is kept inside every axis. Inputs after the first are often divisors, scales and variances.
-void make_up_data(const ops::OpDef& definition, Case& call) {
-  int64_t shortest_axis = INT64_MAX;
-  for (size_t i = 0; i < call.inputs.size(); ++i) {
-    for (const CaseTensor& tensor : call.inputs[i]) {
-      const Dims shape = tensor.shape.value_or(Dims{});
-      if (!shape.empty() && !holds_indices(definition.inputs[i])) {
-        shortest_axis = std::min(shortest_axis, std::ranges::min(shape));
-      }
-    }
-  }
-  const int64_t last_index = shortest_axis == INT64_MAX ? 1 : std::max<int64_t>(shortest_axis - 1, 0);
-  for (size_t i = 0; i < call.inputs.size(); ++i) {
-    for (CaseTensor& tensor : call.inputs[i]) {
-      if (!tensor.values.empty() || tensor.type == nullptr) continue;
-      if (holds_indices(definition.inputs[i])) {
-        tensor.range = {0, static_cast<Number>(last_index)};
-        if (call.guess.empty()) call.guess = "the values of " + definition.inputs[i].name;
-      } else if (i > 0 && tensor.type->code != ge::DT_BOOL) {
-        tensor.range = is_whole(tensor.type->part) ? std::vector<Number>{1, 7} : std::vector<Number>{0.125, 1};
-      }
-    }
-  }
 }
 
 std::string encode_cases(const std::vector<Case>& cases) {

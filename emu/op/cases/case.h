@@ -20,6 +20,8 @@ struct CaseTensor {
   // An input holds these values. Without any, it is random: between the first two of `range`, with the rest mixed in.
   std::vector<Number> values;
   std::vector<Number> range;
+  // Those two were chosen to fit the shapes.
+  bool is_made_up = false;
 
   // How near an output must be to its reference, and the share of its elements that may be further off.
   Tolerance tolerance;
@@ -56,11 +58,6 @@ struct Case {
   bool has_empty_tensor() const;
   void add_arguments(const ops::OpDef& definition, OperatorRequest& request) const;
 };
-
-// Whether an input can only be of whole numbers, as indices, counts and lengths are.
-bool holds_indices(const ops::OpParamDef& input);
-// Gives ranges to the inputs of a case that states no data.
-void make_up_data(const ops::OpDef& definition, Case& call);
 
 // For handing cases from one process to another.
 std::string encode_cases(const std::vector<Case>& cases);

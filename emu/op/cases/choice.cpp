@@ -7,6 +7,7 @@
 
 #include "emu/base/process.h"
 #include "emu/op/cases/compiled_cases.h"
+#include "emu/op/cases/shrink.h"
 #include "emu/op/cases/simple_cases.h"
 #include "emu/op/cases/table.h"
 #include "emu/op/cases/tiling_tests.h"
@@ -16,6 +17,7 @@ namespace ascemu::op {
 namespace {
 
 constexpr unsigned kTrialSeconds = 20;
+constexpr size_t kMostShrunk = 4;
 
 class Chooser {
  public:
@@ -39,6 +41,7 @@ class Chooser {
         take(read_tiling_tests(file, loaded_, request_), for_this_chip ? Trust::Tested : Trust::Offered);
       }
     }
+    if (runnable_ == 0 && !has_enough()) take_shrunk();
     if (runnable_ == 0 && !has_enough()) {
       const auto accepts = [this](Case& call) { return accept_simple(call); };
       take(simple_cases(loaded_.definition(), accepts, filters_.empty() ? options_.cases_each : SIZE_MAX),
@@ -105,6 +108,23 @@ class Chooser {
 
   bool is_accepted(const Case& stated) { return try_tiling(stated).has_value(); }
 
+  // The smallest need the least cutting.
+  void take_shrunk() {
+    std::ranges::stable_sort(too_large_, {}, &Case::bytes);
+    too_large_.resize(std::min(too_large_.size(), kMostShrunk));
+    std::vector<Case> cases;
+    for (const Case& large : too_large_) {
+      for (Case& call : shrunk_forms(loaded_.definition(), large, options_.limit_bytes)) {
+        const std::string guess = call.guess;
+        if (!accept_with_inference(call)) continue;
+        call.guess = guess;
+        cases.push_back(std::move(call));
+        break;
+      }
+    }
+    take(std::move(cases), Trust::Stated);
+  }
+
   // Few tilings check how the shapes of several inputs must be related.
   bool accept_simple(Case& call) {
     const std::optional<bool> is_elementwise = try_tiling(call);
@@ -139,6 +159,8 @@ class Chooser {
       const std::string stem = call.name;
       for (int copy = 2; !names_.insert(call.name).second; ++copy) call.name = fmt::format("{}.{}", stem, copy);
     }
+    std::ranges::copy_if(cases, std::back_inserter(too_large_),
+                         [this](const Case& call) { return !call.settled && call.bytes() > options_.limit_bytes; });
     std::erase_if(cases, [this](const Case& call) {
       return !filters_.empty() && std::ranges::none_of(filters_, [&](auto& filter) { return filter.admits(call); });
     });
@@ -172,6 +194,7 @@ class Chooser {
   std::vector<CaseFilter> filters_;
   std::set<std::string> names_;
   std::vector<Case> chosen_;
+  std::vector<Case> too_large_;
   size_t runnable_ = 0;
   std::string first_refusal_;
 };

@@ -118,7 +118,10 @@ void set_tolerance(const Exchanged& tensor, bool is_quantised) {
 std::vector<std::filesystem::path> reference_files(const Subject& subject) {
   return subject.test_files([&](const std::filesystem::path& file) {
     const std::string name = file.filename();
-    if ((name != "golden.py" && name != "input.py") || !subject.suits(file)) return false;
+    // An operator with several has one for each of its interfaces.
+    const bool is_ours = name == "input.py" || name.ends_with("golden.py") || name.ends_with("_spec.py");
+    if (!is_ours || name.find("aclnn") != name.npos || name.find("e2e") != name.npos || !subject.suits(file))
+      return false;
     const std::string text = read_file(file);
     return std::ranges::any_of(std::array{"__golden__", "__input__", "__spec__", "TestSpec"},
                                [&](const char* mark) { return text.find(mark) != text.npos; });

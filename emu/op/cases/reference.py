@@ -255,6 +255,8 @@ def main() -> None:
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # TensorFlow greets whoever imports it. A case has a log of its own.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     listener = socket.socket(fileno=int(sys.argv[1]))
     while True:
         client, _ = listener.accept()

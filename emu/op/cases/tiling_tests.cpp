@@ -3,18 +3,16 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <iostream>
 #include <numeric>
 #include <utility>
 
 #include "emu/base/process.h"
-#include "emu/compile/cache.h"
-#include "emu/compile/driver.h"
-#include "emu/compile/source_text.h"
-#include "emu/compile/toolchain.h"
+#include "emu/compile/invocation.h"
+#include "emu/op/cases/made_up_data.h"
+#include "emu/op/cases/simple_cases.h"
+#include "emu/op/cases/test_library.h"
 #include "emu/op/cases/verdict.h"
 #include "emu/op/combinations.h"
-#include "emu/op/host_build.h"
 #include "emu/report/present.h"
 #include "isa/host/testing/unit_tests.h"
 
@@ -24,55 +22,6 @@ namespace {
 constexpr unsigned kSecondsForATest = 10;
 // Tests give host code only lists of axes and sizes, and a longer one is seldom all there.
 constexpr int64_t kMostConstantValues = 4096;
-
-// The folder of a repository's own helpers, which are built on the context builders, and the repository.
-std::pair<std::filesystem::path, std::filesystem::path> find_test_helpers(const std::filesystem::path& file) {
-  for (std::filesystem::path root = file.parent_path(); root != root.root_path(); root = root.parent_path()) {
-    if (!is_directory(root / "tests/ut")) continue;
-    for (const std::filesystem::path& helper : std::filesystem::recursive_directory_iterator(root / "tests/ut")) {
-      if (helper.filename() == "tiling_context_faker.h") return {helper.parent_path(), root};
-    }
-  }
-  return {};
-}
-
-// A copy lies in the cache, so that it is compiled once.
-std::filesystem::path fit_for_clang(const std::filesystem::path& file, const std::filesystem::path& scratch) {
-  const compile::SourceText source(read_file(file));
-  const std::string text = source.with_byte_arithmetic();
-  if (text == source.text()) return file;
-  const std::string key = compile::digest({text});
-  if (const auto kept = compile::find_file(key)) return *kept;
-  write_file(scratch / file.filename(), text);
-  compile::keep_file(key, scratch / file.filename());
-  return compile::find_file(key).value_or(scratch / file.filename());
-}
-
-// What a test calls of the operator directly stays undefined, and ends that test alone.
-std::filesystem::path build_tests(const std::filesystem::path& file, const Project& project, const Request& request) {
-  Request with_helpers = request;
-  compile::Words& flags = with_helpers.flags.flags;
-  // Helpers define `private` away, which <any> does not survive.
-  compile::append(flags, {"-DASCEMU_TILING_TEST", "-include", "any"});
-  std::vector<compile::Input> inputs = {{file, compile::Language::HostCxx}};
-  if (const auto [helpers, root] = find_test_helpers(file); !helpers.empty()) {
-    compile::append(flags, {"-I", helpers, "-I", root});
-    for (const std::filesystem::path& helper : std::filesystem::directory_iterator(helpers)) {
-      const std::string name = helper.filename();
-      if (name.ends_with(".cpp") && (name.starts_with("tiling_") || name.starts_with("test_"))) {
-        inputs.push_back({fit_for_clang(helper, request.scratch), compile::Language::HostCxx});
-      }
-    }
-  }
-  compile::Invocation invocation = host_invocation(with_helpers, project);
-  invocation.flags.push_back("-I" + (compile::toolchain().headers / "generated/testing").string());
-  invocation.inputs = std::move(inputs);
-  invocation.inputs.push_back({"-Wl,--gc-sections,-z,lazy,-Bsymbolic,--allow-multiple-definition"});
-  invocation.product = compile::Product::SharedLibrary;
-  invocation.output = request.scratch / "tests.so";
-  compile::build(invocation, std::cerr);
-  return invocation.output;
-}
 
 Dims axes_of(const gert::Shape& shape) { return {&shape[0], &shape[0] + shape.GetDimNum()}; }
 
@@ -143,6 +92,7 @@ Case case_of(const host::UnitTest& test, const host::TilingCall& given, const op
     call.attributes.push_back({definition.attributes[i].name, given.attributes[i]});
   }
   fit_to_definition(definition, call);
+  fill_lists(definition, call);
   make_up_data(definition, call);
   return call;
 }
@@ -202,7 +152,8 @@ std::vector<Case> read_tiling_tests(const std::filesystem::path& file, const Loa
   // What the tests' copies of the operator's headers register must not reach this process.
   Child([&] {
     try {
-      if (dlopen(build_tests(whole, loaded.project(), request).c_str(), RTLD_LAZY) == nullptr) {
+      host::unit_tests().program = test_program_for(whole);
+      if (dlopen(build_test_library(whole, loaded.project(), request).c_str(), RTLD_LAZY) == nullptr) {
         const std::string error = dlerror();
         throw std::runtime_error(error.substr(error.find(": ") + 2));
       }

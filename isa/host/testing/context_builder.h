@@ -61,6 +61,12 @@ class TensorV2 : public Tensor {
            const void* data, std::nullptr_t /*manager*/ = nullptr, const Stride& /*stride*/ = {},
            int64_t /*offset*/ = 0)
       : Tensor(shape, format, place, type, data) {}
+  using Tensor::Tensor;
+  Stride& MutableStride() { return stride_; }
+  void SetOffset(int64_t /*offset*/) {}
+
+ private:
+  Stride stride_;
 };
 
 template <class Context>

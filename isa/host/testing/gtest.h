@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <iostream>
 #include <memory>
 #include <sstream>
@@ -66,13 +68,13 @@ auto Values(Value... values) {
 
 namespace ascemu::host {
 
-// A test's class has protected members, which a class derived from it can reach.
+// Tests are compiled without access control, since their classes keep these members to themselves.
 template <class Body>
-struct TestRunner : Body {
+struct TestRunner {
   static void run() {
     Body::SetUpTestCase();
     Body::SetUpTestSuite();
-    TestRunner test;
+    Body test;
     test.SetUp();
     test.TestBody();
   }
@@ -121,6 +123,13 @@ testing::Message compare_statuses(const A& a, const B& b, bool should_be_equal) 
 }
 
 }  // namespace ascemu::host
+
+// The linker sends the tests' calls of readlink here.
+extern "C" ssize_t __real_readlink(const char* link, char* target, size_t capacity);
+extern "C" [[gnu::used]] inline ssize_t __wrap_readlink(const char* link, char* target, size_t capacity) {
+  if (std::string_view(link) != "/proc/self/exe") return __real_readlink(link, target, capacity);
+  return static_cast<ssize_t>(ascemu::host::unit_tests().program.copy(target, capacity));
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names of classes.
 #define ASCEMU_TEST_CLASS(suite, name, Base, registration) \

@@ -37,6 +37,8 @@ struct UnitTests {
   std::function<void(const std::string& op_type, const TilingCall& call)> on_tiling;
   // The test expects the last call to fail.
   std::function<void()> on_failure_expected;
+  // What tests are told that /proc/self/exe is.
+  std::string program;
 };
 
 UnitTests& unit_tests();

@@ -3,11 +3,13 @@
 #include "tiling_context_faker.h"
 
 class ScaleTiling : public testing::Test {
- protected:
+ private:
   void SetUp() override {
     factor_ = 3;
     dlog_setlevel(0, 0, 0);
   }
+
+ protected:
   float factor_ = 0;
 };
 
