@@ -118,6 +118,8 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::st
     if (const char* types = ascemu::host::types_of_intrinsic(key, table.arch)) return !(value = types).empty();
   }
   const std::string name = section + "." + key;
+  // Only the files of the older chips have it.
+  if (name == "AICoreSpec.load3d_constraints") return !(value = table.unified() ? "1" : "").empty();
   // The vendor's files lack it too: it is a misspelling that some tilings try first.
   if (name == "version.Soc_version") return false;
   if (!settings.contains(name)) {

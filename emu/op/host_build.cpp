@@ -196,15 +196,10 @@ class HostBuild {
 
 compile::Invocation host_invocation(const Request& request, const Project& project) {
   // Host code is written for g++, which forgives more than Clang, and it runs once.
-  compile::Words own = {"-O0",
-                        "-w",
-                        "-Wno-c++11-narrowing",
-                        "-Wno-non-pod-varargs",
-                        "-Wno-reserved-user-defined-literal",
-                        "-Wno-invalid-constexpr",
-                        "-fno-strict-return",
-                        "-fvisibility=hidden",
-                        "-ffunction-sections",
+  compile::Words own = {"-O0", "-w", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
+                        "-Wno-reserved-user-defined-literal", "-Wno-invalid-constexpr", "-fno-strict-return",
+                        // Tilings leave bits of a local unset, which an optimised build takes for zeros.
+                        "-ftrivial-auto-var-init=zero", "-fvisibility=hidden", "-ffunction-sections",
                         "-fdebug-compilation-dir=/"};
   compile::append(own, project.host_flags());
   // The cache shares host code among builds in any folder.

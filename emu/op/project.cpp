@@ -26,6 +26,19 @@ void add_sources_in(const fs::path& folder, std::vector<fs::path>& sources) {
   std::ranges::copy_if(code_files_in(folder), std::back_inserter(sources), is_source);
 }
 
+// Its own or, if it has none, those of the headers that it includes.
+std::vector<compile::KernelText> kernels_of(const fs::path& source) {
+  const compile::SourceText text(read_file(source));
+  std::vector<compile::KernelText> kernels = text.kernels();
+  if (!kernels.empty()) return kernels;
+  for (const compile::Include& include : text.includes()) {
+    const fs::path header = source.parent_path() / include.name;
+    if (is_source(header) || !fs::is_regular_file(header)) continue;
+    std::ranges::move(compile::SourceText(read_file(header)).kernels(), std::back_inserter(kernels));
+  }
+  return kernels;
+}
+
 // The folder of host code that a CMake file gives a generation, which may be named for another; or empty.
 std::string tiling_folder_for(const CmakeReader& cmake, const Generation& generation) {
   const compile::Words chips = cmake.variable("SUPPORT_COMPUTE_UNIT"), folders = cmake.variable("SUPPORT_TILING_DIR");
@@ -77,6 +90,28 @@ Project::Project(const fs::path& folder, const Generation& generation)
   }
   std::ranges::stable_partition(host_sources_, [this](const fs::path& file) { return !is_for_this_chip(file); });
   add_key_declaration();
+  choose_toolkit_release();
+}
+
+// From release 9.1 on, matmul kernels include the Blaze library of ops-tensor. They keep their code for 9.0.
+void Project::choose_toolkit_release() {
+  bool tests_release = false;
+  std::string lacking;
+  for (const fs::path& file : kernel_files_) {
+    const std::string text = read_file(file);
+    tests_release |= text.find("ASC_DEVKIT_MINOR") != text.npos;
+    if (text.find("blaze/") == text.npos) continue;
+    for (const compile::Include& include : compile::SourceText(text).includes()) {
+      const auto has_it = [&](const fs::path& folder) { return fs::exists(folder / include.name); };
+      if (include.name.starts_with("blaze/") && std::ranges::none_of(companions_.header_folders(), has_it)) {
+        lacking = include.name;
+      }
+    }
+  }
+  if (!tests_release || lacking.empty()) return;
+  definitions_.emplace_back("-DASCEMU_TOOLKIT_MINOR=0");
+  fmt::print(stderr, "ascemu: note: no ops-tensor beside the repository has {}, so this is built as for toolkit 9.0\n",
+             lacking);
 }
 
 // The repositories' add_modules_sources takes files by their names. Other builds take all, but old prototypes linger.
@@ -145,7 +180,9 @@ bool Project::is_for_this_chip(const fs::path& file) const {
 }
 
 compile::Words Project::include_flags() const {
-  compile::Words flags = {"-iquote", host_folder_, "-iquote", kernel_folder_, "-iquote", folder_};
+  compile::Words flags = {"-iquote", host_folder_, "-iquote", kernel_folder_};
+  // Last, or the project's op_host/tiling_base.h would hide the repository's from the code of other operators.
+  compile::append(flags, {"-idirafter", folder_});
   if (repository_) compile::append(flags, repository_->include_flags());
   for (const auto& [file, call] : cmake_calls_) {
     for (const fs::path& folder : host_header_folders(call)) compile::append(flags, {"-idirafter", folder});
@@ -156,6 +193,7 @@ compile::Words Project::include_flags() const {
 
 compile::Words Project::host_flags() const {
   compile::Words flags = include_flags();
+  compile::append(flags, definitions_);
   if (repository_) compile::append(flags, repository_->host_definitions());
   for (const auto& [file, call] : cmake_calls_) compile::append(flags, host_definitions_in(call));
   return flags;
@@ -182,9 +220,7 @@ Project::Entry Project::find_entry(const Entry& wanted) const {
   std::vector<Entry> entries;
   for (const fs::path& file : kernel_files_) {
     if (!is_source(file)) continue;
-    for (const compile::KernelText& found : compile::SourceText(read_file(file)).kernels()) {
-      entries.push_back({file, found.name, found.is_template});
-    }
+    for (const compile::KernelText& found : kernels_of(file)) entries.push_back({file, found.name, found.is_template});
   }
   // A file may hold a template for one chip and a plain kernel for another, under #if.
   const bool wants_template = wanted.is_template && std::ranges::any_of(kernel_files_, [](const fs::path& file) {
@@ -211,6 +247,7 @@ Project::Entry Project::find_entry(const Entry& wanted) const {
 
 BuildSettings Project::build_settings(const std::string& op_type) const {
   BuildSettings settings;
+  settings.definitions = definitions_;
   if (repository_ && fs::is_regular_file(repository_->settings_table())) {
     settings.read_table(repository_->settings_table(), op_type, generation_);
   }

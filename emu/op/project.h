@@ -48,6 +48,7 @@ class Project {
   bool is_for_this_chip(const std::filesystem::path& file) const;
   bool is_in_build(const std::filesystem::path& file) const;
   void add_key_declaration();
+  void choose_toolkit_release();
 
   std::filesystem::path folder_;
   const Generation& generation_;
@@ -55,6 +56,8 @@ class Project {
   Companions companions_;
   std::vector<std::pair<std::filesystem::path, CmakeCall>> cmake_calls_;
   compile::Words op_types_;
+  // For both the host code and the kernel.
+  compile::Words definitions_;
   std::string tiling_folder_;
   std::filesystem::path host_folder_;
   std::filesystem::path kernel_folder_;

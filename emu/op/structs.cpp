@@ -42,13 +42,8 @@ NpyType npy_type(const Field& field) { return {field.type.kind, static_cast<uint
 
 size_t count_of(const Field& field) { return std::max<size_t>(field.type.count, 1); }
 
-// BEGIN_TILING_DATA_DEF keeps a field under its name and an underscore.
-std::string shown_name(const Field& field) {
-  return field.type.kind != 's' && field.name.ends_with('_') ? field.name.substr(0, field.name.size() - 1) : field.name;
-}
-
 std::string member_path(const std::string& parent, const Field& member) {
-  return parent.empty() || member.name.empty() ? parent + shown_name(member) : parent + "." + shown_name(member);
+  return parent.empty() || member.name.empty() ? parent + member.name : parent + "." + member.name;
 }
 
 std::string element_path(const std::string& path, const Field& field, size_t index) {
@@ -163,7 +158,7 @@ class Declarations {
       } else if (const ElementType* element = find_element_type(npy_type(field))) {
         type = element->spelling;
       }
-      body += fmt::format(" {} {}{}{{}};", type, shown_name(field),
+      body += fmt::format(" {} {}{}{{}};", type, field.name,
                           field.type.count != 0 ? fmt::format("[{}]", field.type.count) : "");
     }
     text += fmt::format("struct {} {{{} }}; ", name, body);

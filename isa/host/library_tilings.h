@@ -8,7 +8,9 @@
 
 #define ASCEMU_HOST_WORD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
 #define ASCEMU_HOST_TILING(Name, FIELDS) \
-  BEGIN_TILING_DATA_DEF(Name) FIELDS(ASCEMU_HOST_WORD, TILING_DATA_FIELD_DEF) END_TILING_DATA_DEF
+  BEGIN_TILING_DATA_DEF(Name)            \
+  using AscemuPlain = ::Name;            \
+  FIELDS(ASCEMU_HOST_WORD, TILING_DATA_FIELD_DEF) END_TILING_DATA_DEF
 namespace optiling {
 ASCEMU_LIBRARY_TILINGS(ASCEMU_HOST_TILING)
 }
@@ -17,11 +19,18 @@ ASCEMU_LIBRARY_TILINGS(ASCEMU_HOST_TILING)
 
 namespace ascemu::host {
 
-// The two forms of a tiling are laid out alike. Always true, for the functions that say so.
+// The two forms of a tiling hold the same bytes. Always true, for the functions that say so.
 template <class To, class From>
 bool copy_tiling(To& to, const From& from) {
-  static_assert(sizeof(To) == sizeof(From), "this is the tiling of another function");
-  std::memcpy(static_cast<void*>(&to), &from, sizeof to);
+  if constexpr (std::is_base_of_v<optiling::TilingDef, To>) {
+    static_assert(sizeof(typename To::AscemuPlain) == sizeof(From), "this is the tiling of another function");
+    to.ascemu_load(&from);
+  } else if constexpr (std::is_base_of_v<optiling::TilingDef, From>) {
+    from.SaveToBuffer(&to, sizeof to);
+  } else {
+    static_assert(sizeof(To) == sizeof(From), "this is the tiling of another function");
+    std::memcpy(static_cast<void*>(&to), &from, sizeof to);
+  }
   return true;
 }
 

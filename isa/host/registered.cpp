@@ -1,10 +1,5 @@
 #include "isa/host/registered.h"
 
-#include <cstdio>
-#include <mutex>
-
-#include "isa/host/tiling_data.h"
-
 namespace ascemu::host {
 
 Registered& registered() {
@@ -27,55 +22,7 @@ bool register_tiling_struct(const char* owner, const Reflection& tiling) {
 
 void note_tiling_struct(const Reflection& tiling) { registered().filled_struct = tiling; }
 
-void save_tiling(const char* name, const void* tiling, size_t bytes, size_t alignment, void* buffer, size_t capacity) {
-  if (buffer == nullptr || capacity + alignment <= bytes) {
-    std::fprintf(stderr, "ascemu: error: %s::SaveToBuffer needs %zu bytes, and the buffer has %zu\n", name, bytes,
-                 buffer == nullptr ? 0 : capacity);
-    return;
-  }
-  std::memcpy(buffer, tiling, std::min(bytes, capacity));
-  for (const auto& [owner, reflection] : registered().tiling_structs) {
-    if (std::strcmp(reflection.name, name) == 0) note_tiling_struct(reflection);
-  }
-}
-
-namespace {
-
-struct BoundTiling {
-  size_t bytes;
-  void* buffer;
-};
-
-// By address and name, as a struct shares its address with its first member. Static structs outlast any destructor.
-std::map<std::pair<const void*, std::string_view>, BoundTiling>& bound_tilings() {
-  static auto& bound = *new std::map<std::pair<const void*, std::string_view>, BoundTiling>;
-  return bound;
-}
-
-std::mutex bound_tilings_mutex;
-
-}  // namespace
-
-void bind_tiling(const char* name, const void* tiling, size_t bytes, void* buffer) {
-  const std::lock_guard lock(bound_tilings_mutex);
-  bound_tilings()[{tiling, name}] = {bytes, buffer};
-}
-
-void flush_tiling(const void* tiling, const char* name, bool ends) {
-  const std::lock_guard lock(bound_tilings_mutex);
-  const auto bound = bound_tilings().find({tiling, name});
-  if (bound == bound_tilings().end()) return;
-  const auto [bytes, buffer] = bound->second;
-  save_tiling(name, tiling, bytes, 1, buffer, bytes);
-  if (ends) bound_tilings().erase(bound);
-}
-
 }  // namespace ascemu::host
-
-optiling::TilingDef& optiling::TilingDef::kept() const {
-  thread_local std::map<std::pair<const void*, std::string_view>, TilingDef> views;
-  return views[{tiling, name}] = *this;
-}
 
 namespace gert {
 

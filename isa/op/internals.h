@@ -15,13 +15,26 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 
+// This only tells the vendor's build to make a second binary.
+#define ENABLE_DETERMINISTIC()
+#define ASSERT_MSG(...) ascendc_assert(__VA_ARGS__)
+
+// The values of a unit flag, as the vendor's compiler names them.
+inline constexpr uint8_t UFMode0 = 0, UFMode1 = 1, UFMode2 = 2, UFMode3 = 3;
+
 namespace AscendC {
+
+inline constexpr int32_t AIC_TYPE = AIC;
+inline constexpr int32_t AIV_TYPE = AIV;
 
 inline constexpr uint32_t FLOAT_NUM_PER_BLK = ONE_BLK_FLOAT_NUM;
 inline constexpr uint32_t HALF_NUM_PER_BLK = ONE_BLK_HALF_NUM;
 inline constexpr uint32_t SCALAR_STACK_DEPTH = 8;
 inline constexpr uint8_t SOFTMAX_BASIC_TILE_NUM = 8;
 inline constexpr uint32_t SOFTMAX_SHAPE_NZ_BASIC_COUNT = ascemu::kFractalRows;
+
+// The bounds and the factor of the library's Tanh.
+inline constexpr float FP32_MIN_V2 = -8.8F, FP32_MAX_V2 = 8.8F, DOUBLE_X = 2;
 
 struct ReduceLastND {
   uint32_t originalSrcM, originalSrcK, srcM, srcK, dstM, dstK;

@@ -18,6 +18,12 @@
 #define bfloat16_t bfloat16_t
 #endif
 
+// The vendor's library leaves these outside its namespace, and operators have come to use them.
+inline namespace ascemu_numbers {
+inline constexpr uint32_t TWO = 2, THREE = 3, FOUR = 4, FIVE = 5, SIX = 6, SEVEN = 7, EIGHT = 8, NINE = 9, TWELVE = 12,
+                          SIXTEEN = 16, THIRTY_TWO = 32;
+}  // namespace ascemu_numbers
+
 // The default mode of the vendor's build. Kernels that do not test it may use the name for something else.
 #if defined(ASCEMU_HAS_IMPL_MODES) && !defined(HIGH_PRECISION) && !defined(HIGH_PERFORMANCE)
 #define HIGH_PERFORMANCE 1

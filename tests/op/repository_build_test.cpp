@@ -29,6 +29,20 @@ TEST_F(RepositoryBuild, NeedsNoFlagsForDependenciesSharedCodeOpbaseOrDefinitions
   }
 }
 
+TEST_F(RepositoryBuild, FindsAKernelInAHeaderAndBuildsItForTheOlderToolkitIfBlazeIsMissing) {
+  const std::string folder = "ops/group/probe/op_kernel/";
+  std::filesystem::rename(workspace_ / (folder + "probe.cpp"), workspace_ / (folder + "whole.h"));
+  workspace_.write(folder + "probe.cpp", R"(#if ASC_DEVKIT_MINOR > 0
+    #include "blaze/gemm.h"
+    #endif
+    #include "whole.h")");
+  const Outcome older = probe();
+  EXPECT_THAT(older.output, HasSubstr("[123, ")) << older;
+  EXPECT_THAT(older.errors, HasSubstr("has blaze/gemm.h, so this is built as for toolkit 9.0"));
+  workspace_.write("ops-tensor/include/blaze/gemm.h", "#error Blaze is used");
+  EXPECT_THAT(probe().errors, HasSubstr("Blaze is used"));
+}
+
 TEST_F(RepositoryBuild, SaysWhenOpbaseIsMissingAndTakesItFromOneSetting) {
   std::filesystem::rename(workspace_ / "opbase", workspace_ / "elsewhere");
   const Outcome missing = probe({"--describe"}, {"ASCEMU_OPBASE="});

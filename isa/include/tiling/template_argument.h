@@ -64,7 +64,7 @@ namespace AscendC {}
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) { : struct, __VA_ARGS__}
 #define ASCENDC_TPL_ARGS_SEL(...) @__VA_ARGS__
 #define ASCEMU_TPL_TEXT(...) #__VA_ARGS__
-#define ASCENDC_TPL_SEL(...) ASCEMU_AT_LOAD = (ascemu_template_selections = ASCEMU_TPL_TEXT(__VA_ARGS__))
+#define ASCENDC_TPL_SEL(...) ASCEMU_AT_LOAD = (ascemu_template_selections = ASCEMU_TPL_TEXT(__VA_ARGS__));
 
 #define GET_TPL_TILING_KEY(...) g_tilingDeclareParams.encode({__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

@@ -9,7 +9,7 @@
 #error "libraries test this macro"
 #endif
 
-static_assert(sizeof(AscendC::fp8_e8m0_t) == 1);
+static_assert(sizeof(AscendC::fp8_e8m0_t) == 1 && TWO * FOUR == EIGHT && UFMode3 == 3);
 
 struct ProbeTiling {
   int32_t value;

@@ -2,6 +2,7 @@
 #include "atvoss/hundreds.h"
 #include "base/alog_pub.h"
 #include "log/log.h"
+#include "op_host/base.h"
 #include "register/tilingdata_base.h"
 #include "tens.h"
 #include "tiling/tiling_api.h"
@@ -13,7 +14,7 @@
 
 using namespace AscendC;
 
-ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_BOOL_SEL(fast, 1)));
+ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_BOOL_SEL(fast, 1)))
 ASCENDC_TPL_ARGS_DECL(Probe, ASCENDC_TPL_BOOL_DECL(fast, 0, 1));
 
 BEGIN_TILING_DATA_DEF(ProbeTiling)
@@ -21,11 +22,33 @@ TILING_DATA_FIELD_DEF(int32_t, value);
 END_TILING_DATA_DEF;
 REGISTER_TILING_DATA_CLASS(Probe, ProbeTiling)
 
-static_assert(BLOCK_CUBE == 16 && sizeof(half) == sizeof(double));
+// It fills in a copy of its caller's struct.
+BEGIN_TILING_DATA_DEF(Delegate)
+TILING_DATA_FIELD_DEF(uint8_t, unused);
+TILING_DATA_FIELD_DEF_STRUCT(ProbeTiling, probe);
+END_TILING_DATA_DEF;
+
+static_assert(kIsTheRepositorys && BLOCK_CUBE == 16 && sizeof(half) == sizeof(double));
 
 static void save(optiling::TilingDef& tiling, gert::TilingData& raw) {
   tiling.SaveToBuffer(raw.GetData(), raw.GetCapacity());
   raw.SetDataSize(tiling.GetDataSize());
+}
+
+// Only its lowest bits are set, over a stack that is full of ones.
+static int32_t three() {
+  [] {
+    volatile int32_t ones[64];
+    for (volatile int32_t& one : ones) one = -1;
+  }();
+  return [] {
+    union {
+      int32_t word;
+      uint32_t low : 4;
+    } bits[8];
+    bits[0].low = 3;
+    return bits[0].word;
+  }();
 }
 
 static ge::graphStatus tile(gert::TilingContext* context) {
@@ -33,7 +56,9 @@ static ge::graphStatus tile(gert::TilingContext* context) {
   OpLogSub(OP, DLOG_WARN, "Probe", "from %s", MODULE);
   if (!gert::TensorPlacementUtils::IsOnHost(context->GetInputTensor(0)->GetPlacement())) return ge::GRAPH_FAILED;
   ProbeTiling tiling;
-  tiling.set_value(hundreds(1) + Tens().of(2) + 3);
+  Delegate delegate;
+  delegate.probe = tiling;
+  delegate.probe.set_value(hundreds(1) + Tens().of(2) + three());
   save(tiling, *context->GetRawTilingData());
   context->SetTilingKey(GET_TPL_TILING_KEY(1));
   return context->SetBlockDim(1);
