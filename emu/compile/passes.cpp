@@ -197,14 +197,24 @@ class FileBuild {
     if (source_.language == Language::HostCxx) {
       return files_.includes("nlohmann/json.hpp") ? "isa/host/op_host_json.h" : "isa/host/op_host.h";
     }
-    const bool uses_api = files_.includes("kernel_operator.h") || !invocation_.keeps_launches;
+    constexpr const char* kNamesOfTheApi[] = {"kernel_operator.h", "kernel_operator_intf.h", "kernel_basic_intf.h",
+                                              "kernel_cube_intf.h", "kernel_vec_intf.h"};
+    const bool uses_api = !invocation_.keeps_launches ||
+                          std::ranges::any_of(kNamesOfTheApi, [this](auto name) { return files_.includes(name); });
     return !is_asc() ? nullptr : uses_api ? "isa/include/kernel_operator.h" : "isa/kernel/intrinsics.h";
   }
 
   void use_precompiled_header(Words& command) {
     const char* header = common_header();
     if (header == nullptr || !may_precompile_) return;
-    const PrecompiledHeader precompiled = precompile(toolchain().headers / header, command, files_.macros_set());
+    const auto read_ahead = [&](bool with_host_headers) {
+      return precompile(toolchain().headers / header, with_host_headers, command, files_.macros_set());
+    };
+    // Every pass reads the host code of a whole program.
+    const bool is_program =
+        is_asc() && invocation_.keeps_launches && (files_.includes("iostream") || files_.includes("acl/acl.h"));
+    PrecompiledHeader precompiled = read_ahead(is_program);
+    if (is_program && precompiled.flags.empty()) precompiled = read_ahead(false);
     append(command, precompiled.flags);
     precompiled_files_.insert(precompiled.dependencies.begin(), precompiled.dependencies.end());
   }

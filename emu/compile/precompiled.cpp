@@ -11,6 +11,10 @@
 namespace ascemu::compile {
 namespace {
 
+// One list for all programs, since each other choice would be precompiled anew.
+constexpr const char* kUsualHostHeaders[] = {"acl/acl.h", "algorithm", "cmath",  "cstdio",  "fstream", "iomanip",
+                                             "iostream",  "memory",    "random", "sstream", "vector"};
+
 struct Precompiled {
   std::filesystem::path file;
   std::set<std::string> macros_tested;
@@ -68,8 +72,8 @@ void make_precompiled(const std::string& key, const std::filesystem::path& heade
   CompiledFile entry{.object = file_key, .dependencies = parse_depfile(read_file(scratch / "d"))};
   std::set<std::string> tested;
   for (const std::string& file : entry.dependencies) tested.merge(SourceText(read_file(file)).macros_tested());
-  // Sources supply these under #ifndef, to the same effect.
-  for (const char* name : {"likely", "unlikely"}) tested.erase(name);
+  // kernel_operator.h tests these only where a source includes it.
+  for (const char* name : {"K_MAX_SHAPE_DIM", "PRELOAD", "likely", "unlikely"}) tested.erase(name);
   for (const std::string& name : tested) entry.object.append(" ").append(name);
   keep_file(file_key, scratch / "pch");
   keep_compiled(key, entry, started);
@@ -92,9 +96,12 @@ std::optional<Precompiled> find_or_make(const std::filesystem::path& header, con
 
 }  // namespace
 
-PrecompiledHeader precompile(const std::filesystem::path& header, const Words& command,
+PrecompiledHeader precompile(const std::filesystem::path& header, bool with_host_headers, const Words& command,
                              const std::set<std::string>& macros_set_by_source) {
-  const SharedCommand shared(command);
+  SharedCommand shared(command);
+  if (with_host_headers) {
+    for (const char* name : kUsualHostHeaders) append(shared.words, {"-include", name});
+  }
   std::optional<Precompiled> found = find_or_make(header, shared.words);
   if (!found) return {};
   const auto is_tested = [&found](const std::string& name) { return found->macros_tested.contains(name); };

@@ -16,9 +16,10 @@ struct PrecompiledHeader {
   Words dependencies;
 };
 
+// `with_host_headers` adds acl and the usual standard headers.
 // `command` compiles a file that includes `header`, and lacks only the names of its input and outputs. There is none if
 // the header tests one of `macros_set_by_source`, since it would be read too early to see it.
-PrecompiledHeader precompile(const std::filesystem::path& header, const Words& command,
+PrecompiledHeader precompile(const std::filesystem::path& header, bool with_host_headers, const Words& command,
                              const std::set<std::string>& macros_set_by_source);
 
 }  // namespace ascemu::compile

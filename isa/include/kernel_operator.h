@@ -1,4 +1,4 @@
-#pragma once
+// Not `#pragma once`: a source that has this precompiled still reads the defaults at its end.
 
 #include "isa/kernel/copy/data_copy.h"
 #include "isa/kernel/copy/grid.h"
@@ -57,6 +57,8 @@ using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
 #endif
 
+// Sources often define these first, so they stay out of the precompiled header.
+#if __INCLUDE_LEVEL__ > 0
 #ifndef K_MAX_SHAPE_DIM
 #define K_MAX_SHAPE_DIM 8
 #endif
@@ -68,4 +70,5 @@ using complex64 = AscendC::Complex<float>;
 #endif
 #ifndef unlikely
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
 #endif
