@@ -32,7 +32,7 @@ struct StripScales {
     positive[column] = copy.scaling == Scaling::None ? 1 : fixpipe_factor(word.factor_bits());
     const bool leaky = copy.activation == Activation::LeakyRelu;
     negative[column] = leaky ? fixpipe_factor(std::bit_cast<uint32_t>(copy.leak)) : positive[column];
-    const bool shifted = word.shifts_first() && copy.src_type == DType::I32;
+    const bool shifted = copy.dst_type == DType::I16 || (word.shifts_first() && copy.src_type == DType::I32);
     shift[column] = shifted ? word.shift() : 0;
     any_shift |= shifted;
     offset[column] = static_cast<float>(word.offset());
@@ -64,9 +64,10 @@ class RowConverter {
       for (Strip& strip : sums_) rectify(strip);
     }
     if (copy_.dst_type == copy_.src_type && scales_.empty()) return reinterpret_cast<const std::byte*>(sums_.data());
-    for (size_t i = 0; i < scales_.size(); ++i) scale(sums_[i], scales_[i]);
-
     auto* results = reinterpret_cast<std::byte*>(results_.data());
+    if (copy_.dst_type == DType::I16) return only_shift(results);
+
+    for (size_t i = 0; i < scales_.size(); ++i) scale(sums_[i], scales_[i]);
     if (is_float(copy_.dst_type)) {
       narrow(copy_.dst_type, sums_.data()->values, results, copy_.columns(), copy_.saturate);
       if (copy_.hybrid || copy_.keeps_nan) round_again(results);
@@ -87,12 +88,24 @@ class RowConverter {
     for (float& value : strip.values) value = std::bit_cast<float>(std::max(std::bit_cast<int32_t>(value), 0));
   }
 
+  static int16_t shifted(float sum, int32_t places) {
+    return static_cast<int16_t>(std::clamp<int32_t>(std::bit_cast<int32_t>(sum) >> places, INT16_MIN, INT16_MAX));
+  }
+
+  const std::byte* only_shift(std::byte* results) const {
+    for (uint32_t i = 0; i < copy_.columns(); ++i) {
+      const uint32_t strip = i / kStripColumns, column = i % kStripColumns;
+      const int16_t result = shifted(sums_[strip].values[column], scales_[strip].shift[column]);
+      std::memcpy(results + i * sizeof result, &result, sizeof result);
+    }
+    return results;
+  }
+
   void scale(Strip& strip, const StripScales& scales) const {
     Strip local = strip;
     for (uint32_t i = 0; scales.any_shift && i < kStripColumns; ++i) {
       if (scales.shift[i] == 0) continue;
-      const int32_t shifted = std::bit_cast<int32_t>(local.values[i]) >> scales.shift[i];
-      local.values[i] = std::bit_cast<float>(std::clamp<int32_t>(shifted, INT16_MIN, INT16_MAX));
+      local.values[i] = std::bit_cast<float>(int32_t{shifted(local.values[i], scales.shift[i])});
     }
     if (copy_.src_type == DType::I32) {
       for (float& value : local.values) value = static_cast<float>(std::bit_cast<int32_t>(value));

@@ -50,6 +50,8 @@ inline constexpr QuantRule kQuantRules[] = {
     {VQF322B8_PRE, "VQF322B8_PRE", DType::F32, {DType::I8, DType::U8}, Scaling::PerColumn},
     {REQ8, "REQ8", DType::I32, {DType::I8, DType::U8}, Scaling::Scalar},
     {VREQ8, "VREQ8", DType::I32, {DType::I8, DType::U8}, Scaling::PerColumn},
+    {SHIFTS322S16, "SHIFTS322S16", DType::I32, {DType::I16}, Scaling::Scalar},
+    {VSHIFTS322S16, "VSHIFTS322S16", DType::I32, {DType::I16}, Scaling::PerColumn},
     {QF322FP8_PRE, "QF322FP8_PRE", DType::F32, {DType::F8E4M3}, Scaling::Scalar},
     {VQF322FP8_PRE, "VQF322FP8_PRE", DType::F32, {DType::F8E4M3}, Scaling::PerColumn},
     {QF322HIF8_PRE, "QF322HIF8_PRE", DType::F32, {DType::HiF8}, Scaling::Scalar},

@@ -34,6 +34,8 @@ struct CubeTable {
   bool fixpipe_scales_floats;
   EnumArray<Space, DTypeSet> fixpipe_from_float;
   EnumArray<Space, DTypeSet> fixpipe_from_integer;
+  // What a TPipe may reserve of the fixpipe buffer. It counts banks that no instruction of these chips can reach.
+  uint32_t fixpipe_buffer_reservable;
   uint32_t fixpipe_max_columns;
   uint32_t fixpipe_max_nd_rows;
   uint32_t fixpipe_max_matrix_rows;
@@ -63,8 +65,9 @@ inline constexpr CubeTable kCube2201 = [] {
   table.fixpipe_targets = {Space::GM, Space::L1};
   table.fixpipe_from_float[Space::L1] = kCubeB8 | DType::F16 | DType::BF16;
   table.fixpipe_from_float[Space::GM] = table.fixpipe_from_float[Space::L1] | DType::F32;
-  table.fixpipe_from_integer[Space::L1] = kCubeB8 | DType::F16;
+  table.fixpipe_from_integer[Space::L1] = kCubeB8 | DType::F16 | DType::I16;
   table.fixpipe_from_integer[Space::GM] = table.fixpipe_from_integer[Space::L1] | DType::I32;
+  table.fixpipe_buffer_reservable = 7_KiB;
   table.fixpipe_max_columns = 4095;
   table.fixpipe_max_nd_rows = table.fixpipe_max_matrix_rows = 8192;
   table.fixpipe_row_targets = {Space::GM};
@@ -93,9 +96,10 @@ inline constexpr CubeTable kCube3510 = [] {
   table.fixpipe_row_targets = table.fixpipe_column_targets = table.fixpipe_targets;
   for (const Space to : {Space::GM, Space::L1, Space::AIV0_UB, Space::AIV1_UB}) {
     table.fixpipe_from_float[to] = kCube2201.fixpipe_from_float[Space::GM] | DType::HiF8 | DType::F8E4M3;
-    table.fixpipe_from_integer[to] = kCube2201.fixpipe_from_integer[Space::GM] | DType::BF16;
+    table.fixpipe_from_integer[to] = kCubeB8 | DType::F16 | DType::BF16 | DType::I32;
   }
   table.fixpipe_scales_floats = true;
+  table.fixpipe_buffer_reservable = 16_KiB;
   table.fixpipe_max_nd_rows = table.fixpipe_max_matrix_rows = UINT16_MAX;
   return table;
 }();

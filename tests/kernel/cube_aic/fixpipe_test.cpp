@@ -24,9 +24,11 @@ uint32_t converted(uint32_t bits, bool relu, const uint64_t* parameter) {
   Sum sum = std::bit_cast<Sum>(bits);
   if (relu && sum < 0) sum = 0;
   if (parameter == nullptr) return shim::to_bits(static_cast<T>(sum));
-  if (std::is_integral_v<Sum> && (*parameter >> 36 & 1) != 0) {
+  constexpr bool kOnlyShifts = std::is_same_v<T, int16_t>;
+  if (kOnlyShifts || (std::is_integral_v<Sum> && (*parameter >> 36 & 1) != 0)) {
     sum = std::clamp(std::floor(sum / std::exp2((*parameter >> 32 & 15) + 1)), -32768.0, 32767.0);
   }
+  if (kOnlyShifts) return shim::to_bits(static_cast<int16_t>(sum));
   const float scaled = static_cast<float>(sum) * std::bit_cast<float>(static_cast<uint32_t>(*parameter) >> 13 << 13);
   if (sizeof(T) == 2) return shim::to_bits(static_cast<half>(scaled));
   const int offset = static_cast<int>(*parameter >> 37 & 255) - static_cast<int>(*parameter >> 37 & 256);
@@ -137,6 +139,8 @@ TEST(Fixpipe, QuantisesInEveryLayout) {
   expect_fixpipes<int8_t, float>(VQF322B8_PRE, Scaling::PerColumn);
   expect_fixpipes<int8_t, int32_t>(REQ8, Scaling::Scalar);
   expect_fixpipes<int8_t, int32_t>(VREQ8, Scaling::PerColumn);
+  expect_fixpipes<int16_t, int32_t>(SHIFTS322S16, Scaling::Scalar);
+  expect_fixpipes<int16_t, int32_t>(VSHIFTS322S16, Scaling::PerColumn);
 }
 
 TEST(Fixpipe, AddsToGmInAtomicMode) {

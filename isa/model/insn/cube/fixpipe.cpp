@@ -25,8 +25,9 @@ void check_fixpipe_conversion(const FixpipeCopy& copy, Rules& rules) {
                             spelling_of(copy.dst_type), needs_scale ? "a" : "no"),
                 "set quantPre to the mode for these types");
   }
-  if (copy.activation == Activation::LeakyRelu && copy.dst_type == DType::I32) {
-    Rules::fail(FindingKind::BadOperand, "leaky ReLU cannot give int32_t", "use plain ReLU, or quantise the result");
+  if (copy.activation == Activation::LeakyRelu && (copy.dst_type == DType::I32 || copy.dst_type == DType::I16)) {
+    Rules::fail(FindingKind::BadOperand, format_text("leaky ReLU cannot give %s", spelling_of(copy.dst_type)),
+                "use plain ReLU, or quantise the result");
   }
   if (copy.scaling == Scaling::PerColumn) {
     rules.operand("the quantisation tensor", copy.parameters, {Space::FB, Space::L1});
