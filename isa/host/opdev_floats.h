@@ -1,5 +1,7 @@
 #pragma once
 
+// Programs count on these headers to bring <algorithm>.
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>

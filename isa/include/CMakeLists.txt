@@ -49,6 +49,7 @@ endforeach()
 
 generate_headers("#include \"isa/host/acl.h\"" acl/acl_base acl/acl_base_rt acl/error_codes/rt_error_codes)
 generate_headers("#include \"isa/include/acl/acl.h\"" acl/acl_rt)
+generate_headers("#include \"isa/host/acl_prof.h\"" acl/acl_prof)
 generate_headers("#include \"isa/host/rt.h\"" runtime/base runtime/kernel runtime/rt runtime/rt_ffts
                  experiment/runtime/runtime/rt experiment/runtime/runtime/rt_ffts)
 generate_headers("#include \"isa/host/embedding.h\"" ascemu)
@@ -206,5 +207,5 @@ refuse_headers("communication between cards (HCOMM)" adv_api/hcomm/hcomm adv_api
                adv_api/hccl/hccl_common adv_api/hccl/hccl_tiling adv_api/hccl/hccl_tilingdata)
 refuse_headers("communication between cards (HCCL, LCCL)" adv_api/hccl/hccl hccl/hccl hccl/hccl_types lib/hccl/hccl lcal)
 refuse_headers("the AI CPU" aicpu_api aicpu_api/aicpu_api)
-refuse_headers("the acl calls for models, operators, profiling and run-time compilation" acl/acl_mdl acl/acl_op
-               acl/acl_op_compiler acl/acl_prof acl/acl_rt_compile)
+refuse_headers("the acl calls for models, operators and run-time compilation" acl/acl_mdl acl/acl_op
+               acl/acl_op_compiler acl/acl_rt_compile)

@@ -45,8 +45,22 @@ TEST_F(Toolkit, TheCApiComputesInUbAndInRegisters) {
 }
 
 TEST_F(Toolkit, HeadersHaveTheNamesThatLibrariesExpect) {
-  const Outcome outcome = shell("bisheng -c names.asc --npu-arch=dav-3510");
+  const Outcome outcome = shell("bisheng names.asc --npu-arch=dav-3510 -o names; ./names");
   EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_EQ(outcome.output, "small floats: 1.5 -2 3 0.25\n");
+  EXPECT_EQ(outcome.errors, "");
+}
+
+// Clang lists the headers that it opens, which those that are precompiled are not.
+TEST_F(Toolkit, AProgramThatSetsTheRankOfShapesStillHasItsHeadersPrecompiled) {
+  workspace_.write("rank.asc", R"(#define K_MAX_SHAPE_DIM 0
+      #include <iostream>
+      #include "kernel_operator.h"
+      static_assert(K_MAX_SHAPE_DIM == 0 && likely(true));)");
+  const Outcome outcome = shell("bisheng -c rank.asc -H");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.errors, HasSubstr("/kernel_operator.h"));
+  EXPECT_THAT(outcome.errors, testing::Not(testing::AnyOf(HasSubstr("/tpipe.h"), HasSubstr("/ostream"))));
 }
 
 TEST_F(Toolkit, WhatIsNotModelledIsRefusedByName) {

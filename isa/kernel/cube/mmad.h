@@ -76,6 +76,13 @@ inline void multiply(const Ref& c, const Ref& a, const Ref& b, const Ref& bias, 
 
 namespace AscendC {
 
+// What L0A or L0B holds of an operand, which has scales beside it if `kScaled`.
+template <class T, bool kScaled = false>
+struct GetL0DataType {
+  using Type = std::conditional_t<kScaled && std::is_same_v<T, fp8_e4m3fn_t>, mx_fp8_e4m3_t,
+                                  std::conditional_t<kScaled && std::is_same_v<T, fp8_e5m2_t>, mx_fp8_e5m2_t, T>>;
+};
+
 template <class T, class U, class S>
 inline void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
                  const MmadParams& params) {

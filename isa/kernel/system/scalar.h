@@ -2,6 +2,7 @@
 
 #include "isa/kernel/lower.h"
 #include "isa/kernel/round_mode.h"
+#include "isa/model/small_float.h"
 
 // Arithmetic of the scalar unit.
 
@@ -33,6 +34,9 @@ constexpr auto abs(T value, None... /*none*/) -> decltype(T(0) - value) {
 }
 
 namespace ascemu::shim {
+
+template <class T>
+using IfWidensToFloat = std::enable_if_t<(kSmallFloats | DType::BF16).contains(kDType<T>)>;
 
 // Needs a conversion, so that the C library's sqrt wins where it is declared.
 struct SqrtOperand {
@@ -107,6 +111,17 @@ inline To Cast(From value) {
 }
 inline bfloat16_t Cast(const float& value) { return static_cast<bfloat16_t>(value); }
 inline float Cast(const bfloat16_t& value) { return static_cast<float>(value); }
+#if ASCEMU_ARCH == 3510
+// Of a pair of 4-bit floats, the one in the low bits.
+template <class T, class U = float, class = ascemu::shim::IfWidensToFloat<T>>
+inline U Cast(T value) {
+  if constexpr (std::is_same_v<T, bfloat16_t>) {
+    return static_cast<float>(value);
+  } else {
+    return ascemu::small_float_values(ascemu::shim::kDType<T>)[value.data];
+  }
+}
+#endif
 
 template <class From, class To>
 constexpr To GetScalarBitcodeValue(From value) {
@@ -134,5 +149,11 @@ inline To ScalarCast(From value) {
 }
 inline bfloat16_t ToBfloat16(const float& value) { return Cast(value); }
 inline float ToFloat(const bfloat16_t& value) { return Cast(value); }
+#if ASCEMU_ARCH == 3510
+template <class T, class = ascemu::shim::IfWidensToFloat<T>>
+inline float ToFloat(const T& value) {
+  return Cast<T>(value);
+}
+#endif
 
 }  // namespace AscendC
