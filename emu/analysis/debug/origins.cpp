@@ -7,6 +7,7 @@
 #include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/data_hints.h"
 #include "emu/execute/regs/function_run.h"
+#include "emu/execute/simt/phase_log.h"
 #include "isa/model/insn/flow.h"
 #include "isa/model/insn/scalar.h"
 
@@ -80,6 +81,8 @@ struct OperandBytes {
   std::string operand;
   Memory memory;
   std::vector<Span> spans;
+  // If the operand itself says.
+  std::optional<DType> type;
 };
 
 // Whether a vector function has stored a byte before it comes to the line that loads it. What the byte held before the
@@ -115,8 +118,40 @@ std::vector<OperandBytes> function_operands(const Step& step, const Core& core, 
   return operands;
 }
 
+// Values are not followed through a thread's variables either. The sources of a store are the last loads that its
+// thread has made since it last came there, but for bytes that the phase itself had stored.
+std::vector<OperandBytes> thread_operands(const PhaseLog& log, const Core& core, const Place& result) {
+  constexpr size_t kMostSources = 8;
+  std::vector<ThreadAccess> accesses;
+  log.for_each_access([&accesses](const ThreadAccess& access) {
+    if (access.site.bytes != 0 && access.site.stray == 0) accesses.push_back(access);
+  });
+  const auto stores = [](Space space, int64_t byte) {
+    return [=](const ThreadAccess& it) {
+      return it.site.writes() && it.site.space() == space && byte >= it.offset && byte < it.offset + it.site.bytes;
+    };
+  };
+  std::vector<OperandBytes> operands;
+  const auto store = std::find_if(accesses.rbegin(), accesses.rend(), stores(result.memory.space, result.bytes.begin));
+  for (auto load = store; load != accesses.rend() && operands.size() < kMostSources; ++load) {
+    const SimtSite& site = load->site;
+    if (load->thread != store->thread) continue;
+    if (load != store && &site == &store->site) break;
+    if (site.footprint_use() == Use::Write ||
+        std::any_of(load + 1, accesses.rend(), stores(site.space(), load->offset)))
+      continue;
+    operands.insert(operands.begin(), {site.is_atomic() ? "the atomic" : "the load",
+                                       memory_of(raw_ref(site.space(), load->offset), core),
+                                       {{load->offset, load->offset + site.bytes}},
+                                       site.type});
+  }
+  return operands;
+}
+
 std::vector<OperandBytes> operand_bytes(const Step& step, const Core& core, const Place& result) {
   std::vector<OperandBytes> operands;
+  if (step.insn.as<SimtPhase>() != nullptr)
+    return thread_operands(PhaseLog::of(step.insn).value_or(PhaseLog{}), core, result);
   if (step.insn.kind->body != nullptr) return function_operands(step, core, result);
   for (const SourceFinder::Source& source : SourceFinder(step, core, result).sources) {
     const Access* access = read_that_covers(step, source.at);
@@ -202,7 +237,8 @@ std::vector<Origin> operand_sources(const Catalog& catalog, Replayer& replayer, 
       const DType type = !converts                                      ? result.value.type
                          : earlier != nullptr && earlier->pattern->type ? *earlier->pattern->type
                                                                         : *stated;
-      sources.push_back(pick_source(catalog.writes, operand, type, when, replayer.base(operand.memory)));
+      sources.push_back(
+          pick_source(catalog.writes, operand, operand.type.value_or(type), when, replayer.base(operand.memory)));
     }
   });
   return sources;
