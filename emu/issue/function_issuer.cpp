@@ -9,6 +9,7 @@
 #include "emu/issue/runner.h"
 #include "isa/model/insn/diagnose.h"
 #include "isa/model/insn/origin.h"
+#include "isa/model/insn/sync.h"
 
 namespace ascemu {
 namespace {
@@ -42,7 +43,7 @@ void FunctionIssuer::begin_function(SiteId site) {
   open_body_ = this;
   issuer_.close_runs();
   function_site_ = site;
-  previewing_ = false;
+  previewing_ = reads_tensor_ = false;
   recorder_.clear();
 }
 
@@ -57,6 +58,11 @@ void FunctionIssuer::end_function() {
   open_body_ = nullptr;
   if (recorder_.empty()) return;
   recorder_.expect_nothing();
+  if (reads_tensor_) {
+    const Flag flag{Pipe::S, Pipe::V, kPrivateEventId, SyncAuthor::AutoSync};
+    issuer_.issue(Insn::of(SetFlag{flag}), function_site_);
+    issuer_.issue(Insn::of(WaitFlag{flag}), function_site_);
+  }
   const VectorFunction function = function_header();
   issuer_.issue({&KindOf<VectorFunction>::value, &function, recorder_.payload()}, function_site_);
 }
@@ -115,6 +121,7 @@ const FunctionRun& FunctionIssuer::preview_function() {
 
 std::optional<uint64_t> FunctionIssuer::load(const ScalarLoad& load, const void* frame) {
   if (!is_in_ub(load.at)) return std::nullopt;
+  reads_tensor_ = reads_tensor_ || load.at.auto_sync;
   for_each_piece(RegOp::LoadScalar, load.bytes, [&](uint32_t done, RegCode code) {
     record(code, static_cast<uint32_t>(load.at.offset + done), {}, frame);
   });

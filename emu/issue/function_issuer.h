@@ -58,6 +58,8 @@ class FunctionIssuer final : private OpenBody {
   uint32_t function_depth_ = 0;
   SiteId function_site_ = 0;
   bool previewing_ = false;
+  // It reads an element of a tensor, which auto sync sees.
+  bool reads_tensor_ = false;
   FunctionRecorder recorder_{sites_};
   std::shared_ptr<FunctionRun> preview_;
 };
