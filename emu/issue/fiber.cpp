@@ -26,6 +26,15 @@ struct Fiber::Contexts {
   context::fiber inside;
   context::fiber outside;
   StackSwitches switches;
+
+  // `next` gets what is left of `outside`. Unlike `resume`, `resume_with` ends in a return, so the host still predicts
+  // the returns of a fiber that paused in the same calls as this one.
+  [[gnu::always_inline]] void leave_for(context::fiber& next) {
+    outside = std::move(next).resume_with([this](context::fiber&& paused) {
+      inside = std::move(paused);
+      return std::move(outside);
+    });
+  }
 };
 
 Fiber::Fiber()
@@ -62,13 +71,20 @@ void Fiber::start(std::function<void()> body) {
 
 void Fiber::resume() {
   contexts_->switches.entering();
-  contexts_->inside = std::move(contexts_->inside).resume();
+  // Whichever fiber comes back has kept its own place.
+  std::move(contexts_->inside).resume();
   contexts_->switches.left();
 }
 
 void Fiber::pause() {
   contexts_->switches.leaving();
-  contexts_->outside = std::move(contexts_->outside).resume();
+  contexts_->leave_for(contexts_->outside);
+  contexts_->switches.entered();
+}
+
+void Fiber::hand_over(Fiber& next) {
+  contexts_->switches.handing_over(next.contexts_->switches);
+  contexts_->leave_for(next.contexts_->inside);
   contexts_->switches.entered();
 }
 

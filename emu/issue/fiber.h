@@ -26,6 +26,8 @@ class Fiber {
   void resume();
   // From inside, or from a signal handler that interrupted it.
   void pause();
+  // From inside: pauses, and lets `next` run in its place. Whoever resumed this one goes on when that pauses.
+  void hand_over(Fiber& next);
   // From outside.
   void abandon();
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 
 #ifdef ASCEMU_SANITIZE
 #include <sanitizer/asan_interface.h>
@@ -26,7 +27,16 @@ class StackSwitches {
     for (; paused_at_ != nullptr && paused_at_ < top; ++paused_at_) __lsan_ignore_object(*paused_at_);
   }
   void entering() { __sanitizer_start_switch_fiber(nullptr, stack_.data(), stack_.size()); }
-  void entered() { __sanitizer_finish_switch_fiber(nullptr, &outer_stack_, &outer_bytes_); }
+  void entered() {
+    std::exchange(takes_over_, false) ? left() : __sanitizer_finish_switch_fiber(nullptr, &outer_stack_, &outer_bytes_);
+  }
+  void handing_over(StackSwitches& next) {
+    paused_at_ = static_cast<void* const*>(__builtin_frame_address(0));
+    next.outer_stack_ = outer_stack_;
+    next.outer_bytes_ = outer_bytes_;
+    next.takes_over_ = true;
+    next.entering();
+  }
   void leaving() {
     // After a crash, this frame is on the signal stack.
     const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
@@ -41,6 +51,7 @@ class StackSwitches {
   void* const* paused_at_ = nullptr;
   const void* outer_stack_ = nullptr;
   size_t outer_bytes_ = 0;
+  bool takes_over_ = false;
 #elif ASCEMU_SANITIZES(thread)
   void start(std::span<std::byte> /*stack*/) { inside_ = __tsan_create_fiber(0); }
   void abandon() {
@@ -53,6 +64,10 @@ class StackSwitches {
     __tsan_switch_to_fiber(inside_, 0);
   }
   static void entered() {}
+  [[gnu::always_inline]] void handing_over(StackSwitches& next) const {
+    next.outside_ = outside_;
+    __tsan_switch_to_fiber(next.inside_, 0);
+  }
   [[gnu::always_inline]] void leaving() { __tsan_switch_to_fiber(outside_, 0); }
   static void left() {}
 
@@ -64,6 +79,7 @@ class StackSwitches {
   void abandon() {}
   void entering() {}
   void entered() {}
+  void handing_over(StackSwitches& /*next*/) {}
   void leaving() {}
   void left() {}
 #endif

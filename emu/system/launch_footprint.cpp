@@ -8,9 +8,27 @@
 
 namespace ascemu {
 
-void LaunchFootprint::launch_begin(const Machine& machine) { cores_.assign(machine.cores().size(), {}); }
+void LaunchFootprint::launch_begin(const Machine& machine) {
+  cores_.assign(machine.cores().size(), {});
+  for (auto& allocations : of_threads_) allocations.clear();
+}
 
-void LaunchFootprint::after(const Step& step, const Core& /*core*/) {
+void LaunchFootprint::add_threads(const Footprint& touched, const Machine& machine) {
+  ScatteredBytes* last[std::size(kUses)] = {};
+  for (const Access& access : touched) {
+    if (access.at.space != Space::GM) continue;
+    ScatteredBytes*& bytes = last[index_of(access.use)];
+    if (bytes == nullptr || !bytes->holds(access)) {
+      const GlobalMemory::Allocation& allocation = *machine.gm().live_at(access.begin());
+      const RangeSet::Range whole{allocation.offset, allocation.end()};
+      bytes = &of_threads_[index_of(access.use)].try_emplace(whole.begin, whole).first->second;
+    }
+    bytes->add(access);
+  }
+}
+
+void LaunchFootprint::after(const Step& step, const Core& core) {
+  if (step.body != nullptr) return add_threads(step.touched, core.machine());
   for (const Access& access : step.touched) {
     if (access.at.space == Space::GM && access.happens()) cores_[step.id.core].by_use[index_of(access.use)].add(access);
   }
@@ -29,6 +47,7 @@ std::vector<HostAccess> LaunchFootprint::accesses(const Machine& machine) const 
   std::vector<HostAccess> accesses;
   for (const Use use : kUses) {
     std::map<int64_t, RangeSet> by_allocation;
+    for (const auto& [offset, bytes] : of_threads_[index_of(use)]) by_allocation[offset] = bytes.bytes();
     const auto add = [&](int64_t begin, const auto& piece) {
       if (const GlobalMemory::Allocation* allocation = gm.live_at(begin)) by_allocation[allocation->offset].add(piece);
     };

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "emu/machine/observer.h"
 #include "emu/system/host_races.h"
+#include "emu/system/scattered_bytes.h"
 
 namespace ascemu {
 
@@ -27,7 +29,11 @@ class LaunchFootprint final : public Observer {
     std::optional<SiteId> barrier;
   };
 
+  void add_threads(const Footprint& touched, const Machine& machine);
+
   std::vector<OfCore> cores_;
+  // By allocation. All cores share these, since none runs beside a SIMT function.
+  std::map<int64_t, ScatteredBytes> of_threads_[std::size(kUses)];
 };
 
 }  // namespace ascemu

@@ -28,7 +28,7 @@ void append_piece(std::vector<Piece>& pieces, const Piece& piece) {
 
 template <class Piece>
 void sort_and_merge(std::vector<Piece>& pieces) {
-  std::sort(pieces.begin(), pieces.end());
+  if (!std::is_sorted(pieces.begin(), pieces.end())) std::sort(pieces.begin(), pieces.end());
   size_t kept = 0;
   for (const Piece& piece : pieces) {
     if (kept == 0 || !absorb(pieces[kept - 1], piece)) pieces[kept++] = piece;

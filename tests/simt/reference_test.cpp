@@ -1,5 +1,6 @@
 // Holds the checker of threads against one that compares every pair of accesses to every byte.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cstring>
@@ -132,9 +133,17 @@ TEST(RandomThreads, GetTheVerdictOfAPerByteCheckInAnyOrder) {
     const SlowCheck slow(program);
     workspace.write("program", program.file());
     const std::string schedule = std::array{"program", "program", "late", "random:5"}[seed % 4];
-    const Outcome outcome = workspace.run(
-        {workspace / "deeds", "program", "sums"},
-        {"ASCEMU_OPTIONS=--report report.json --threads " + std::to_string(1 + seed % 3) + " --schedule " + schedule});
+    const auto run_on = [&](uint32_t threads) {
+      return workspace.run(
+          {workspace / "deeds", "program", "sums"},
+          {fmt::format("ASCEMU_OPTIONS=--report report.json --threads {} --schedule {}", threads, schedule)});
+    };
+    const Outcome outcome = run_on(1 + seed % 3);
+    if (seed % 5 == 0) {
+      const std::string sums = workspace.read("sums");
+      EXPECT_EQ(run_on(4).errors, outcome.errors) << "on another number of host threads";
+      EXPECT_EQ(workspace.read("sums"), sums);
+    }
     std::set<DeedRace> found;
     for (const Report::Finding& finding : workspace.report("report.json").findings) {
       ASSERT_EQ(finding.kind, "race") << outcome;

@@ -42,7 +42,8 @@ TEST_P(RightThreads, AreSilentAndRightInAnyOrderAndReplay) {
 
 INSTANTIATE_TEST_SUITE_P(Simt, RightThreads,
                          testing::Values("indices", "shuffles", "votes_of_a_branch", "votes_in_a_loop", "tiles",
-                                         "atomics", "relay", "lock", "same_values", "copies", "numbers"),
+                                         "atomics", "relay", "lock", "same_values", "copies", "numbers", "long_walk",
+                                         "wait_for_a_warp"),
                          [](const auto& test) { return test.param; });
 
 TEST(Threads, EachFaultIsNamed) {
@@ -51,6 +52,9 @@ TEST(Threads, EachFaultIsNamed) {
       {"returns_early", 0, "only 10 of the 64 threads come to this barrier"},
       {"prints", 3, "Assertion `threadIdx.x != 40' failed"},
       {"counts_its_tries", 3, "a thread polls for ever"},
+      {"warps_spin", 3, "a thread polls for ever"},
+      {"long_walk_that_strays", 3, "bytes 1572460..1572464 of argument 'y'"},
+      {"spins_in_registers", 3, "threads loop here for ever, without touching memory"},
       {"spins_on_ub", 3, "threads loop here for ever"},
       {"wide_atomic_in_ub", 3, "exist only for GM"},
       {"recurses", 3, "a thread overflows its stack"},
@@ -58,7 +62,8 @@ TEST(Threads, EachFaultIsNamed) {
       {"huge_block", 3, "64 x 64 x 1 threads"},
       {"no_cache", 3, "threads need a data cache"}};
   for (const auto& [name, status, words] : cases) {
-    const Outcome outcome = run_threads(name, name == std::string("counts_its_tries") ? "" : "--record fault.atrace");
+    const bool is_long = std::string_view(words).find("polls for ever") != std::string_view::npos;
+    const Outcome outcome = run_threads(name, is_long ? "" : "--record fault.atrace");
     EXPECT_EQ(outcome.status, status) << name << outcome;
     EXPECT_THAT(outcome.errors, HasSubstr(words)) << name;
     const Outcome replayed = threads_workspace().ascemu({"replay", "fault.atrace"});
@@ -93,6 +98,15 @@ TEST(Threads, AreShownAsATableAndNamedAsWriters) {
   EXPECT_EQ(threads[9].at("found"), 5);
   EXPECT_EQ(threads[9].at("left"), 9);
   EXPECT_THAT(ask({"who", "y[2]"}), HasSubstr("= 62, written by thread 62 at threads.asc:"));
+}
+
+TEST(Threads, AStoreComesFromWhatItsThreadLoaded) {
+  run_threads("same_values", "--record sources.atrace");
+  EXPECT_EQ(threads_workspace().ascemu({"inspect", "sources.atrace", "who", "y[2]"}).status, 0);
+  run_threads("copies", "--record sources.atrace");
+  const Outcome outcome = threads_workspace().ascemu({"inspect", "sources.atrace", "who", "y[0]"});
+  EXPECT_THAT(outcome.output, testing::ContainsRegex("written by thread 7 .*the load.*: staged.*written by thread 0 "))
+      << outcome;
 }
 
 TEST(Threads, AreRefusedByNameOnAnotherChip) {

@@ -26,6 +26,14 @@ class ThreadOrder {
     uint32_t block = 0;
   };
 
+  // What the threads of a phase come after.
+  struct Standpoint {
+    uint32_t block = 0;
+    // The block's last barrier.
+    uint32_t since = 0;
+    const Viewpoint& view;
+  };
+
   void clear();
   // The viewpoint must last until the phase ends.
   void begin_phase(const Step& step, const Core& core, const Viewpoint& view, SimtIndex block_size);
@@ -39,12 +47,14 @@ class ThreadOrder {
   uint32_t block_number_of(Stamp stamp) const { return blocks_[phase_of(stamp).block].number; }
   std::string thread_name_of(Stamp stamp) const;
 
-  // From what a thread of the running phase does now, going by barriers, and by the flags between pipes and cores.
-  Apart apart(Stamp earlier, uint32_t thread, Space space) const {
+  Standpoint standpoint() const { return {running_->block, running_->since, *view_}; }
+  // From what a thread does there, going by barriers, and by the flags between pipes and cores.
+  Apart apart(Stamp earlier, uint32_t thread, Space space, const Standpoint& from) const {
+    if (!earlier) return Apart::Ordered;
     const Phase& phase = phase_of(earlier);
-    if (phase.block != running_->block)
-      return space == Space::UB || is_done(phase, *view_) ? Apart::Ordered : Apart::Blocks;
-    if (earlier.epoch < running_->since || earlier.thread == thread) return Apart::Ordered;
+    if (phase.block != from.block)
+      return space == Space::UB || is_done(phase, from.view) ? Apart::Ordered : Apart::Blocks;
+    if (earlier.epoch < from.since || earlier.thread == thread) return Apart::Ordered;
     return earlier.thread / kWarpThreads == thread / kWarpThreads ? Apart::Lanes : Apart::Warps;
   }
   // Whether it has been handed over. A load needs no fence.

@@ -12,7 +12,7 @@ Plane plane_of(const SimtSite& site) {
   return site.is_atomic() ? Plane::Atomic : site.writes() ? Plane::Store : Plane::Load;
 }
 
-Plane other_than(Plane last) { return static_cast<Plane>(index_of(last) + 1); }
+bool is_fence(SimtUse use) { return use == SimtUse::Fence || use == SimtUse::BlockFence; }
 
 // The thread may act on what it sees, as a sign that another is done.
 bool may_acquire(SimtUse use) {
@@ -44,9 +44,37 @@ void ThreadRaces::check_phase(const PhaseLog& log, const Step& step, const Core&
     site_numbers_.push_back(known->second);
   }
   order_.begin_phase(step, core, view, log.phase.block_size);
+  choose_loads_to_put_aside(static_cast<const PhaseRun&>(*step.body), step.touched);
   log.for_each_group([this](const PhaseLog::Group& group) { check_group(group); });
   order_.end_phase(log.phase.end);
   if (log.phase.end == PhaseEnd::Function) on_core_->fenced.reset();
+  if (log.phase.end != PhaseEnd::Cut) on_core_->ub.reset();
+}
+
+ThreadHistory& ThreadRaces::history_at(int64_t offset) {
+  const GlobalMemory::Allocation& allocation = *core_->machine().gm().live_at(offset);
+  return gm_.try_emplace(allocation.offset, Span{allocation.offset, allocation.end()}, order_).first->second;
+}
+
+// Those of each site that keeps to one allocation, if nothing else may have touched that.
+void ThreadRaces::choose_loads_to_put_aside(const PhaseRun& run, const Footprint& touched) {
+  const std::span<const SimtSite> sites = log_->sites;
+  put_aside_in_.assign(sites.size(), nullptr);
+  if (std::ranges::any_of(sites, [](const SimtSite& site) { return is_fence(site.use); })) return;
+  std::vector<Span> others;
+  for (size_t site = 0; site < sites.size(); ++site) {
+    if (sites[site].space() != Space::GM || run.accesses_of(site, touched).empty()) continue;
+    const auto [begin, end] = run.hull_of(site);
+    if (sites[site].use == SimtUse::Load && core_->machine().gm().holds(begin, end - begin)) {
+      put_aside_in_[site] = &history_at(begin);
+    } else {
+      others.push_back({begin, end});
+    }
+  }
+  for (ThreadHistory*& history : put_aside_in_) {
+    const auto meets = [history](Span other) { return other.meets(history->bytes()); };
+    if (history != nullptr && (!history->has_room() || std::ranges::any_of(others, meets))) history = nullptr;
+  }
 }
 
 inline ThreadShadow& ThreadRaces::shadow_at(const SimtSite& site, int64_t offset) {
@@ -56,8 +84,7 @@ inline ThreadShadow& ThreadRaces::shadow_at(const SimtSite& site, int64_t offset
     if (!on_core_->ub) on_core_->ub.emplace(Span{0, core_->memory().size(Space::UB)});
     return *(last = &*on_core_->ub);
   }
-  const GlobalMemory::Allocation& allocation = *core_->machine().gm().live_at(offset);
-  return *(last = &gm_.try_emplace(allocation.offset, Span{allocation.offset, allocation.end()}).first->second);
+  return *(last = &history_at(offset).shadow());
 }
 
 bool ThreadRaces::has_plain_stores(const PhaseLog::Group& group) const {
@@ -83,7 +110,7 @@ void ThreadRaces::check_group(const PhaseLog::Group& group) {
   const bool is_simple = group.threads > kFewThreads && group.rows.size() <= kWarpThreads && on_core_->fenced.none() &&
                          std::ranges::none_of(group.rows, [this](const SimtRow& row) {
                            const SimtUse use = log_->sites[row.site].use;
-                           return use == SimtUse::Fence || use == SimtUse::BlockFence || may_acquire(use);
+                           return is_fence(use) || may_acquire(use);
                          });
   const bool plain_stores = is_simple && has_plain_stores(group);
   rows_left_.clear();
@@ -92,7 +119,9 @@ void ThreadRaces::check_group(const PhaseLog::Group& group) {
     const ThreadAccess first = log_->access_in(group, index, 0);
     const SimtSite& site = first.site;
     if (site.stray != 0 || site.use == SimtUse::Barrier) continue;
-    if (!is_simple || (site.writes() && !plain_stores)) {
+    if (ThreadHistory* history = put_aside_in_[row.site]) {
+      history->put_aside(*log_, row, group.threads, stamp_of(first));
+    } else if (!is_simple || (site.writes() && !plain_stores)) {
       rows_left_.push_back(index);
     } else if (row.listed == 0 && row.stride == 0) {
       // All load the same bytes. Whichever thread stores to those, one of these two is as far from it as any.
@@ -149,10 +178,7 @@ inline void ThreadRaces::check_cell(ThreadShadow::Cell cell, Subject subject) {
     judge_both(Plane::Store);
   if (own != Plane::Atomic) judge_both(Plane::Atomic);
   if (own != Plane::Load) judge_both(Plane::Load);
-  const Apart distance = apart(cell[own], subject);
-  if (distance != Apart::Ordered && distance >= apart(cell[other_than(own)], subject))
-    cell.set(other_than(own), cell[own]);
-  cell.set(own, subject.stamp);
+  keep_in_cell(cell, own, subject.stamp, [&](Stamp earlier) { return apart(earlier, subject); });
 }
 
 bool ThreadRaces::note_agreement(ThreadShadow::Cell cell, Subject& subject) {
@@ -239,8 +265,9 @@ Finding ThreadRaces::describe(Stamp earlier, const Subject& subject, Apart dista
 void ThreadRaces::check_other_pipe(const Access& access, const Step& step, const Core& core, const Viewpoint& view,
                                    const FlagCheck& flags, Tally& tally) const {
   const GlobalMemory::Allocation* allocation = core.machine().gm().live_at(access.begin());
-  const auto shadow = allocation != nullptr ? gm_.find(allocation->offset) : gm_.end();
-  if (shadow == gm_.end()) return;
+  const auto history = allocation != nullptr ? gm_.find(allocation->offset) : gm_.end();
+  if (history == gm_.end() || (history->second.has_only_loads() && !access.writes())) return;
+  const ThreadShadow& shadow = history->second.shadow();
   const bool may_poll = access.use == Use::Read && access.total_bytes() <= kCacheLineBytes;
   const auto check = [&](Stamp stamp, Span bytes) {
     const ThreadOrder::Phase& phase = order_.phase_of(stamp);
@@ -256,8 +283,7 @@ void ThreadRaces::check_other_pipe(const Access& access, const Step& step, const
       return describe_race({in_order ? threads : pipe, in_order ? pipe : threads, Space::GM, bytes}, flags, nullptr);
     });
   };
-  access.for_each_run(
-      [&](int64_t begin, int64_t end) { shadow->second.for_each_stamp({begin, end}, access.writes(), check); });
+  access.for_each_run([&](int64_t begin, int64_t end) { shadow.for_each_stamp({begin, end}, access.writes(), check); });
 }
 
 }  // namespace ascemu::check

@@ -5,9 +5,8 @@
 #include <unordered_set>
 
 #include "emu/check/flag_check.h"
-#include "emu/check/simt/thread_order.h"
-#include "emu/check/simt/thread_shadow.h"
-#include "emu/execute/simt/phase_log.h"
+#include "emu/check/simt/thread_history.h"
+#include "emu/execute/simt/phase_run.h"
 
 namespace ascemu::check {
 
@@ -24,6 +23,7 @@ class ThreadRaces {
 
  private:
   struct OnCore {
+    // Since the last barrier.
     std::optional<ThreadShadow> ub;
     // The threads whose last deed was a fence.
     std::bitset<kMostSimtThreads> fenced;
@@ -33,6 +33,7 @@ class ThreadRaces {
     Stamp stamp;
   };
 
+  void choose_loads_to_put_aside(const PhaseRun& run, const Footprint& touched);
   void check_group(const PhaseLog::Group& group);
   // Whether its stores are dense and do not meet, so that their order does not matter.
   bool has_plain_stores(const PhaseLog::Group& group) const;
@@ -41,7 +42,7 @@ class ThreadRaces {
   // For a store that changed nothing. Returns whether it only repeats what other threads store beside it.
   bool note_agreement(ThreadShadow::Cell cell, Subject& subject);
   Apart apart(Stamp earlier, const Subject& subject) const {
-    return earlier ? order_.apart(earlier, subject.access.thread, subject.access.site.space()) : Apart::Ordered;
+    return order_.apart(earlier, subject.access.thread, subject.access.site.space(), order_.standpoint());
   }
   void judge(Stamp earlier, const Subject& subject) {
     if (const Apart distance = apart(earlier, subject); distance != Apart::Ordered) judge(earlier, subject, distance);
@@ -57,13 +58,14 @@ class ThreadRaces {
   uint64_t key_of(Stamp thread, Stamp store) const {
     return uint64_t{order_.phase_of(thread).block} << 32 | uint64_t{store.site} << 16 | thread.thread;
   }
+  ThreadHistory& history_at(int64_t offset);
   ThreadShadow& shadow_at(const SimtSite& site, int64_t offset);
 
   ThreadOrder order_;
   std::vector<SimtSite> sites_;
   std::map<std::tuple<SiteId, SimtUse, SimtAtomic>, uint16_t> known_sites_;
   // By the offset of their allocation.
-  std::map<int64_t, ThreadShadow> gm_;
+  mutable std::map<int64_t, ThreadHistory> gm_;
   std::map<CoreSlot, OnCore> cores_;
   // Those that have stored what another thread stored too.
   std::unordered_set<uint64_t> agreeing_;
@@ -75,6 +77,8 @@ class ThreadRaces {
   Tally* tally_ = nullptr;
   std::vector<uint16_t> site_numbers_;
   std::vector<ThreadShadow*> last_shadows_;
+  // Null for a site whose accesses are checked at once.
+  std::vector<ThreadHistory*> put_aside_in_;
   std::vector<uint32_t> rows_left_;
 };
 

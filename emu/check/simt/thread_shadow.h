@@ -12,6 +12,7 @@ namespace ascemu::check {
 
 // Two accesses of each kind are kept for some bytes: the last, and the one that is least ordered with it.
 ASCEMU_ENUM(Plane, Store, OtherStore, Load, OtherLoad, Atomic, OtherAtomic)
+inline Plane other_than(Plane last) { return static_cast<Plane>(index_of(last) + 1); }
 
 // What threads have done to each byte of one memory. Where they only stream through it, that takes a few words a page.
 class ThreadShadow {

@@ -24,6 +24,7 @@ void route_in_thread(llvm::Instruction& access, llvm::ArrayRef<llvm::Value*> sus
 // What those share.
 inline constexpr llvm::StringLiteral kPollNote = "ascemu.poll";
 inline constexpr llvm::StringLiteral kWarpHook = "ascemu_simt_warp";
+inline constexpr llvm::StringLiteral kGiveWayHook = "ascemu_simt_give_way";
 llvm::Value* simt_state_field(llvm::IRBuilder<>& builder, size_t offset);
 // Gives the place its window.
 llvm::Constant* make_simt_place(llvm::Module& module, SimtPlace& place);

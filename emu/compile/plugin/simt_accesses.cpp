@@ -50,11 +50,16 @@ class ThreadAccessBuilder {
       return builder_.CreateLoad(as, field(offsetof(SimtState, windows) + place.window * sizeof(SimtWindow) + offset));
     };
     llvm::Value* address = builder_.CreatePtrToInt(pointer, word);
-    llvm::Value* entry = builder_.CreateLoad(builder_.getPtrTy(), field(offsetof(SimtState, entry)));
+    const auto pointer_in = [&](size_t offset) { return builder_.CreateLoad(builder_.getPtrTy(), field(offset)); };
+    go_before(*llvm::SplitBlockAndInsertIfThen(
+        builder_.CreateICmpEQ(pointer_in(offsetof(SimtState, entry)), pointer_in(offsetof(SimtState, entries_end))),
+        access_.getIterator(), false, llvm::MDBuilder(access_.getContext()).createUnlikelyBranchWeights()));
+    call_hook(builder_, kGiveWayHook, builder_.getVoidTy(), {});
+
+    go_before(access_);
+    llvm::Value* entry = pointer_in(offsetof(SimtState, entry));
     llvm::Value* is_quick = builder_.CreateAnd(
-        {builder_.CreateICmpNE(entry,
-                               builder_.CreateLoad(builder_.getPtrTy(), field(offsetof(SimtState, entries_end)))),
-         builder_.CreateICmpEQ(window(offsetof(SimtWindow, place), builder_.getPtrTy()), record),
+        {builder_.CreateICmpEQ(window(offsetof(SimtWindow, place), builder_.getPtrTy()), record),
          builder_.CreateICmpULE(builder_.CreateSub(address, window(offsetof(SimtWindow, begin), word)),
                                 window(offsetof(SimtWindow, room), word))});
     llvm::Instruction* quick = nullptr;

@@ -1,10 +1,14 @@
 // What the code of a thread needs beside its loads and stores.
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "emu/compile/plugin/simt.h"
@@ -94,6 +98,39 @@ void place_calls(llvm::Function& function, const llvm::LoopInfo& loops) {
   }
 }
 
+// The headers of loops whose number of turns is not known when they begin.
+llvm::SmallVector<llvm::BasicBlock*> open_ended_loops(llvm::Function& function, llvm::DominatorTree& dominators,
+                                                      llvm::LoopInfo& loops) {
+  llvm::SmallVector<llvm::BasicBlock*> headers;
+  if (loops.empty()) return headers;
+  const llvm::TargetLibraryInfoImpl library(llvm::Triple(function.getParent()->getTargetTriple()));
+  llvm::TargetLibraryInfo calls(library);
+  llvm::AssumptionCache assumptions(function);
+  llvm::ScalarEvolution evolution(function, calls, assumptions, dominators, loops);
+  for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
+    if (!evolution.hasLoopInvariantBackedgeTakenCount(loop)) headers.push_back(loop->getHeader());
+  }
+  return headers;
+}
+
+// A loop that touches no memory would keep the turn for ever. The count wraps, so that an endless one repeats its
+// state.
+void give_way_now_and_then(llvm::BasicBlock& header) {
+  llvm::Function& function = *header.getParent();
+  llvm::IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
+  llvm::Value* turns = builder.CreateAlloca(builder.getInt16Ty());
+  builder.CreateStore(builder.getInt16(0), turns);
+  llvm::Instruction* branch = header.getTerminator();
+  builder.SetInsertPoint(branch);
+  llvm::Value* count = builder.CreateAdd(builder.CreateLoad(builder.getInt16Ty(), turns), builder.getInt16(1));
+  builder.CreateStore(count, turns);
+  llvm::MDNode* seldom = llvm::MDBuilder(function.getContext()).createUnlikelyBranchWeights();
+  builder.SetInsertPoint(
+      llvm::SplitBlockAndInsertIfThen(builder.CreateIsNull(count), branch->getIterator(), false, seldom));
+  builder.SetCurrentDebugLocation(branch->getDebugLoc());
+  call_hook(builder, kGiveWayHook, builder.getVoidTy(), {});
+}
+
 void count_operations(llvm::BasicBlock& block) {
   const uint64_t count = llvm::count_if(block, [](const llvm::Instruction& it) {
     return llvm::isa<llvm::BinaryOperator, llvm::CmpInst, llvm::SelectInst, llvm::GetElementPtrInst, llvm::LoadInst,
@@ -149,11 +186,13 @@ void prepare_thread_function(llvm::Function& function) {
     if (instruction.getOpcode() == llvm::Instruction::FDiv && instruction.getType()->getScalarType()->isFloatTy())
       flush_operands(instruction);
   }
-  const llvm::DominatorTree dominators(function);
-  const llvm::LoopInfo loops(dominators);
+  llvm::DominatorTree dominators(function);
+  llvm::LoopInfo loops(dominators);
+  const llvm::SmallVector<llvm::BasicBlock*> open_ended = open_ended_loops(function, dominators, loops);
   note_polls(function, loops);
   place_calls(function, loops);
   check_thread_stack(function);
+  for (llvm::BasicBlock* header : open_ended) give_way_now_and_then(*header);
 }
 
 }  // namespace

@@ -183,6 +183,7 @@ void PhaseRun::commit(const Footprint& /*touched*/, LocalMemory& memory) const {
 }
 
 bool PhaseRun::changes_gm() const {
+  if (log_.changed.empty() || std::memchr(log_.changed.data(), 1, log_.changed.size()) == nullptr) return false;
   bool changes = false;
   log_.for_each_group([&](const PhaseLog::Group& group) {
     for (uint32_t row = 0; row < group.rows.size() && !changes; ++row) {

@@ -14,17 +14,20 @@ class PhaseRun final : public Body {
   void commit(const Footprint& touched, LocalMemory& memory) const override;
   bool changes_gm() const override;
 
+  struct Bytes {
+    int64_t begin = 0;
+    int64_t end = 0;
+  };
+
   const PhaseLog& log() const { return log_; }
+  // Of all that one site of the log touched, if it has any accesses.
+  Bytes hull_of(size_t site) const { return by_site_[site].hull; }
   // The accesses of the footprint that one site of the log made.
   std::span<const Access> accesses_of(size_t site, const Footprint& touched) const {
     return {touched.begin() + first_accesses_[site], touched.begin() + first_accesses_[site + 1]};
   }
 
  private:
-  struct Bytes {
-    int64_t begin = 0;
-    int64_t end = 0;
-  };
   struct SiteBytes {
     std::vector<Bytes> runs;
     Bytes hull;

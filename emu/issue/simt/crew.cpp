@@ -26,7 +26,7 @@ Crew::Crew() : stacks_(kMostSimtThreads * kThreadStackBytes) {
   if (!stacks_.open(0, stacks_.size())) throw std::bad_alloc();
 }
 
-std::unique_ptr<Crew> Crew::hire(std::function<void(Worker&)> work) {
+std::unique_ptr<Crew> Crew::hire(Work work) {
   IdleCrews& idle = idle_crews();
   const std::lock_guard lock(idle.mutex);
   if (idle.crews.empty()) idle.crews.push_back(std::make_unique<Crew>());
@@ -52,7 +52,7 @@ Crew::Worker& Crew::take() {
   Worker& worker =
       workers_.emplace_back(std::span(stacks_.data() + workers_.size() * kThreadStackBytes, kThreadStackBytes));
   worker.fiber.start([this, &worker] {
-    for (;; worker.fiber.pause()) work_(worker);
+    while (true) worker.pass_to(work_(worker));
   });
   return worker;
 }

@@ -22,18 +22,25 @@ class Crew {
     // The frame above those of the thread, and the lowest one while it is paused.
     const std::byte* outermost = nullptr;
     const std::byte* innermost = nullptr;
+
+    // From inside. With no `next`, the block's own stack goes on.
+    void pass_to(Worker* next) {
+      if (next != this) next != nullptr ? fiber.hand_over(next->fiber) : fiber.pause();
+    }
   };
+  // Returns the worker that is to go on, if any.
+  using Work = std::function<Worker*(Worker&)>;
 
   // So much of a stack is kept for the emulator and the C library.
   static constexpr size_t kReservedStackBytes = 24_KiB;
 
   Crew();
 
-  static std::unique_ptr<Crew> hire(std::function<void(Worker&)> work);
+  static std::unique_ptr<Crew> hire(Work work);
   // All its workers are idle.
   static void release(std::unique_ptr<Crew> crew);
 
-  // An idle one, which calls `work` when it is resumed, and pauses when that returns.
+  // An idle one, which calls `work` each time that it is resumed.
   Worker& take();
   void give_back(Worker& worker) { idle_.push_back(&worker); }
   std::vector<uint64_t>& log_room() { return log_room_; }
@@ -42,7 +49,7 @@ class Crew {
   Mapping stacks_;
   std::deque<Worker> workers_;
   std::vector<Worker*> idle_;
-  std::function<void(Worker&)> work_;
+  Work work_;
   std::vector<uint64_t> log_room_;
 };
 

@@ -53,13 +53,15 @@ const void* ascemu_simt_arguments() { return running_threads().arguments(); }
 
 uint64_t ascemu_simt_warp(const SimtPlace* place, WarpOp op, DType type, uint64_t value, uint32_t source_lane) {
   ThreadBlock& block = running_threads().block();
-  return block.meet_warp({place->order, op, type, source_lane, value});
+  return block.meet_warp(place->order, op, type, source_lane, value);
 }
 
 [[gnu::noinline]] void ascemu_simt_sync(const SimtPlace* place, SimtUse use) {
   running_threads().block();
   running_threads().synchronise(*place, use, __builtin_frame_address(0));
 }
+
+[[gnu::noinline]] void ascemu_simt_give_way() { running_threads().give_way(__builtin_frame_address(0)); }
 
 [[gnu::noinline]] void ascemu_simt_access(const SimtPlace* place, const void* address, uintptr_t origin, void* value) {
   running_threads().access(*place, place->bytes, address, origin, value, __builtin_frame_address(0));

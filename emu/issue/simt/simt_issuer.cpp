@@ -45,7 +45,7 @@ void SimtIssuer::run(const SimtCall& call, const void* frame) {
   state_.grid_size = call.grid_size;
   arguments_ = call.arguments;
   call_frame_ = frame;
-  call_site_ = parts_.sites.site_of(frame);
+  call_site_ = loop_site_ = parts_.sites.site_of(frame);
   log_.begin_function();
   idle_.reset();
   block_.start(call.entry);
@@ -65,7 +65,7 @@ bool SimtIssuer::run_phase(SimtPhase phase) {
   parts_.open_body = nullptr;
   decoded_.insn = {&KindOf<SimtPhase>::value, &phase, log_.end_phase(phase, core_->memory())};
   const IdleWatch::Verdict verdict = judge(phase, ended_before);
-  decoded_.site = verdict == IdleWatch::Verdict::Stuck ? log_.poll_site().value_or(call_site_) : call_site_;
+  decoded_.site = verdict == IdleWatch::Verdict::Stuck ? log_.poll_site().value_or(loop_site_) : call_site_;
   core_->decode(decoded_);
   parts_.thread.count_instruction(1 + phase.accesses / kWarpThreads);
   if (!core_->execute(decoded_)) parts_.thread.halt();
@@ -93,15 +93,26 @@ void SimtIssuer::wait_for_memory(IdleWatch::Verdict verdict) {
   if (core_->executed() != executed) return idle_.reset();
   if (verdict == IdleWatch::Verdict::Idle) return parts_.thread.pause(CoreThread::State::Runnable);
   if (!log_.touched_gm()) {
-    constexpr char kText[] =
+    using std::string_view_literals::operator""sv;
+    constexpr std::string_view kOnUb =
         "threads loop here for ever, waiting for a change in UB that none of them makes\0check the loop's condition; "
-        "ascemu does not model a scalar unit that works beside a SIMT function, which it runs to its end first";
+        "ascemu does not model a scalar unit that works beside a SIMT function, which it runs to its end first"sv;
+    constexpr std::string_view kOnNothing =
+        "threads loop here for ever, without touching memory\0check the loop's condition; to wait for a flag, read it "
+        "inside the loop, through a volatile pointer"sv;
     const Diagnostic diagnostic{{}, FindingKind::Deadlock};
-    parts_.issuer.issue({&KindOf<Diagnostic>::value, &diagnostic, std::as_bytes(std::span(kText, sizeof kText - 1))},
-                        decoded_.site);
+    parts_.issuer.issue(
+        {&KindOf<Diagnostic>::value, &diagnostic, std::as_bytes(std::span(log_.is_empty() ? kOnNothing : kOnUb))},
+        decoded_.site);
   }
   parts_.thread.pause(CoreThread::State::Polling);
   idle_.reset();
+}
+
+// The loop may touch no memory, and then only the end of a phase shows whether it gets anywhere.
+void SimtIssuer::note_long_loop(const void* frame) {
+  loop_site_ = site_of(frame);
+  log_.cut();
 }
 
 bool SimtIssuer::take(const Insn& insn, const void* frame) {
@@ -164,8 +175,8 @@ SiteId SimtIssuer::site_of(const SimtPlace& place, const void* frame) {
 inline std::byte* SimtIssuer::enter(const SimtPlace& place, const SimtSite& site, uintptr_t address, uintptr_t origin,
                                     const void* frame) {
   make_room();
-  SimtWindow& open =
-      site.writes() && log_.keeps_values() ? hidden_windows_[place.window] : state_.windows[place.window];
+  const bool is_watched = site.use == SimtUse::Poll || (site.writes() && log_.keeps_values());
+  SimtWindow& open = is_watched ? hidden_windows_[place.window] : state_.windows[place.window];
   SimtWindow window = open;
   if (window.place != &place || address - window.begin > window.room) {
     window = window_for(place, site, address, origin, frame);
@@ -176,6 +187,7 @@ inline std::byte* SimtIssuer::enter(const SimtPlace& place, const SimtSite& site
     }
   }
   log_.add(address + window.to_entry);
+  if (site.use == SimtUse::Poll || site.use == SimtUse::Exchange) log_.end_stint_if_repeated();
   return window.place != nullptr ? reinterpret_cast<std::byte*>(address + window.to_host) : nullptr;
 }
 

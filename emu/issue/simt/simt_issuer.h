@@ -48,6 +48,11 @@ class SimtIssuer final : private OpenBody {
               const void* frame);
   uint64_t update(const SimtPlace& place, const SimtUpdate& update, const void* frame);
   void synchronise(const SimtPlace& place, SimtUse use, const void* frame);
+  void give_way(const void* frame) {
+    if (!is_running()) return;
+    if (state_.entry != state_.entries_end) note_long_loop(frame);
+    block_.give_way();
+  }
   // Fails outside a thread.
   ThreadBlock& block();
 
@@ -60,6 +65,7 @@ class SimtIssuer final : private OpenBody {
   bool run_phase(SimtPhase phase);
   IdleWatch::Verdict judge(const SimtPhase& phase, uint32_t ended_before);
   void wait_for_memory(IdleWatch::Verdict verdict);
+  void note_long_loop(const void* frame);
   void make_room() {
     if (state_.entry == state_.entries_end) block_.give_way();
   }
@@ -75,7 +81,7 @@ class SimtIssuer final : private OpenBody {
   Parts parts_;
   Core* core_ = nullptr;
   SimtState state_;
-  // In place of those of the state, for stores that must not pass unseen.
+  // In place of those of the state, for accesses that must not pass unseen.
   std::array<SimtWindow, kSimtWindows> hidden_windows_;
   std::vector<SimtWindow*> open_windows_;
   ThreadLog log_{state_};
@@ -85,6 +91,8 @@ class SimtIssuer final : private OpenBody {
   const void* arguments_ = nullptr;
   const void* call_frame_ = nullptr;
   SiteId call_site_ = 0;
+  // Of the last loop that went round for long, or else the same.
+  SiteId loop_site_ = 0;
   // By the site of the call, and by place.
   std::unordered_map<SiteId, std::unordered_map<const SimtPlace*, SiteId>> known_sites_;
   // What threads have printed or reported, to be issued after their phase.

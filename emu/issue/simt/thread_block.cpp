@@ -22,7 +22,7 @@ void ThreadBlock::begin_launch(Schedule schedule, uint32_t core) {
 
 void ThreadBlock::start(SimtEntry entry) {
   entry_ = entry;
-  crew_ = Crew::hire([this](Crew::Worker& worker) { work(worker); });
+  crew_ = Crew::hire([this](Crew::Worker& worker) { return work(worker); });
   threads_.clear();
   for (uint32_t z = 0; z < state_.block_size.z; ++z) {
     for (uint32_t y = 0; y < state_.block_size.y; ++y) {
@@ -44,21 +44,19 @@ void ThreadBlock::make_runnable(uint32_t thread) {
   enqueue(thread);
 }
 
-inline void ThreadBlock::begin_stint(Crew::Worker& worker) {
+[[gnu::always_inline]] inline Crew::Worker* ThreadBlock::begin_stint() {
+  if (!has_runnable() || log_.is_full()) return nullptr;
   state_.thread = queue_[queue_begin_++ % kMostSimtThreads];
   running_ = &threads_[state_.thread];
-  running_->worker = &worker;
+  if (running_->worker == nullptr) running_->worker = &crew_->take();
   state_.thread_index = running_->index;
-  state_.stack_limit = reinterpret_cast<uintptr_t>(worker.stack.data()) + Crew::kReservedStackBytes;
+  state_.stack_limit = reinterpret_cast<uintptr_t>(running_->worker->stack.data()) + Crew::kReservedStackBytes;
   log_.begin_stint();
+  return running_->worker;
 }
 
 PhaseEnd ThreadBlock::run() {
-  while (has_runnable() && !log_.is_full()) {
-    Crew::Worker& worker = first_runnable().worker != nullptr ? *first_runnable().worker : crew_->take();
-    begin_stint(worker);
-    worker.fiber.resume();
-  }
+  if (Crew::Worker* first = begin_stint()) first->fiber.resume();
   running_ = nullptr;
   if (has_runnable() || stopped_) return PhaseEnd::Cut;
   if (ended_ == threads_.size()) return PhaseEnd::Function;
@@ -68,25 +66,26 @@ PhaseEnd ThreadBlock::run() {
   return PhaseEnd::Barrier;
 }
 
-[[gnu::noinline]] void ThreadBlock::work(Crew::Worker& worker) {
+[[gnu::noinline]] Crew::Worker* ThreadBlock::work(Crew::Worker& worker) {
   worker.outermost = static_cast<const std::byte*>(__builtin_frame_address(0));
-  while (true) {
+  Crew::Worker* next = &worker;
+  while (next == &worker) {
     entry_();
     log_.end_stint(state_.thread);
     running_->worker = nullptr;
     ++ended_;
     hold_up();
-    if (!has_runnable() || first_runnable().worker != nullptr || log_.is_full()) break;
-    begin_stint(worker);
+    crew_->give_back(worker);
+    next = begin_stint();
   }
-  crew_->give_back(worker);
+  return next;
 }
 
 [[gnu::noinline]] void ThreadBlock::leave() {
   log_.end_stint(state_.thread);
   Crew::Worker& worker = *running_->worker;
   worker.innermost = static_cast<const std::byte*>(__builtin_frame_address(0));
-  worker.fiber.pause();
+  worker.pass_to(begin_stint());
 }
 
 // These save every register on the stack, where hash_state can see it.
@@ -105,9 +104,10 @@ PhaseEnd ThreadBlock::run() {
   asm volatile("");
 }
 
-[[gnu::noinline]] uint64_t ThreadBlock::meet_warp(const WarpCall& call) {
+[[gnu::noinline]] uint64_t ThreadBlock::meet_warp(uint32_t order, WarpOp op, DType type, uint32_t source_lane,
+                                                  uint64_t value) {
   __builtin_unwind_init();
-  running_->call = call;
+  running_->call = {order, op, type, source_lane, value};
   warps_[state_.thread / kWarpThreads].waiting |= uint32_t{1} << state_.thread % kWarpThreads;
   hold_up();
   leave();

@@ -12,15 +12,6 @@ namespace ascemu {
 // The threads of one call of a SIMT function. They take turns, and wait for one another at warp calls and barriers.
 class ThreadBlock {
  public:
-  struct WarpCall {
-    uint32_t order = 0;
-    WarpOp op = WarpOp::Converge;
-    DType type = DType::U32;
-    uint32_t source_lane = 0;
-    // Given, and then received.
-    uint64_t value = 0;
-  };
-
   ThreadBlock(SimtState& state, ThreadLog& log) : state_(state), log_(log) {}
 
   // From the core's own stack.
@@ -39,11 +30,19 @@ class ThreadBlock {
   const Crew::Worker& worker() const { return *running_->worker; }
   void give_way();
   void meet_block();
-  uint64_t meet_warp(const WarpCall& call);
+  uint64_t meet_warp(uint32_t order, WarpOp op, DType type, uint32_t source_lane, uint64_t value);
   // It never goes on.
   [[noreturn]] void stop();
 
  private:
+  struct WarpCall {
+    uint32_t order = 0;
+    WarpOp op = WarpOp::Converge;
+    DType type = DType::U32;
+    uint32_t source_lane = 0;
+    // Given, and then received.
+    uint64_t value = 0;
+  };
   struct Thread {
     Crew::Worker* worker = nullptr;
     SimtIndex index;
@@ -58,11 +57,11 @@ class ThreadBlock {
 
   void enqueue(uint32_t thread) { queue_[queue_end_++ % kMostSimtThreads] = thread; }
   bool has_runnable() const { return queue_begin_ != queue_end_; }
-  Thread& first_runnable() { return threads_[queue_[queue_begin_ % kMostSimtThreads]]; }
   void make_runnable(uint32_t thread);
-  void begin_stint(Crew::Worker& worker);
+  // Makes the next thread the running one. Null if the phase is over.
+  Crew::Worker* begin_stint();
   void leave();
-  void work(Crew::Worker& worker);
+  Crew::Worker* work(Crew::Worker& worker);
   // The running thread is no longer runnable.
   void hold_up();
   void exchange(std::span<Thread> lanes, uint32_t active);

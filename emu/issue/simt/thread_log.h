@@ -16,9 +16,6 @@ namespace ascemu {
 // kChangedBit. A stint is what one thread does before the next has its turn.
 class ThreadLog {
  public:
-  // Threads that take turns this often walk through memory side by side, as a warp does.
-  static constexpr uint32_t kStintEntries = 32;
-
   explicit ThreadLog(SimtState& state) : state_(state) {}
 
   void begin_function();
@@ -29,8 +26,13 @@ class ThreadLog {
   // The phase is to end with this stint.
   void cut() { wants_cut_ = true; }
 
-  void begin_stint() { state_.entries_end = state_.entry + kStintEntries; }
-  void end_stint(uint32_t thread) { stints_.push_back({thread, static_cast<uint32_t>(state_.entry - first_)}); }
+  void begin_stint() { state_.entries_end = state_.entry + stint_entries_; }
+  void end_stint(uint32_t thread) {
+    // Filled in place: copying a temporary would wait for all of the thread's stores.
+    Stint& stint = stints_.emplace_back();
+    stint.thread = thread;
+    stint.end = state_.entry - first_;
+  }
 
   // What a site adds to an offset to make an entry. `describe` gives a new site its line.
   template <class Describe>
@@ -46,6 +48,8 @@ class ThreadLog {
     return known->second << kSimtOffsetBits;
   }
   void add(uint64_t entry) { *state_.entry++ = entry; }
+  // A thread that polls the same bytes again is waiting, and its stint ends here.
+  void end_stint_if_repeated();
   void store(std::byte* to, const void* value, uint32_t bytes);
 
   // Fills in the counts of `phase`, and returns its payload.
@@ -53,11 +57,17 @@ class ThreadLog {
   // Of the phase that has just ended.
   bool changed_memory() const { return changed_memory_; }
   std::optional<SiteId> poll_site() const;
+  bool is_empty() const { return rows_.empty(); }
   bool touched_gm() const;
+  // Phases that may be turns of one waiting loop have the same.
   uint64_t hash() const;
 
  private:
   static constexpr uint32_t kPhaseEntries = uint32_t{1} << 15;
+  // Threads that take turns this often walk through memory side by side, as a warp does.
+  static constexpr uint32_t kStintEntries = 32;
+  // Fewer than the ways of a host's cache. See `crowds_cache`.
+  static constexpr uint32_t kShortStintEntries = 8;
 
   struct Stint {
     uint32_t thread = 0;
@@ -66,11 +76,13 @@ class ThreadLog {
 
   // Returns how many stints it took.
   size_t add_group(std::span<const Stint> stints, uint32_t begin);
+  bool crowds_cache() const;
   void take_back_values(LocalMemory& memory);
 
   SimtState& state_;
   uint64_t* first_ = nullptr;
   uint64_t* full_at_ = nullptr;
+  uint32_t stint_entries_ = kStintEntries;
   bool keeps_values_ = false;
   bool wants_cut_ = false;
   bool changed_memory_ = false;

@@ -114,7 +114,10 @@ ASCEMU_ENTRY uint64_t ascemu_simt_warp(const ascemu::SimtPlace* place, ascemu::W
 // A fence or the barrier.
 ASCEMU_ENTRY void ascemu_simt_sync(const ascemu::SimtPlace* place, ascemu::SimtUse use);
 
-// The rest are called by what the plugin adds. These two take any address, emulated or not.
+// The rest are called by what the plugin adds.
+// When the thread's entries have reached their end, or a loop has gone round for long.
+void ascemu_simt_give_way();
+// These two take any address, emulated or not.
 // Loads into `value` or stores from it. The address was computed from `origin`.
 ASCEMU_ENTRY void ascemu_simt_access(const ascemu::SimtPlace* place, const void* address, uintptr_t origin,
                                      void* value);
