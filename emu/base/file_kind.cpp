@@ -10,7 +10,7 @@ namespace ascemu {
 namespace {
 
 constexpr EnumArray<FileKind, const char*> kFileKindNames{
-    {"a trace", "a report", "a JUnit file", "an export", "a NumPy file", "a picture", "a compiled file",
+    {"a trace", "a report", "a JUnit file", "an lcov file", "an export", "a NumPy file", "a picture", "a compiled file",
      "preprocessed source", "a dependency file", "launch stubs", "a source file", "a text file", "a data file"}};
 
 struct Signature {
@@ -21,6 +21,7 @@ struct Signature {
 constexpr Signature kSignatures[] = {
     {FileKind::Trace, kTraceMagic},
     {FileKind::Npy, kNpyMagic},
+    {FileKind::Coverage, "TN:"},
     {FileKind::Png, "\211PNG"},
     {FileKind::Binary, "\177ELF"},
     {FileKind::Binary, "!<arch>\n"},

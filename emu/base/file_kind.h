@@ -11,8 +11,8 @@ namespace ascemu {
 
 // An export is a timeline, a pipe table or a profile. A binary is an object, a library or an executable. Text and data
 // are whatever else is or is not readable.
-ASCEMU_ENUM(FileKind, Trace, Report, Junit, Export, Npy, Png, Binary, Preprocessed, Depfile, LaunchStubs, Source, Text,
-            Data)
+ASCEMU_ENUM(FileKind, Trace, Report, Junit, Coverage, Export, Npy, Png, Binary, Preprocessed, Depfile, LaunchStubs,
+            Source, Text, Data)
 
 inline constexpr std::string_view kTraceMagic = "\211ATRACE\n";
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";

@@ -1,7 +1,9 @@
 #include "emu/check/checker.h"
 
+#include "emu/check/atomic_order.h"
 #include "emu/check/definedness.h"
 #include "emu/check/function_races.h"
+#include "emu/check/gather_in_place.h"
 #include "emu/check/gm_races.h"
 #include "emu/check/launch_check.h"
 #include "emu/check/local_races.h"
@@ -46,6 +48,7 @@ struct CoreChecks {
   StateCheck state{tally};
   MutexCheck mutexes{tally};
   UnitFlagCheck unit_flags{tally};
+  AtomicOrder atomics{tally};
   LaunchNotes notes;
   LocalRaces races{tally, flags, buffers};
   FunctionRaces function_races{tally};
@@ -99,6 +102,7 @@ class Checker final : public Observer {
     checks.barriers.begin_block();
     checks.mutexes.begin_block();
     checks.unit_flags.begin_block();
+    checks.atomics.begin_block();
     // Another core of the group may have written here already.
     if (!shared_memory_ || core.block() >= core.machine().groups()) forget_memory(core);
     if (checks.usage) checks.usage->begin_block();
@@ -246,6 +250,7 @@ class Checker final : public Observer {
       checks.definedness.follow_into_gm(step);
     } else {
       checks.races.check(step, core, checks.clocks);
+      if (const auto* gather = step.insn.as<VGather>()) check_gather_in_place(*gather, step, core, checks.tally);
       if (step.body != nullptr) {
         step.body->visit([&](const auto& run) { check_body(run, checks, step, core); });
         checks.buffers.check_function(step, core);
@@ -264,6 +269,7 @@ class Checker final : public Observer {
 
   void check_gm(CoreChecks& checks, const Access& access, const Step& step, const Core& core) const {
     checks.gm.log(access, step, core);
+    if (access.use == Use::Atomic) checks.atomics.check(access, step, core, checks.clocks.of(step.pipe).local);
     if (!chip_.threads.has_touched_gm()) return;
     chip_.threads.check_other_pipe(access, step, core, checks.gm.view_from(step.pipe, core), checks.flags,
                                    checks.tally);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+#include <utility>
+
 #include "isa/model/insn/marker.h"
 #include "isa/model/insn/scalar.h"
 
@@ -41,9 +44,19 @@ void StateCheck::end_block(const Core& core) {
                    "the counter mode set here is still on when the kernel ends; the next launch inherits it",
                    "call SetMaskNorm() on every path out of the kernel", core);
   }
+  // Bit 48 is left out, since ResetCtrlSpr does not give it the value that a launch starts with.
+  constexpr uint64_t kModes = kCtrlKeepFp8Nan | kCtrlSaturateIntegers | kCtrlWrapCasts | kCtrlGlobalSaturation;
+  const uint64_t now = core.registers()[Register::Ctrl];
+  const uint64_t left = (now ^ std::exchange(ctrl_, now)) & (now ^ power_on_registers()[Register::Ctrl]) & kModes;
+  if (left == 0) return;
+  report_left_on(Register::Ctrl,
+                 fmt::format("bit {} of CTRL is still changed when the kernel ends; the next launch inherits it, and "
+                             "would saturate differently",
+                             std::countr_zero(left)),
+                 "save it with GetCtrlSpr, and put it back on every path out of the kernel", core);
 }
 
-void StateCheck::report_left_on(Register which, const char* message, const char* fix, const Core& core) {
+void StateCheck::report_left_on(Register which, const std::string& message, const char* fix, const Core& core) {
   if (!changed_.contains(which)) return;
   tally_.add(FindingKind::StateLeak, set_at_[which].site, 0, [&] {
     return Finding{.severity = Severity::Warning, .message = message, .fix = fix, .parties = {set_at_[which].on(core)}};

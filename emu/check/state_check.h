@@ -15,11 +15,13 @@ class StateCheck {
   void end_block(const Core& core);
 
  private:
-  void report_left_on(Register which, const char* message, const char* fix, const Core& core);
+  void report_left_on(Register which, const std::string& message, const char* fix, const Core& core);
 
   Tally& tally_;
   EnumArray<Register, Mention> set_at_;
   EnumSet<Register> changed_;
+  // As the last block left it.
+  uint64_t ctrl_ = power_on_registers()[Register::Ctrl];
 };
 
 }  // namespace ascemu::check

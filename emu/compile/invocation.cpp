@@ -161,6 +161,8 @@ class InvocationParser {
       result_.product = Product::Preprocessed;
     } else if (word_ == "--variables" || word_.starts_with("--variables=")) {
       result_.variables = switch_value(word_);
+    } else if (word_ == "--count-lines") {
+      result_.device_flags.insert(result_.device_flags.end(), {"-mllvm", "-ascemu-count-lines"});
     } else if (word_ == "--launch-stubs") {
       result_.product = Product::LaunchStubs;
     } else if (word_ == "-fsyntax-only") {

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "emu/base/coverage.h"
 #include "emu/compile/passes.h"
 #include "emu/compile/toolchain.h"
 #include "emu/op/definition.h"
@@ -9,6 +10,7 @@
 #include "emu/op/results.h"
 #include "emu/op/structs.h"
 #include "emu/op/template_key.h"
+#include "emu/op/tiling_keys.h"
 #include "emu/report/present.h"
 #include "emu/system/system.h"
 #include "isa/host/registered.h"
@@ -247,6 +249,13 @@ bool LoadedOperator::run(OperatorCall& call) const {
   const KernelBuild build = plan_kernel(project_, definition_, call, node.tiling_key, request_.kernel);
   fmt::print("tiling: {} blocks, key {}, {} bytes of workspace\n", node.blocks, node.tiling_key, workspace_bytes(node));
   const LoadedKernel kernel = load_and_print_tiling(request_, build, node);
+  if (counts_lines()) {
+    const std::string file = std::filesystem::absolute(build.file).lexically_normal();
+    const host::TemplateArguments* declared = template_arguments();
+    for (const uint64_t key : declared != nullptr ? selected_keys(*declared) : keys_tested_in(build.file).keys)
+      note_tiling_key(file, key, false);
+    note_tiling_key(file, node.tiling_key, true);
+  }
   request_.on_stage(Stage::Launch);
   return launch_operator(request_, kernel, call);
 }

@@ -245,7 +245,12 @@ class GlobalTensor {
  public:
   using PrimType = T;
 
-  [[gnu::always_inline]] void SetGlobalBuffer(T* buffer, uint64_t elements = 0) {
+  [[gnu::always_inline]] void SetGlobalBuffer(T* buffer) {
+    SetGlobalBuffer(buffer, 0);
+    lacks_size_ = buffer != nullptr;
+  }
+  [[gnu::always_inline]] void SetGlobalBuffer(T* buffer, uint64_t elements) {
+    lacks_size_ = false;
     address_ = buffer;
     elements_ = elements;
     const int64_t bytes =
@@ -267,6 +272,7 @@ class GlobalTensor {
     other.address_ = reinterpret_cast<U*>(address_);
     other.elements_ = ascemu::shim::elements_in<U>(ascemu::shim::bytes_for<T>(elements_));
     other.bounds_ = bounds_;
+    other.lacks_size_ = lacks_size_;
     return other;
   }
 
@@ -277,7 +283,13 @@ class GlobalTensor {
 
   const T* GetPhyAddr() const { return address_; }
   T* GetPhyAddr(uint64_t offset) const { return address_ + (ascemu::shim::kHalfByte<T> ? offset / 2 : offset); }
-  uint64_t GetSize() const { return elements_; }
+  uint64_t GetSize() const {
+    if (lacks_size_ && ascemu::shim::kOnDevice) {
+      ascemu::shim::warn(ascemu::FindingKind::BadOperand, "pass the number of elements to SetGlobalBuffer",
+                         "SetGlobalBuffer gave this tensor no size, so GetSize returns 0");
+    }
+    return elements_;
+  }
   void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascemu::shim::intern_shape(shape); }
   ShapeInfo GetShapeInfo() const { return ascemu::shim::interned_shape(shape_); }
   // L2 is coherent, so a hint changes only the estimated time.
@@ -305,6 +317,7 @@ class GlobalTensor {
   ascemu::shim::GlobalBounds bounds_;
   uint32_t shape_ = 0;
   bool bypass_l2_ = false;
+  bool lacks_size_ = false;
 };
 
 }  // namespace AscendC

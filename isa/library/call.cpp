@@ -71,6 +71,10 @@ void Call::require(bool condition, const char* rule) const {
   if (!condition) shim::fail(FindingKind::BadOperand, "", "%s: %s", name_, rule);
 }
 
+void Call::warn(const char* fix, const char* what) const {
+  shim::warn(FindingKind::BadOperand, fix, "%s: %s; a card's result is undefined", name_, what);
+}
+
 void Call::refuse(const char* what) const {
   shim::fail(FindingKind::Unsupported, "", "ascemu does not model %s with %s", name_, what);
 }
@@ -145,6 +149,14 @@ void Call::require_tmp(int64_t needed, int64_t documented) const {
          "%s needs a temporary buffer of at least %lld bytes, but %s %lld", name_,
          static_cast<long long>(std::max(needed, documented)),
          tmp_.present() ? "sharedTmpBuffer has" : "the TPipe has left only", static_cast<long long>(*room));
+}
+
+void Call::require_tmp_apart(int64_t bytes) const {
+  if (on_registers() || !tmp_.present()) return;
+  const int64_t begin = tmp_.at.offset, end = begin + std::min(bytes, tmp_room().value_or(bytes));
+  const auto meets = [&](const Range& operand) { return operand.begin < end && begin < operand.end; };
+  if (end > begin && std::any_of(operands_.begin(), operands_.end(), meets))
+    warn("give it a buffer of its own", "sharedTmpBuffer overlaps a source or dst");
 }
 
 void Call::overwrite_source(const View& src, std::initializer_list<View> results) const {

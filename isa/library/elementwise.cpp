@@ -271,6 +271,9 @@ void elementwise(const ElementwiseCall& given) {
     tensors.push_back(call.tensor(source, has_lone_element && tensors.size() == given.option ? 1 : count));
   }
   const Matrix dst = call.tensor(given.dst, count);
+  // Most functions forbid this, but shipping kernels call those in place that have a temporary buffer to work in.
+  if ((given.function == F::Silu || given.function == F::Swish) && !call.on_registers() && dst.overlaps(tensors[0]))
+    call.warn("give dst a buffer of its own", "dst overlaps the source");
   constexpr EnumSet<Function> kLongFormulas{F::Cos,    F::Sin,     F::SinCos, F::Tan, F::Erf,
                                             F::Lgamma, F::Digamma, F::Power,  F::Fmod};
   const bool is_long = kLongFormulas.contains(given.function) || bits_of(main.type) == 64;
@@ -285,8 +288,10 @@ void elementwise(const ElementwiseCall& given) {
   const int64_t factor = tmp_factor(given.function, bytes, call.on_registers());
   // A clamp keeps only a mask there, and an Exp with no Taylor terms is one instruction.
   const bool clamps = given.function == F::ClampMax || given.function == F::ClampMin;
-  if (count > 0 && (given.function != F::Exp || given.option != 0))
+  if (count > 0 && (given.function != F::Exp || given.option != 0)) {
     call.require_tmp(factor * kBlockBytes, clamps ? kLeastClampTmpBytes : factor * kRepeatBytes);
+    call.require_tmp_apart(std::min<int64_t>(factor, 1) * (clamps ? ceil_div(count, 8) : count * bytes));
+  }
   call.finish(std::min<int64_t>(factor, 1) * count * bytes);
 }
 

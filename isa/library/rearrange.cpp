@@ -167,6 +167,15 @@ void broadcast(const Move& move, uint32_t rank, const uint32_t* dst_shape, const
     dst_count *= axis.size;
     src_count *= axis.repeats ? 1 : axis.size;
   }
+  // Copies of a whole source, made in place, leave the source as it is.
+  const bool repeats_whole = src_count == dst_count || (axes.size() <= 2 && axes.front().repeats);
+  if (call.tensor(move.dst, dst_count).overlaps(call.tensor(move.src, src_count)) &&
+      (move.dst.at.offset != move.src.at.offset || !repeats_whole)) {
+    call.warn("give dst a buffer of its own", "dst overlaps the source");
+  }
+  const int64_t row_bytes = src_count * std::max(bytes_of(move.src.type), bytes_of(DType::F16));
+  if (!call.on_registers() && axes.size() == 2 && axes.front().repeats && row_bytes % kBlockBytes != 0)
+    call.warn("pad srcShape[1] and dstShape[1] to 32 bytes", "along axis 0, a row must be whole blocks");
   if (dst_count != 0 && !broadcast_by_strides(call, move, axes)) {
     gather_all(call, move, dst_count, src_count, [&](Positions& positions) {
       Matrix index = constant(positions.rest(), 0);

@@ -38,6 +38,10 @@ struct View {
   // The pitch in elements.
   int64_t stride() const { return pitch / bytes(1); }
   int64_t extent() const { return (rows - 1) * pitch + bytes(columns); }
+  bool overlaps(const View& other) const {
+    return columns > 0 && other.columns > 0 && at.offset < other.at.offset + other.extent() &&
+           other.at.offset < at.offset + extent();
+  }
   // A single row stands for any number of rows.
   int64_t row_step() const { return rows == 1 ? 0 : pitch; }
   Ref address(int64_t row, int64_t column = 0) const { return at + (row * row_step() + (spread ? 0 : bytes(column))); }
@@ -99,11 +103,16 @@ class Call {
   // Uninitialised, with rows of whole blocks.
   Matrix result(DType type, int64_t rows, int64_t columns);
 
+  // For a documented rule that our own computation does not depend on.
+  void warn(const char* fix, const char* what) const;
+
   // Orders the next instruction after the earlier ones.
   void barrier() const;
   // Reports a temporary buffer below the vendor's documented minimum, which is at least `documented`. Below `needed`
   // the vendor's function cannot work at all.
   void require_tmp(int64_t needed, int64_t documented) const;
+  // Warns if the first `bytes` of the temporary buffer, which the vendor's function writes, hold an operand.
+  void require_tmp_apart(int64_t bytes) const;
   // With isReuseSource the vendor's function computes in its source. The results keep their bytes.
   void overwrite_source(const View& src, std::initializer_list<View> results) const;
   // Overwrites the first bytes of the temporary buffer, as the vendor's function would, and leaves the documented

@@ -113,6 +113,27 @@ const Fault kFaults[] = {
     {"unit_flag_never_raised", "deadlock", "error", "waits for the unit flags of its blocks of L0C to be full"},
     {"unit_flag_on_one_side", "race", "error", "HardEvent::M_FIX"},
     {"unit_flags_left_full", "flag-misuse", "warning", "still full when the kernel ends"},
+    {"stride_cut_short", "bad-operand", "warning", "65536 is cut to 16 bits and becomes 0"},
+    {"offset_wraps", "bad-operand", "warning", "the product 4294967296 wraps round in uint32_t"},
+    {"member_never_set", "uninitialized", "warning", "a member that was never set"},
+    {"variable_never_set", "uninitialized", "warning", "a variable that was never set"},
+    {"size_never_given", "bad-operand", "warning", "GetSize returns 0"},
+    {"silu_in_place", "bad-operand", "warning", "Silu: dst overlaps the source"},
+    {"scratch_is_source", "bad-operand", "warning", "sharedTmpBuffer overlaps"},
+    {"gather_in_place", "bad-operand", "warning", "element 64 is gathered from bytes that an earlier repeat"},
+    {"brcb_in_place", "bad-operand", "warning", "a later repeat reads"},
+    {"broadcast_in_place", "bad-operand", "warning", "Broadcast: dst overlaps the source"},
+    {"broadcast_of_ragged_rows", "bad-operand", "warning", "a row must be whole blocks"},
+    {"no_dequant_scale", "bad-operand", "warning", "SetDeqScale"},
+    {"second_pipe", "queue-misuse", "warning", "a second TPipe"},
+    {"pool_longer_than_shared", "out-of-bounds", "warning", "whose memory it shares only 128"},
+    {"matmul_without_end", "bad-operand", "warning", "has had no End"},
+    {"matmul_without_workspace", "bad-operand", "warning", "system workspace"},
+    {"matmul_owns_the_flag", "flag-misuse", "warning", "own flags 0 to 1"},
+    {"matmul_sums_with_unit_flags", "flag-misuse", "warning", "enUnitFlag"},
+    {"dav-3510/ctrl_left_changed", "state-leak", "warning", "bit 60 of CTRL"},
+    {"dav-3510/atomics_in_any_order", "race", "note", "PipeBarrier<PIPE_MTE3>"},
+    {"dav-3510/load_past_ub", "out-of-bounds", "error", "a load starts at byte 262144"},
     {"dav-3510/wrong_mutex", "race", "error", "nothing orders the two"},
     {"dav-3510/mutex_on_one_pipe", "race", "error", "PipeBarrier<PIPE_MTE2>"},
     {"dav-3510/nested_mutex", "flag-misuse", "error", "cannot nest"},
@@ -164,6 +185,34 @@ TEST_P(Exhibit, IsRightAndSilentOnceRepaired) { expect_silent(GetParam().name); 
 
 INSTANTIATE_TEST_SUITE_P(Faults, Exhibit, testing::ValuesIn(kFaults),
                          [](const auto& test) { return std::filesystem::path(test.param.name).filename().string(); });
+
+TEST(Floats, AreFollowedFromWhereTheyStopBeingFinite) {
+  const Fault faults[] = {{"cast_overflows_half", "bad-operand", "warning", "an infinity in half"},
+                          {"bits_moved_as_half", "bad-operand", "warning", "this is no copy"},
+                          {"dav-3510/zero_by_zero", "bad-operand", "warning", "a NaN in float"}};
+  for (const Fault& fault : faults) {
+    EXPECT_THAT(gallery().show(fault.name, false).errors, IsEmpty()) << fault;
+    expect_fault(fault, gallery().show(fault.name, false, "--check-floats --record floats.atrace"));
+    EXPECT_EQ(gallery().findings().size(), 1) << fault;
+    EXPECT_EQ(gallery().ascemu({"replay", "floats.atrace"}).status, 0) << fault;
+    const Outcome repaired = gallery().show(fault.name, true, "--check-floats");
+    EXPECT_EQ(repaired.status, 0) << repaired;
+    EXPECT_THAT(repaired.errors, IsEmpty());
+  }
+}
+
+TEST(Compiling, WarnsOfWhatTheVendorsCompilerRefusesOrLeavesOut) {
+  const std::string file = "compiling/not_for_a_card.asc";
+  const Outcome outcome = gallery().ascemu({"run", file});
+  for (const std::string gist :
+       {"virtual", "recursion", "new", "std::vector", "lacks __aicore__", "std::exp", "delete", "compiled out"}) {
+    const std::string line = std::to_string(gallery().line_of(file, "// (" + gist + ")"));
+    EXPECT_THAT(outcome.errors, testing::ContainsRegex(":" + line + ":[0-9]+: warning: [^\n]*" + gist));
+  }
+  const Outcome repaired = gallery().ascemu({"run", file, "-DREPAIRED"});
+  EXPECT_EQ(repaired.status, 0) << repaired;
+  EXPECT_THAT(repaired.errors, IsEmpty());
+}
 
 TEST(VectorBarrier, IsNeededOnlyWithoutAutoSync) {
   EXPECT_THAT(gallery().show("no_vector_barrier", false).errors, IsEmpty());

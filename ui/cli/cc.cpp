@@ -24,6 +24,7 @@ Usage: ascemu cc [FLAGS] FILE...
   -O0 ... -O3          Optimisation (default: -O2)
   -g                   Full debug information; source lines are always kept
   --variables          Let a trace of the program have its variables; `ascemu run --record` implies it
+  --count-lines        Let the program say which lines of its kernels ran; `ascemu run --coverage` implies it
   --compile-commands=FILE
                        Add the sources to this compile_commands.json, for clangd and clang-tidy
 

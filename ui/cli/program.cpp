@@ -83,6 +83,8 @@ ProgramCall::ProgramCall(cxxopts::Options& options, Arguments arguments) {
   start_report(report_, "nothing was run: the call was refused, or the build failed or was stopped", kExitBadInput);
   if (!run_options.record.empty() || !run_options_from_environment().record.empty())
     for_compiler.insert(for_compiler.begin(), "--variables");
+  coverage_ = run_options.coverage.empty() ? run_options_from_environment().coverage : run_options.coverage;
+  if (!coverage_.empty()) for_compiler.insert(for_compiler.begin(), "--count-lines");
   invocation_ = compile::parse_invocation(for_compiler);
   if (parsed_.count("soc") != 0) choose_generation(*run_options.chip);
 }
@@ -156,6 +158,7 @@ int ProgramCall::supervise(const std::function<int()>& start, int refusal) {
     journal_.note_cut_short(why);
   }
   int status = exit.status == kExitClean ? kExitClean : exit.status == kExitBadInput ? refusal : kExitFailed;
+  if (!coverage_.empty() && status != kExitBadInput && !journal_.coverage().deliver(coverage_)) status = kExitBadInput;
   if (journal_.fails()) status = kExitFinding;
   if (!report_.empty() && !write_report(report_, journal_.report(status)) && status != kExitFinding)
     status = kExitBadInput;

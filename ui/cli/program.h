@@ -25,6 +25,7 @@ class ProgramCall {
   const cxxopts::ParseResult& parsed() const { return parsed_; }
   bool wants_help() const { return parsed_.count("help") != 0; }
   compile::Invocation& invocation() { return invocation_; }
+  const std::string& coverage_file() const { return coverage_; }
   const TemporaryFolder& scratch() const { return scratch_; }
 
   // Compiles the invocation, and returns the executable.
@@ -48,8 +49,9 @@ class ProgramCall {
   compile::Words program_arguments_;
   TemporaryFolder scratch_;
   Journal journal_;
-  // Empty if none is wanted.
+  // Each is empty if none is wanted.
   std::string report_;
+  std::string coverage_;
   // Both are empty without --gui.
   std::string gui_;
   std::string trace_;

@@ -23,6 +23,8 @@ constexpr const char* kJournalName = "ascemu-journal";
 // A record is a JSON object between two zero bytes, so a torn one spoils no other. These begin two kinds of them.
 constexpr std::string_view kFailingRecord{"\0{\"fails\":true,", 15};
 constexpr std::string_view kClaimRecord{"\0{\"trace\":", 10};
+// These are lcov's text instead.
+constexpr std::string_view kCoverageRecord{"\0TN:", 4};
 
 struct Part {
   std::string author;
@@ -126,6 +128,15 @@ std::string Journal::records() const { return (exists() ? read_file(path_) : "")
 void Journal::add(const Entry& entry) {
   append(fmt::format(R"({{"fails":{},"author":"{}","final":{},"inherited":{},"report":{}}})", entry.fails, entry.author,
                      entry.is_final, entry.inherited_launches, entry.report));
+}
+
+void Journal::add(const Coverage& coverage) { append(coverage.lcov()); }
+
+Coverage Journal::coverage() const {
+  Coverage all;
+  const std::string text = records();
+  for (size_t at = 0; (at = text.find(kCoverageRecord, at)) != text.npos;) all.add(text.c_str() + ++at);
+  return all;
 }
 
 void Journal::note_cut_short(std::string_view why) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "emu/base/coverage.h"
 #include "emu/base/exit_status.h"
 
 namespace ascemu {
@@ -31,12 +32,14 @@ class Journal {
     size_t inherited_launches = 0;
   };
   void add(const Entry& entry);
+  void add(const Coverage& coverage);
   // Why the run will not reach its end. The first reason stands.
   void note_cut_short(std::string_view why);
   // A run has one trace. Returns whether this author is the first to ask for it.
   bool claim_trace(std::string_view author);
 
   bool fails() const;
+  Coverage coverage() const;
   // The --report of the whole run.
   std::string report(int status) const;
 

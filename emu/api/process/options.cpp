@@ -49,8 +49,10 @@ void declare_run_options(cxxopts::Options& options) {
   add("soc", "The chip to emulate (default: 910B2)", text(), "NAME");
   add("threads", "Host threads (default: one per processor)", cxxopts::value<unsigned>(), "N");
   add("no-check", "Do not look for races, misuse or uninitialised data");
+  add("check-floats", "Find the instruction that made an infinity or a NaN in a result");
   add("schedule", "Order of pipes and cores: program, late or random:SEED", text(), "ORDER");
   add("report", "Write launches and findings as JSON", text(), "FILE");
+  add("coverage", "Write the kernel lines and tiling keys that ran, as lcov does", text(), "FILE");
   add("record", "Write a trace, which holds your source and data", text(), "FILE.atrace");
   add("record-kernel", "Record only kernels of this name or glob; may be repeated", text(), "NAME");
   add("record-launch", "Record only these launches, counted from 0: 3, 0,2 or 10-19", text(), "LIST");
@@ -77,6 +79,10 @@ RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
       }
     } else if (name == "no-check") {
       options.check = !argument.as<bool>();
+    } else if (name == "check-floats") {
+      options.check_floats = argument.as<bool>();
+    } else if (name == "coverage") {
+      options.coverage = output_path(name, value, FileKind::Coverage);
     } else if (name == "schedule") {
       const std::optional<Schedule> schedule = Schedule::parse(value);
       if (!schedule) throw std::invalid_argument("--schedule must be program, late or random:SEED, not " + value);
@@ -108,6 +114,9 @@ RunOptions read_run_options(const cxxopts::ParseResult& parsed) {
   }
   if (std::error_code missing; std::filesystem::equivalent(baseline, options.report, missing)) {
     throw std::invalid_argument("--report would replace the baseline, and so pass its new findings next time");
+  }
+  if (!options.coverage.empty() && (options.coverage == options.report || options.coverage == options.record)) {
+    throw std::invalid_argument("--coverage needs a file of its own");
   }
   if (options.record.empty() && !options.record_filter.empty()) {
     throw std::invalid_argument("--record-kernel and --record-launch need --record FILE.atrace");

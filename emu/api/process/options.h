@@ -23,8 +23,10 @@ struct RunOptions {
   // 0 uses every processor.
   unsigned threads = 0;
   bool check = true;
+  bool check_floats = false;
   Schedule schedule;
   std::string report;
+  std::string coverage;
   std::vector<Suppression> suppressions;
   // Warnings fail the run too.
   bool strict = false;

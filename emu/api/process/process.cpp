@@ -62,6 +62,10 @@ int finish(int program_status) {
   }
 
   bool written = run == nullptr || run->finish();
+  if (const std::string& file = process->options.coverage; !file.empty()) {
+    process->journal.add(coverage_of_process());
+    if (process->is_first) written &= process->journal.coverage().deliver(file);
+  }
   // The command that started a program tells its statuses from ours. A program that runs by itself has to do so here.
   const bool judges = process->is_first && run != nullptr;
   int status = process->final_status.value_or(judges && program_status != 0 ? kExitFailed : program_status);

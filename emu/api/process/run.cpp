@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <fstream>
 
+#include "emu/check/floats/float_check.h"
 #include "emu/machine/core.h"
 #include "emu/timing/profile.h"
 
@@ -51,6 +52,7 @@ Run::Run(RunOptions options, Journal& journal, bool owns_process)
       reporter_(options_, system_.findings(), system_.sites()),
       news_(system_.sites(), reporter_),
       profiler_(options_.profile ? std::make_unique<Profiler>(system_.machine(), system_.sites()) : nullptr) {
+  if (options_.check_floats) system_.machine().observe(*(float_check_ = make_float_check()));
   if (!options_.record.empty()) journal_.claim_trace(author_) ? recording_.begin() : recording_.leave_to_another();
   enter_in_journal({});
 }

@@ -68,6 +68,7 @@ class Run final : System::Listener {
   News news_;
   std::unique_ptr<PartRecording> part_;
   std::unique_ptr<Profiler> profiler_;
+  std::unique_ptr<Observer> float_check_;
   ProgressLine progress_;
   std::function<void()> after_launch_ = [] {};
   size_t inherited_launches_ = 0;

@@ -33,4 +33,7 @@ void note_build_facts(llvm::Function& kernel, const Marks& marks);
 // variables that no card's stack could hold.
 void add_guards(llvm::Module& module);
 
+// Last of all, so that it changes nothing else.
+void count_lines(llvm::Module& module);
+
 }  // namespace ascemu::plugin

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "emu/compile/plugin/passes.h"
+#include "emu/compile/plugin/scalar_checks.h"
 #include "emu/compile/plugin/simt.h"
 #include "emu/compile/plugin/variables.h"
 
@@ -19,6 +20,7 @@ llvm::cl::opt<uint64_t> arch_option("ascemu-arch", llvm::cl::desc("The value of 
 llvm::cl::opt<uint64_t> type_option("ascemu-type", llvm::cl::desc("The type of a kernel that states none"));
 llvm::cl::opt<std::string> summary_option("ascemu-summary", llvm::cl::desc("Where to list the kernels"));
 llvm::cl::opt<bool> variables_option("ascemu-variables", llvm::cl::desc("Let the recorder read the variables"));
+llvm::cl::opt<bool> lines_option("ascemu-count-lines", llvm::cl::desc("Note which lines run"));
 
 struct FunctionAsPass : llvm::PassInfoMixin<FunctionAsPass> {
   explicit FunctionAsPass(void (*body)(llvm::Module&)) : body(body) {}
@@ -58,6 +60,8 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
   passes.addPass(FunctionAsPass(supply_loop_indices));
   passes.addPass(FunctionAsPass(adapt_to_cores));
   passes.addPass(FunctionAsPass(separate_simt_code));
+  passes.addPass(FunctionAsPass(check_integers));
+  passes.addPass(FunctionAsPass(check_unset_scalars));
   if (variables_option) passes.addPass(FunctionAsPass(show_variables));
   // Inlining and SROA show most pointers to be the stack's. Any other optimisation must wait until accesses are routed,
   // or it would delete polling loops and merge stores.
@@ -73,6 +77,7 @@ void add_passes(llvm::PassBuilder& builder, llvm::ModulePassManager& passes, llv
   passes.addPass(FunctionAsPass(prepare_threads));
   passes.addPass(FunctionAsPass(route_raw_accesses));
   passes.addPass(FunctionAsPass(add_guards));
+  if (lines_option) passes.addPass(FunctionAsPass(count_lines));
 }
 
 }  // namespace

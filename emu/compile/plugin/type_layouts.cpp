@@ -17,14 +17,6 @@ namespace dwarf = llvm::dwarf;
 constexpr uint64_t kMostArrayCells = 1024;
 constexpr uint64_t kMostStructCells = 16384;
 
-std::string path_of(const llvm::DIFile& file) {
-  llvm::SmallString<256> path;
-  if (!llvm::sys::path::is_absolute(file.getFilename())) path = file.getDirectory();
-  llvm::sys::path::append(path, file.getFilename());
-  llvm::sys::path::remove_dots(path, true);
-  return path.str().str();
-}
-
 TypeForm form_of_encoding(unsigned encoding) {
   if (encoding == dwarf::DW_ATE_boolean) return TypeForm::Bool;
   if (encoding == dwarf::DW_ATE_float) return TypeForm::Float;
@@ -77,6 +69,14 @@ const llvm::DIType* plain_type(const llvm::DIType* type) {
     type = llvm::cast<llvm::DIDerivedType>(type)->getBaseType();
   }
   return type;
+}
+
+std::string path_of(const llvm::DIFile& file) {
+  llvm::SmallString<256> path;
+  if (!llvm::sys::path::is_absolute(file.getFilename())) path = file.getDirectory();
+  llvm::sys::path::append(path, file.getFilename());
+  llvm::sys::path::remove_dots(path, true);
+  return path.str().str();
 }
 
 bool in_users_file(const llvm::DIFile* file) { return file != nullptr && is_users_file(path_of(*file)); }

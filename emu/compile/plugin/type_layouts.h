@@ -66,6 +66,7 @@ class TypeLayouts {
 
 // Without typedefs and qualifiers.
 const llvm::DIType* plain_type(const llvm::DIType* type);
+std::string path_of(const llvm::DIFile& file);
 bool in_users_file(const llvm::DIFile* file);
 bool in_our_header(const llvm::DIFile* file);
 

@@ -128,11 +128,27 @@ void Needs::work_out(const Engine& engine) {
       std::any_of(needed_.begin() + kFirstRegister, needed_.end(), [](const Bits& bytes) { return bytes.any(); });
 }
 
+// A plain load has no mask, so it happens even if nothing needs its lanes.
+static std::optional<Note> load_past_memory(const Engine& engine) {
+  for (const Effect& effect : engine.effects) {
+    if (engine.steps[effect.step].code.op != RegOp::Load || effect.first_link >= engine.links.size()) continue;
+    const Link& link = engine.links[effect.first_link];
+    if (link.source != kMemory || link.from.at < engine.memory.size()) continue;
+    return Note{{FindingKind::OutOfBounds, Severity::Error,
+                 fmt::format("a load starts at byte {}, outside the {} bytes of UB; it has no mask, so it happens even "
+                             "though no lane is used",
+                             link.from.at, engine.memory.size()),
+                 "stop the loop after the last vector that has data"},
+                effect.step};
+  }
+  return std::nullopt;
+}
+
 std::optional<Note> Needs::overrun(const Engine& engine) const {
   const int64_t size = engine.memory.size();
   const auto outside =
       std::ranges::find_if(touches_, [size](const Touch& touch) { return touch.begin < 0 || touch.end > size; });
-  if (outside == touches_.end()) return std::nullopt;
+  if (outside == touches_.end()) return load_past_memory(engine);
   const RegOp op = engine.steps[outside->step].code.op;
   const bool indexed = op == RegOp::Gather || op == RegOp::GatherB || op == RegOp::Scatter;
   return Note{

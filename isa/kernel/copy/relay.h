@@ -13,6 +13,8 @@ class L1Relay {
   // The cube core issues the load once this core's earlier stores have completed.
   virtual void request(const BurstCopy& load) = 0;
   virtual void request(const Nd2NzCopy& load) = 0;
+  // The kernel sets a cross-core flag of its own.
+  virtual void note_flag(uint32_t /*id*/) const {}
 
  protected:
   ~L1Relay() = default;

@@ -159,6 +159,11 @@ PipeState& PipeState::current() {
 }
 
 void PipeState::open() {
+  if (const auto* other = static_cast<PipeState*>(this_block().tpipe);
+      other != nullptr && other != this && other->open_) {
+    warn(FindingKind::QueueMisuse, "pass a pointer to the first TPipe, or call its Destroy() first",
+         "a second TPipe begins while another is in use; both hand out the same memory and event ids");
+  }
   this_block().tpipe = this;
   if (open_) return reset();
   open_ = true;
@@ -220,6 +225,15 @@ Arena PipeState::lend_rest(Space space) const {
   rest.end = std::max(rest.next, rest.end - std::min(rest.end, kMessageBytes));
   define_buffer(core_, {{}, space, rest.begin, rest.end, BufferOwner::Stack});
   return rest;
+}
+
+uint32_t share_pool(const Arena& shared, uint64_t bytes) {
+  if (bytes > shared.end - shared.begin) {
+    warn(FindingKind::OutOfBounds, "create the longer pool first, and let the shorter one share it",
+         "this TBufPool has %" PRIu64 " bytes, and the one whose memory it shares only %u", bytes,
+         shared.end - shared.begin);
+  }
+  return shared.begin;
 }
 
 uint32_t carve_from_pool(CoreKind core, Space space, Arena& pool, uint64_t bytes) {

@@ -145,6 +145,8 @@ class PipeState {
   BufferTable buffers_{slots_, kMaxBuffers};
 };
 
+// Returns where a TBufPool begins that uses the memory of another.
+ASCEMU_ENTRY uint32_t share_pool(const Arena& shared, uint64_t bytes);
 // Returns where `bytes` more bytes of a TBufPool begin.
 ASCEMU_ENTRY uint32_t carve_from_pool(CoreKind core, Space space, Arena& pool, uint64_t bytes);
 

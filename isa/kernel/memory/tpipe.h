@@ -73,7 +73,7 @@ class TBufPool {
   }
   template <class Pool, class Shared>
   bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared) {
-    pool.pool_state.place(shared.pool_state.arena.begin, bytes);
+    pool.pool_state.place(ascemu::shim::share_pool(shared.pool_state.arena, bytes), bytes);
     return true;
   }
 
@@ -138,7 +138,7 @@ class TPipe : public ascemu::shim::PipeState {
   }
   template <class Pool, class Shared>
   bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared) {
-    pool.pool_state.place(shared.pool_state.arena.begin, bytes);
+    pool.pool_state.place(ascemu::shim::share_pool(shared.pool_state.arena, bytes), bytes);
     return true;
   }
 

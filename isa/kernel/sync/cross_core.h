@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/kernel/copy/relay.h"
 #include "isa/kernel/keywords.h"
 #include "isa/kernel/sync/flags.h"
 
@@ -14,6 +15,8 @@ inline void signal_cores(uint32_t mode, pipe_t after, uint32_t id) {
     fail(FindingKind::FlagMisuse, kIs3510 ? "use mode 0, 1, 2 or 4" : "use mode 0, 1 or 2",
          "%s has no cross-core mode %u", kTarget.name, mode);
   }
+  if (const void* relay = this_block().l1_relay; relay != nullptr && mode != kOneToOneMode)
+    static_cast<const L1Relay*>(relay)->note_flag(id);
   const Pipe pipe = single_pipe(after);
   if (has_pipe(pipe))
     issue(CrossSet{mode == kOneToOneMode ? CrossMode::OneToOne : static_cast<CrossMode>(mode), pipe, id});

@@ -77,13 +77,22 @@ struct LaneCall {
   }
 };
 
+inline uint64_t dequant_scale() {
+  const auto scale = static_cast<uint16_t>(get_register(Register::DeqScale));
+  if (scale == 0 && !kNoVector) {
+    warn(FindingKind::BadOperand, "call SetDeqScale(half(1)) first",
+         "int32_t becomes half through the scale of SetDeqScale, which is 0 or was never set");
+  }
+  return scale;
+}
+
 template <class T, class U = T>
 LaneCall lane_call(LaneOp op, uint64_t scalar = 0) {
   // Before dav-3510, And and Or take a 32-bit tensor as one of 16 bits, and count its elements as such.
   if (!kIs3510 && bits_of(kLaneType<T>) == 32 && (op == LaneOp::And || op == LaneOp::Or))
     return {op, DType::U16, DType::U16};
   const bool scaled = op == LaneOp::Dequantize || op == LaneOp::AddDeqRelu;
-  return {op, kLaneType<T>, kLaneType<U>, scaled ? static_cast<uint16_t>(get_register(Register::DeqScale)) : scalar};
+  return {op, kLaneType<T>, kLaneType<U>, scaled ? dequant_scale() : scalar};
 }
 
 }  // namespace ascemu::shim

@@ -1,6 +1,7 @@
 #include "isa/library/matmul/object.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "isa/library/matmul/engine.h"
 #include "isa/model/insn/diagnose.h"
@@ -8,6 +9,16 @@
 namespace ascemu::mm {
 
 using shim::fail;
+
+namespace {
+
+// The block's object that has finished an IterateAll, and has had no End since.
+const void*& unended_object() {
+  static const void* const kNone = nullptr;
+  return *static_cast<const void**>(ascemu_block_local(static_cast<const void*>(&kNone), sizeof kNone, alignof(void*)));
+}
+
+}  // namespace
 
 void Registration::add(Object& object) {
   const BlockState& block = this_block();
@@ -25,7 +36,7 @@ void Registration::add(Object& object) {
 
 bool Registration::run() {
   if (count_ == 0 || dual_master_) return false;
-  on_cube_ ? serve(callbacks_) : link_.open(workspace_);
+  on_cube_ ? serve(callbacks_) : link_.open(workspace_, count_);
   return on_cube_;
 }
 
@@ -90,6 +101,13 @@ void Object::require_plain_role(const char* call) const {
   fail(FindingKind::BadOperand, "use IterateAll", "%s cannot be used with enableMixDualMaster", call);
 }
 
+void Object::check_others_ended() const {
+  const void* other = std::exchange(unended_object(), nullptr);
+  if (other == nullptr || other == this) return;
+  shim::warn(FindingKind::BadOperand, "call End() on the other object first",
+             "the kernel turns to this Matmul object from another that has had no End, so their buffers may clash");
+}
+
 uint8_t Object::number() {
   if (!numbered_) {
     number_ = Engine::current().new_object();
@@ -140,6 +158,7 @@ bool Object::next_tile(const Job& job, int64_t& cursor, Tile& tile) const {
 bool Object::iterate(bool sync, bool accumulate, const Ref* sums) {
   require_plain_role("Iterate");
   if (role_ == Role::Idle) return false;
+  check_others_ended();
   const bool first = cursor_ == 0;
   const Job& current = job();
   Tile tile;
@@ -150,6 +169,11 @@ bool Object::iterate(bool sync, bool accumulate, const Ref* sums) {
   }
   ahead_.active = false, ahead_.cursor = 0;
   tile_ = tile;
+  if (std::exchange(holds_sums_, sums == nullptr) && accumulate && sums == nullptr &&
+      setup_->constants.cfg.enUnitFlag && !this_block().chip->generation.unified()) {
+    shim::warn(FindingKind::FlagMisuse, "set enUnitFlag to false in the MatmulConfig; CFG_NORM has it on",
+               "with unit flags on, a card does not support several Iterate calls for one GetTensorC");
+  }
   if (sums != nullptr) {
     if (role_ != Role::Worker) shim::unsupported("Iterate into the kernel's own L0C from a vector core");
     Engine::current().multiply(current, tile, accumulate, sums);
@@ -204,6 +228,7 @@ void Object::take_ahead() {
 void Object::get_tile(const Ref& to, bool sync, uint8_t atomic, bool sequential) {
   require_plain_role("GetTensorC");
   if (role_ == Role::Idle) return;
+  holds_sums_ = false;
   const Ref stored = ahead_.next;
   const bool ahead = ahead_.active;
   if (ahead) take_ahead();
@@ -255,6 +280,8 @@ void Object::iterate_all(const Ref& to, uint8_t atomic, bool sequential, Return 
     return;
   }
   if (role_ == Role::Leader) await_vectors();
+  check_others_ended();
+  if (returns == Return::Finished && !pretend) unended_object() = this;
 
   const Target target = make_target(*setup_, settings_, to, sequential, atomic);
   Request request;
@@ -287,7 +314,9 @@ void Object::await_whole() {
 
 void Object::end() {
   change_inputs();
+  holds_sums_ = false;
   if (!computes() || !numbered_) return;
+  if (unended_object() == this) unended_object() = nullptr;
   Request request{Request::Kind::End};
   request.job.object = number_;
   submit(request);

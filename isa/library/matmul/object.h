@@ -66,6 +66,7 @@ class Object {
 
   bool computes() const { return role_ != Role::Idle && role_ != Role::Follower; }
   void require_plain_role(const char* call) const;
+  void check_others_ended() const;
   uint8_t number();
   const Job& job();
   Job batch_job(const BatchCall& call);
@@ -101,6 +102,8 @@ class Object {
   uint32_t revision_ = 0;
   int64_t cursor_ = 0;
   Tile tile_;
+  // Iterate has left sums in L0C that no GetTensorC has taken.
+  bool holds_sums_ = false;
 
   // An asynchronous Iterate, whose tiles GetTensorC takes one by one.
   struct Ahead {

@@ -15,6 +15,10 @@ using Kind = Request::Kind;
 // The AIC's counters: one for requests, and then one for the signals of each AIV.
 constexpr uint32_t kRequests = 0;
 
+constexpr const char* kPassWorkspace =
+    "allocate GetLibApiWorkSpaceSize() bytes, mark the kernel's workspace parameter __kfc_workspace__, and pass "
+    "GetSysWorkSpacePtr() to REGIST_MATMUL_OBJ";
+
 void answer_client(uint32_t client, uint8_t answer) {
   if (answer != kNoAnswer) issue(CrossSet{CrossMode::Message, Pipe::FIX, client * kCrossCoreIds + answer});
 }
@@ -131,7 +135,13 @@ void answer_vectors(uint8_t answer) {
 
 void await_answer(uint8_t answer) { issue(CrossWait{Pipe::S, answer, /*one_to_one=*/false, /*message=*/true}); }
 
-void Link::open(void* workspace) {
+void Link::open(void* workspace, uint32_t objects) {
+  // Linked cores have a buffer on the chip for their messages.
+  if (workspace == nullptr && !this_block().chip->generation.linked_cores) {
+    shim::warn(FindingKind::BadOperand, kPassWorkspace,
+               "on a card a Matmul object sends its requests through the system workspace, and there is none");
+  }
+  objects_ = objects;
   open_ = true;
   workspace_ = workspace;
   this_block().l1_relay = static_cast<L1Relay*>(this);
@@ -158,9 +168,7 @@ void Link::send(Request request) {
 
 Ref Link::staging(const Ref& source) {
   if (workspace_ == nullptr) {
-    shim::fail(FindingKind::BadOperand,
-               "mark the kernel's workspace parameter __kfc_workspace__, and pass GetSysWorkSpacePtr() to "
-               "REGIST_MATMUL_OBJ",
+    shim::fail(FindingKind::BadOperand, kPassWorkspace,
                "data goes between UB and the cube core through the system workspace, and there is none");
   }
   if (busy_) {
@@ -174,6 +182,13 @@ Ref Link::staging(const Ref& source) {
   const int64_t each = std::min(generation.bytes[Space::UB], share / kFractalBytes * kFractalBytes);
   return raw_ref(Space::GM, static_cast<int64_t>(reinterpret_cast<uintptr_t>(workspace_) - ascemu_gm_base)) +
          ((block.block * block.sub_blocks + block.sub_block) * each + source.offset);
+}
+
+void Link::note_flag(uint32_t id) const {
+  if (!busy_ || id >= 2 * objects_) return;
+  shim::warn(FindingKind::FlagMisuse, "use an id from 8 to 10",
+             "cross-core flag %u is set while a Matmul object is at work, and on a card those own flags 0 to %u", id,
+             2 * objects_ - 1);
 }
 
 void Link::request(const BurstCopy& load) {

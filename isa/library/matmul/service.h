@@ -50,7 +50,7 @@ class Link final : public shim::L1Relay {
   Link& operator=(const Link&) = delete;
   ASCEMU_ENTRY ~Link();
 
-  void open(void* workspace);
+  void open(void* workspace, uint32_t objects);
   // Waits for the answer if it is to come at once.
   void send(Request request);
 
@@ -58,12 +58,14 @@ class Link final : public shim::L1Relay {
   Ref staging(const Ref& source) override;
   void request(const BurstCopy& load) override;
   void request(const Nd2NzCopy& load) override;
+  void note_flag(uint32_t id) const override;
 
  private:
   bool open_ = false;
   // The cube core may still be reading or writing the copy of UB.
   bool busy_ = false;
   void* workspace_ = nullptr;
+  uint32_t objects_ = 0;
 };
 
 }  // namespace ascemu::mm
