@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/kernel/mode_field.h"
 #include "isa/kernel/reorder/lower.h"
 #include "isa/model/insn/reorder/gather.h"
 
@@ -178,10 +179,10 @@ inline void vgatherb(void* dst, const uint32_t* offsets, uint32_t base, uint16_t
 }
 
 template <class T>
-inline void vreducev2(T* dst, const T* src, const void* selector, uint16_t repeat, uint8_t src_block, uint8_t pattern,
-                      uint16_t src_repeat, uint8_t selector_repeat) {
+inline void vreducev2(T* dst, const T* src, const void* selector, uint16_t repeat, uint8_t src_block,
+                      ascemu::shim::ModeField<uint8_t> pattern, uint16_t src_repeat, uint8_t selector_repeat) {
   using namespace ascemu::shim;
-  compress(kDType<T>, ub_pointer(dst), ub_pointer(src), static_cast<ascemu::CompressPattern>(pattern),
+  compress(kDType<T>, ub_pointer(dst), ub_pointer(src), static_cast<ascemu::CompressPattern>(pattern.value),
            ub_pointer(selector), {src_block, repeat, src_repeat, selector_repeat}, current_mask(repeat));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/kernel/mode_field.h"
 #include "isa/kernel/vector/cast.h"
 #include "isa/kernel/vector/compare.h"
 #include "isa/kernel/vector/fill.h"
@@ -259,10 +260,12 @@ void vcopy(T* dst, const T* src, uint8_t repeat, uint16_t dst_block, uint16_t sr
 
 template <class T>
 void vsel(T* dst, const T* src0, const void* second, uint8_t repeat, uint8_t dst_block, uint8_t src0_block,
-          uint8_t src1_block, uint8_t dst_repeat, uint8_t src0_repeat, uint8_t src1_repeat, uint8_t mode = 0) {
+          uint8_t src1_block, uint8_t dst_repeat, uint8_t src0_repeat, uint8_t src1_repeat,
+          ascemu::shim::ModeField<uint8_t> mode = 0) {
   using namespace ascemu::shim;
-  select_by_register(static_cast<AscendC::SELMODE>(mode), kDType<T>, repeat, ub_operand(dst, dst_block, dst_repeat),
-                     ub_operand(src0, src0_block, src0_repeat), ub_operand(second, src1_block, src1_repeat));
+  select_by_register(static_cast<AscendC::SELMODE>(mode.value), kDType<T>, repeat,
+                     ub_operand(dst, dst_block, dst_repeat), ub_operand(src0, src0_block, src0_repeat),
+                     ub_operand(second, src1_block, src1_repeat));
 }
 
 inline void set_cmpmask(const void* src) {
