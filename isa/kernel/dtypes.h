@@ -55,7 +55,7 @@ constexpr DType find_dtype() {
   if constexpr (std::is_same_v<T, int4b_t> || std::is_same_v<T, int4x2_t>) return DType::I4;
   if constexpr (std::is_same_v<T, fp8_e4m3fn_t> || std::is_same_v<T, AscendC::mx_fp8_e4m3_t>) return DType::F8E4M3;
   if constexpr (std::is_same_v<T, fp8_e5m2_t> || std::is_same_v<T, AscendC::mx_fp8_e5m2_t>) return DType::F8E5M2;
-  if constexpr (std::is_same_v<T, fp8_e8m0_t>) return DType::F8E8M0;
+  if constexpr (std::is_same_v<T, float8_e8m0_t>) return DType::F8E8M0;
   if constexpr (std::is_same_v<T, hifloat8_t>) return DType::HiF8;
   if constexpr (std::is_same_v<T, fp4x2_e2m1_t>) return DType::F4E2M1;
   if constexpr (std::is_same_v<T, fp4x2_e1m2_t>) return DType::F4E1M2;
