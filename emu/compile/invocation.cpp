@@ -162,7 +162,7 @@ class InvocationParser {
     } else if (word_ == "--variables" || word_.starts_with("--variables=")) {
       result_.variables = switch_value(word_);
     } else if (word_ == "--count-lines") {
-      result_.device_flags.insert(result_.device_flags.end(), {"-mllvm", "-ascemu-count-lines"});
+      count_lines(result_);
     } else if (word_ == "--launch-stubs") {
       result_.product = Product::LaunchStubs;
     } else if (word_ == "-fsyntax-only") {
@@ -238,6 +238,10 @@ class InvocationParser {
 }  // namespace
 
 Invocation parse_invocation(std::span<const std::string> words) { return InvocationParser(words).parse(); }
+
+void count_lines(Invocation& invocation) {
+  invocation.device_flags.insert(invocation.device_flags.end(), {"-mllvm", "-ascemu-count-lines"});
+}
 
 Language language_of(const std::filesystem::path& file) {
   const std::string ending = file.extension();

@@ -82,6 +82,9 @@ struct Invocation {
 // Throws std::invalid_argument, with a message for the user.
 Invocation parse_invocation(std::span<const std::string> words);
 
+// What --count-lines does.
+void count_lines(Invocation& invocation);
+
 // By the ending of the file's name.
 Language language_of(const std::filesystem::path& file);
 

@@ -6,8 +6,11 @@ set_target_properties(ascemu_op PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 
 # Its time goes to the processes that it starts, and its JSON is slow to optimise.
 file(GLOB sources CONFIGURE_DEPENDS cases/*.cpp)
-add_library(ascemu_cases STATIC ${sources})
+file(GLOB exploring CONFIGURE_DEPENDS explore/*.cpp)
+add_library(ascemu_cases STATIC ${sources} ${exploring})
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP cases)
+set_source_files_properties(${exploring} PROPERTIES UNITY_GROUP explore)
 target_link_libraries(ascemu_cases PUBLIC ascemu_op PRIVATE csv)
 target_compile_options(ascemu_cases PRIVATE -O0)
-set_target_properties(ascemu_cases PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(ascemu_cases PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 configure_file(cases/reference.py ${PROJECT_BINARY_DIR}/lib/ascemu/reference.py COPYONLY)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "emu/report/present.h"
 #include "emu/system/system.h"
@@ -11,6 +12,8 @@ namespace ascemu::op {
 namespace {
 
 constexpr size_t kShownElements = 8;
+
+bool met_overflow = false;
 
 // The elements of a result that are not what was expected.
 struct Mismatches {
@@ -124,6 +127,8 @@ bool print_comparison(const Buffer& buffer, Elements got, const Writers& writers
   fmt::print("{}: {} differs in {} of {} elements ({}); the worst:\n", buffer.name, actual.summary(), wrong.count,
              actual.elements(), limits);
   for (const int64_t element : wrong.worst) {
+    const int64_t first = element * got.type.parts();
+    met_overflow |= !std::isfinite(got.part(first).number()) && std::isfinite(wanted.part(first).number());
     fmt::print("  {}{} = {}, expected {}, {}\n", buffer.name, index_text(actual.shape, element), got.text(element),
                wanted.text(element), writers.describe(buffer, element));
   }
@@ -131,6 +136,8 @@ bool print_comparison(const Buffer& buffer, Elements got, const Writers& writers
 }
 
 }  // namespace
+
+bool has_met_overflow() { return met_overflow; }
 
 bool deliver_results(std::span<Buffer> buffers, const Writers& writers, const Tolerance& tolerance) {
   bool all_match = true;

@@ -1,5 +1,6 @@
 #include "ui/cli/program.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@
 #include "emu/api/process/process.h"
 #include "emu/base/exit_status.h"
 #include "emu/compile/driver.h"
+#include "emu/op/results.h"
 #include "isa/kernel/launch.h"
 
 namespace ascemu::cli {
@@ -33,6 +35,8 @@ size_t option_length(const cxxopts::Options& options, const std::string& word) {
   }
   return 0;
 }
+
+constexpr const char* kOverflowMark = "overflow";
 
 std::atomic<pid_t> running_program = 0;
 
@@ -132,9 +136,30 @@ int ProgramCall::run_apart(const std::function<int(System&)>& work) {
   return supervise(
       [&] {
         ascemu_start(invocation_.target().npu_arch);
-        return work(process::run().system());
+        const int status = work(process::run().system());
+        if (op::has_met_overflow()) write_file(scratch_ / kOverflowMark, "");
+        return status;
       },
       kExitBadInput);
+}
+
+void ProgramCall::find_overflow(const std::function<int()>& start) {
+  const RunOptions options = run_options_from(options_variable());
+  if (options.check_floats || !options.record.empty()) return;
+  fmt::print(stderr, "ascemu: a result is not finite, so the kernel runs again with --check-floats\n");
+  write_file(scratch_ / "known.json", journal_.report(kExitFailed));
+  std::ostringstream variable;
+  variable << options_variable() << " --check-floats "
+           << std::quoted("--baseline=" + (scratch_ / "known.json").string());
+  Child again([&] {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setenv("ASCEMU_OPTIONS", variable.str().c_str(), 1);
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    return status_of(start);
+  });
+  running_program = again.id();
+  again.wait();
+  running_program = 0;
 }
 
 int ProgramCall::supervise(const std::function<int()>& start, int refusal) {
@@ -152,6 +177,7 @@ int ProgramCall::supervise(const std::function<int()>& start, int refusal) {
   relay_stop_signals();
   const Exit exit = program.wait();
   running_program = 0;
+  if (exit.signal == 0 && std::filesystem::exists(scratch_ / kOverflowMark)) find_overflow(start);
   if (exit.signal != 0) {
     const std::string why = fmt::format("the program ended by a signal: {}", strsignal(exit.signal));
     fmt::print(stderr, "ascemu: {}\n", why);

@@ -42,6 +42,8 @@ class ProgramCall {
   std::string options_variable() const;
   // Runs `start` in a child, which ends with us. `refusal` is the status that the child's status 2 stands for.
   int supervise(const std::function<int()>& start, int refusal);
+  // Runs `start` again with --check-floats, and prints only the findings that are new.
+  void find_overflow(const std::function<int()>& start);
   void choose_generation(const Chip& chip);
 
   cxxopts::ParseResult parsed_;

@@ -1,11 +1,14 @@
 #include <unistd.h>
 
 #include <charconv>
+#include <utility>
 
 #include "emu/api/process/process.h"
+#include "emu/base/coverage.h"
 #include "emu/base/exit_status.h"
 #include "emu/base/file_kind.h"
 #include "emu/base/worker_pool.h"
+#include "emu/op/explore/explorer.h"
 #include "ui/cli/kernel_options.h"
 #include "ui/cli/test_summary.h"
 #include "ui/cli/trace_options.h"
@@ -18,6 +21,7 @@ constexpr const char* kTestExamples = R"(
 
 Examples:
   ascemu test ops-math/math/add
+  ascemu test ops-math/math/add --explore 40
   ascemu test ops-nn --cases 2 --max-size 1M --shard 1/4 --junit results.xml
   ascemu test ops-nn --soc 950PR --filter 'gelu*' --compile-only
 )";
@@ -29,6 +33,8 @@ void declare_test_options(cxxopts::Options& options) {
   add("sample", "Only so many pairs of operator and chip, drawn by --seed", cxxopts::value<size_t>(), "N");
   add("shard", "Only the I-th of N parts of the pairs, from 1", text(), "I/N");
   add("cases", "At most so many cases for each pair, drawn by --seed", cxxopts::value<size_t>(), "N");
+  add("explore", "Then try so many further cases for each pair, and shrink those that fail", cxxopts::value<size_t>(),
+      "N");
   add("seed", "For the draws and the data", cxxopts::value<uint64_t>()->default_value("0"), "N");
   add("compile-only", "Compile each kernel for every type and tiling key, and run nothing");
   add("list", "Only name the pairs");
@@ -75,6 +81,15 @@ op::SuiteOptions read_suite_options(ProgramCall& call) {
   options.cases_each = positive_option<size_t>(parsed, "cases", SIZE_MAX);
   options.compile_only = parsed.count("compile-only") != 0;
   options.only_one_case = parsed.count("record") != 0;
+  options.counts_lines = !call.coverage_file().empty();
+  if (parsed.count("explore") != 0) {
+    if (options.compile_only || options.only_one_case)
+      op::refuse("--explore does not go with --compile-only or a trace");
+    options.make_sequel = [count = positive_option<size_t>(parsed, "explore", 1)](auto& subject, auto& all) {
+      return op::make_explorer(subject, all, count);
+    };
+    if (!std::exchange(options.counts_lines, true)) compile::count_lines(options.common.flags);
+  }
   for (const cxxopts::KeyValue& argument : parsed.arguments()) {
     if (argument.key() == "filter") options.filters.emplace_back(argument.value());
   }
@@ -135,8 +150,9 @@ std::vector<op::Subject> choose_subjects(const std::vector<std::filesystem::path
 
 // The command line without its paths, and without the options that choose cases or say where results go.
 std::vector<std::string> words_for_one_case(Arguments arguments, const std::vector<std::filesystem::path>& paths) {
-  constexpr std::string_view kOfTheRun[] = {"--filter", "--sample", "--shard",  "--cases",    "--jobs",
-                                            "--junit",  "--soc",    "--report", "--baseline", "--record"};
+  constexpr std::string_view kOfTheRun[] = {"--filter",   "--sample", "--shard",   "--cases",
+                                            "--jobs",     "--junit",  "--soc",     "--report",
+                                            "--baseline", "--record", "--explore", "--coverage"};
   std::vector<std::string> words;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const std::string& word = arguments[i];
@@ -199,6 +215,8 @@ int test_command(Arguments arguments) {
   std::fflush(stdout);
   if (parsed.count("report") != 0) replace_file(file("report"), summary.report(results));
   if (!junit.empty()) replace_file(junit, summary.junit(results));
+  if (!call.coverage_file().empty() && !coverage_of(results).deliver(call.coverage_file()))
+    return std::max(summary.status(results), kExitBadInput);
   if (parsed["gui"].as<bool>()) call.open_debugger();
   return summary.status(results);
 }

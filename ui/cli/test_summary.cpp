@@ -71,7 +71,33 @@ void add_findings(const nlohmann::ordered_json& findings, std::set<std::string>&
   }
 }
 
+// The operator's own cases come first, the quickest of them, and then the smallest that was explored.
+auto ease_of(const CaseResult* result) {
+  return result->explored ? std::pair(1, result->explored->bytes) : std::pair(0, result->seconds);
+}
+
+// The results of one operator lie together.
+std::string coverage_text(std::span<const CaseResult> results) {
+  std::string text;
+  while (!results.empty()) {
+    const auto is_of_other = [&](const CaseResult& it) { return it.subject != results[0].subject; };
+    const std::span own = results.first(std::ranges::find_if(results, is_of_other) - results.begin());
+    if (const Coverage coverage = coverage_of(own); !coverage.files.empty())
+      text +=
+          printable(fmt::format("  {} on {}: {}", own[0].subject->name(), chip_name_of(own[0]), coverage.summary())) +
+          "\n";
+    results = results.subspan(own.size());
+  }
+  return text.empty() ? "" : fmt::format("coverage:\n{}\n", text);
+}
+
 }  // namespace
+
+Coverage coverage_of(std::span<const CaseResult> results) {
+  Coverage all;
+  for (const CaseResult& result : results) all.add(result.coverage);
+  return all;
+}
 
 TestSummary::TestSummary(std::vector<std::string> kept_words, const std::filesystem::path& baseline)
     : kept_words_(std::move(kept_words)) {
@@ -95,13 +121,61 @@ std::string TestSummary::line(const CaseResult& result) const {
 
 std::string TestSummary::command(const CaseResult& result) const {
   const std::string folder = result.subject->folder;
-  std::vector<std::string> words = {"ascemu", "test", folder.starts_with('-') ? "./" + folder : folder};
+  std::vector<std::string> words = {"ascemu", result.explored ? "op" : "test",
+                                    folder.starts_with('-') ? "./" + folder : folder};
   if (result.subject->chip != nullptr) words.insert(words.end(), {"--soc", chip_name_of(result)});
-  if (!result.name.empty() || result.subject->has_siblings)
+  if (result.explored) {
+    if (result.subject->has_siblings) words.insert(words.end(), {"--op", result.subject->op_type});
+    words.insert(words.end(), result.explored->arguments.begin(), result.explored->arguments.end());
+  } else if (!result.name.empty() || result.subject->has_siblings) {
     words.insert(words.end(), {"--filter", full_name_of(result)});
-  words.insert(words.end(), kept_words_.begin(), kept_words_.end());
+  }
+  constexpr std::string_view kOnlyForTest[] = {"--python", "--timeout", "--max-size"};
+  for (size_t i = 0; i < kept_words_.size(); ++i) {
+    const std::string& word = kept_words_[i];
+    if (result.explored && std::ranges::count(kOnlyForTest, word.substr(0, word.find('='))) != 0) {
+      i += word.find('=') == word.npos ? 1 : 0;
+    } else {
+      words.push_back(word);
+    }
+  }
   std::ranges::transform(words, words.begin(), shell_word);
   return fmt::to_string(fmt::join(words, " "));
+}
+
+std::string TestSummary::repetition(const CaseResult& result) const {
+  std::string text = fmt::format("    {}\n", printable(command(result)));
+  for (const std::string& line : op::split(result.explored ? result.explored->table : "", "\n"))
+    text.append("    ").append(printable(line)).append("\n");
+  return text;
+}
+
+// Nothing else would show them, as they fail no case.
+std::string TestSummary::explored_warnings(std::span<const CaseResult> results) const {
+  std::map<std::string, std::pair<const CaseResult*, std::string>> by_place;
+  for (const CaseResult& result : results) {
+    const nlohmann::json report = nlohmann::json::parse(result.report, nullptr, /*allow_exceptions=*/false);
+    if (!report.contains("findings") || result.outcome == Outcome::Inconclusive) continue;
+    for (const nlohmann::json& finding : report["findings"]) {
+      if (finding["severity"] != public_name(Severity::Warning) || finding.value("fails", false) ||
+          finding.value("in_baseline", false) || finding["sites"].empty()) {
+        continue;
+      }
+      const nlohmann::json& site = finding["sites"][0];
+      if (site.value("line", 0) == 0) continue;
+      auto& [easiest, message] = by_place[fmt::format("{} at {}:{}", finding.value("kind", ""),
+                                                      display_path(site.value("file", "")), site.value("line", 0))];
+      if (easiest != nullptr && ease_of(easiest) <= ease_of(&result)) continue;
+      easiest = &result;
+      message = finding["message"];
+    }
+  }
+  std::string text;
+  for (const auto& [place, shown] : by_place) {
+    if (shown.first->explored)
+      text += fmt::format("  {}\n    {}\n{}", printable(place), printable(shown.second), repetition(*shown.first));
+  }
+  return text.empty() ? "" : fmt::format("warnings that only explored cases have:\n{}\n", text);
 }
 
 int TestSummary::status(std::span<const CaseResult> results) const {
@@ -133,14 +207,13 @@ std::string TestSummary::causes(Outcome outcome, std::span<const CaseResult> res
     text += fmt::format("  {}\n    {} of {}\n", printable(group[0]->cause), counted(group.size(), "case"),
                         printable(fmt::to_string(fmt::join(names, ", "))));
     if (outcome == Outcome::Ran || outcome == Outcome::Skipped) continue;
-    const CaseResult* quickest = std::ranges::min(group, {}, [](const CaseResult* it) { return it->seconds; });
-    text += fmt::format("    {}\n", printable(command(*quickest)));
+    text += repetition(*std::ranges::min(group, {}, ease_of));
   }
   return groups.empty() ? "" : text + "\n";
 }
 
 std::string TestSummary::text(std::span<const CaseResult> results) const {
-  std::string text = causes(Outcome::Ran, results);
+  std::string text = coverage_text(results) + explored_warnings(results) + causes(Outcome::Ran, results);
   for (size_t i = kEnumSize<Outcome>; i-- > index_of(Outcome::Differs);)
     text += causes(static_cast<Outcome>(i), results);
   text += fmt::format("{:<14}{:>7}{:>11}\n", "Outcome", "Cases", "Operators");
@@ -185,6 +258,7 @@ std::string TestSummary::report(std::span<const CaseResult> results) const {
                                {"launched", result.launched},
                                {"seconds", result.seconds},
                                {"command", command(result)},
+                               {"row", result.explored ? result.explored->table : ""},
                                {"output", result.outcome == Outcome::Matched && findings.empty() ? "" : result.log}});
   }
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

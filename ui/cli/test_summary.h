@@ -4,9 +4,12 @@
 #include <set>
 #include <span>
 
+#include "emu/base/coverage.h"
 #include "emu/op/cases/suite.h"
 
 namespace ascemu::cli {
+
+Coverage coverage_of(std::span<const op::CaseResult> results);
 
 // What `ascemu test` says about its results.
 class TestSummary {
@@ -28,6 +31,9 @@ class TestSummary {
  private:
   bool is_known(const op::CaseResult& result) const;
   std::string command(const op::CaseResult& result) const;
+  // The command and, for an explored case, its row.
+  std::string repetition(const op::CaseResult& result) const;
+  std::string explored_warnings(std::span<const op::CaseResult> results) const;
   std::string causes(op::Outcome outcome, std::span<const op::CaseResult> results) const;
 
   std::vector<std::string> kept_words_;

@@ -19,6 +19,19 @@ namespace {
 constexpr unsigned kTrialSeconds = 20;
 constexpr size_t kMostShrunk = 4;
 
+std::vector<Case> rows_of(const Subject& subject, const LoadedOperator& loaded, bool for_this_chip) {
+  std::vector<Case> cases;
+  const auto is_table = [&](const std::filesystem::path& file) {
+    return file.filename().native().starts_with("ttk_kernel") && has_ending(file.native(), ".csv") &&
+           subject.suits(file) == for_this_chip;
+  };
+  for (const std::filesystem::path& file : subject.test_files(is_table)) {
+    std::ranges::move(read_table(file, loaded.definition(), subject.chip->generation, subject.has_siblings),
+                      std::back_inserter(cases));
+  }
+  return cases;
+}
+
 class Chooser {
  public:
   Chooser(const Subject& subject, const LoadedOperator& loaded, const OperatorRequest& request,
@@ -35,7 +48,8 @@ class Chooser {
     }
     // What an operator ships for another chip is better than anything that we make up.
     for (const bool for_this_chip : {true, false}) {
-      if (runnable_ == 0) take(rows(for_this_chip), for_this_chip ? Trust::Stated : Trust::Offered);
+      if (runnable_ == 0)
+        take(rows_of(subject_, loaded_, for_this_chip), for_this_chip ? Trust::Stated : Trust::Offered);
       for (const std::filesystem::path& file : tiling_test_files(subject_)) {
         if (subject_.suits(file) != for_this_chip || has_enough() || (!for_this_chip && runnable_ > 0)) continue;
         take(read_tiling_tests(file, loaded_, request_), for_this_chip ? Trust::Tested : Trust::Offered);
@@ -63,19 +77,6 @@ class Chooser {
   bool has_enough() const {
     const auto is_met = [this](const CaseFilter& filter) { return names_.contains(filter.cases); };
     return runnable_ == options_.cases_each || (!filters_.empty() && std::ranges::all_of(filters_, is_met));
-  }
-
-  std::vector<Case> rows(bool for_this_chip) const {
-    std::vector<Case> cases;
-    const auto is_table = [&](const std::filesystem::path& file) {
-      return file.filename().native().starts_with("ttk_kernel") && has_ending(file.native(), ".csv") &&
-             subject_.suits(file) == for_this_chip;
-    };
-    for (const std::filesystem::path& file : subject_.test_files(is_table)) {
-      std::ranges::move(read_table(file, loaded_.definition(), subject_.chip->generation, subject_.has_siblings),
-                        std::back_inserter(cases));
-    }
-    return cases;
   }
 
   // In a copy of this process, since host code crashes on what it does not expect. Returns whether each output has
@@ -204,6 +205,14 @@ class Chooser {
 std::vector<Case> choose_cases(const Subject& subject, const LoadedOperator& loaded, const OperatorRequest& request,
                                const SuiteOptions& options) {
   return Chooser(subject, loaded, request, options).choose();
+}
+
+std::vector<Case> stated_cases(const Subject& subject, const LoadedOperator& loaded, const OperatorRequest& request) {
+  std::vector<Case> cases = rows_of(subject, loaded, true);
+  for (const std::filesystem::path& file : tiling_test_files(subject)) {
+    if (subject.suits(file)) std::ranges::move(read_tiling_tests(file, loaded, request), std::back_inserter(cases));
+  }
+  return cases;
 }
 
 }  // namespace ascemu::op

@@ -12,7 +12,9 @@
 #include "emu/op/cases/choice.h"
 #include "emu/op/cases/jobs.h"
 #include "emu/op/cases/reference.h"
+#include "emu/op/cases/sequel.h"
 #include "emu/op/cases/verdict.h"
+#include "emu/op/results.h"
 #include "emu/system/system.h"
 
 namespace ascemu::op {
@@ -48,6 +50,7 @@ class Suite {
     std::vector<CaseResult> all;
     for (Plan& plan : plans_) {
       if (!plan.is_listed) plan.results.push_back(interrupted(plan, {}));
+      if (plan.sequel) plan.sequel->conclude(plan.results);
       std::ranges::move(plan.results, std::back_inserter(all));
     }
     return all;
@@ -61,6 +64,7 @@ class Suite {
     std::vector<CaseResult> results;
     size_t started = 0;
     size_t finished = 0;
+    std::unique_ptr<Sequel> sequel;
   };
 
   static CaseResult interrupted(const Plan& plan, const Case& call) {
@@ -69,6 +73,16 @@ class Suite {
 
   // Cases of one operator mostly need the same kernels, so each job takes another operator while there is one.
   bool start_next(JobPool& pool) {
+    if (!continued_.empty()) {
+      start_sequel(pool, *continued_.front());
+      continued_.pop_front();
+      return true;
+    }
+    if (!overflowed_.empty()) {
+      run_in_job(pool, *overflowed_.front().first, overflowed_.front().second, /*checks_floats=*/true);
+      overflowed_.pop_front();
+      return true;
+    }
     std::erase_if(open_, [](const Plan* plan) { return plan->started == plan->cases.size(); });
     const auto idle = std::ranges::min_element(open_, {}, [](const Plan* it) { return it->started - it->finished; });
     const bool may_list = next_plan_ < plans_.size();
@@ -103,14 +117,39 @@ class Suite {
         });
   }
 
+  void start_sequel(JobPool& pool, Plan& plan) {
+    pool.start(
+        [&](const Job& job) {
+          const OperatorRequest request = prepare_process(job, *plan.subject, "", 1);
+          const LoadedOperator loaded(request);
+          plan.sequel->propose(job, loaded, request);
+        },
+        [this, &plan](const Job& job) {
+          if (const std::optional<std::string> cases = job.note("cases")) {
+            plan.sequel->adopt(job);
+            return adopt_cases(plan, decode_cases(*cases));
+          }
+          plan.sequel->conclude(plan.results);
+          plan.sequel.reset();
+          plan.results.push_back(judge(job, *plan.subject, {}));
+          ++progress_.subjects_done;
+          on_result_(plan.results.back(), progress_);
+        });
+  }
+
+  void end_of_cases(Plan& plan) {
+    if (plan.sequel && plan.sequel->goes_on(plan.cases, plan.results)) return continued_.push_back(&plan);
+    ++progress_.subjects_done;
+  }
+
   void adopt_cases(Plan& plan, std::vector<Case> cases) {
+    if (!plan.is_listed && options_.make_sequel) plan.sequel = options_.make_sequel(*plan.subject, options_);
     plan.is_listed = true;
-    plan.cases = std::move(cases);
-    for (const Case& call : plan.cases) plan.results.push_back(interrupted(plan, call));
+    for (Case& call : cases) plan.results.push_back(interrupted(plan, plan.cases.emplace_back(std::move(call))));
     if (options_.only_one_case && (plans_.size() > 1 || plan.cases.size() > 1)) {
       refuse("a trace holds one case; choose it with --filter OPERATOR/CASE and --soc");
     }
-    if (plan.cases.empty()) ++progress_.subjects_done;
+    if (cases.empty()) end_of_cases(plan);
     open_.push_back(&plan);
   }
 
@@ -121,17 +160,27 @@ class Suite {
       const int status = call.settled == Outcome::Skipped ? kExitClean : kExitBadInput;
       return finish(plan, index, {plan.subject, call.name, call.source, *call.settled, call.cause, status});
     }
+    run_in_job(pool, plan, index, /*checks_floats=*/false);
+  }
+
+  // A case that differs by an infinity or a NaN runs again, to find where that was made.
+  void run_in_job(JobPool& pool, Plan& plan, size_t index, bool checks_floats) {
     const bool is_alone = plans_.size() == 1 && plan.cases.size() == 1;
     const unsigned threads = std::max(usable_processors() / (is_alone ? 1 : options_.jobs), 1U);
-    pool.start(
-        [&](const Job& job) { run_case(job, *plan.subject, call, threads); },
-        [this, &plan, index](const Job& job) { finish(plan, index, judge(job, *plan.subject, plan.cases[index])); });
+    pool.start([&](const Job& job) { run_case(job, *plan.subject, plan.cases[index], threads, checks_floats); },
+               [this, &plan, index, checks_floats](const Job& job) {
+                 if (!checks_floats && job.note(kOverflowNote)) {
+                   overflowed_.emplace_back(&plan, index);
+                 } else {
+                   finish(plan, index, judge(job, *plan.subject, plan.cases[index]));
+                 }
+               });
   }
 
   void finish(Plan& plan, size_t index, CaseResult result) {
     plan.results[index] = std::move(result);
     ++progress_.cases_done;
-    if (++plan.finished == plan.cases.size()) ++progress_.subjects_done;
+    if (++plan.finished == plan.cases.size()) end_of_cases(plan);
     on_result_(plan.results[index], progress_);
   }
 
@@ -153,8 +202,12 @@ class Suite {
     return request;
   }
 
-  void run_case(const Job& job, const Subject& subject, const Case& stated, unsigned threads) const {
-    OperatorRequest request = prepare_process(job, subject, options_.run_options, threads);
+  void run_case(const Job& job, const Subject& subject, const Case& stated, unsigned threads,
+                bool checks_floats) const {
+    std::ostringstream run_options;
+    run_options << options_.run_options << (checks_floats ? " --check-floats " : " ");
+    if (options_.counts_lines) run_options << std::quoted("--coverage=" + (job.folder() / kCoverageNote).string());
+    OperatorRequest request = prepare_process(job, subject, run_options.str(), threads);
     const LoadedOperator loaded(request);
     job.enter(Stage::Arguments);
     stated.add_arguments(loaded.definition(), request);
@@ -174,6 +227,7 @@ class Suite {
                                                                         : stated.guess);
     job.enter(Stage::Arguments);
     job.leave_note(kEndNote, loaded.run(call) ? "" : "differs");
+    if (has_met_overflow()) job.leave_note(kOverflowNote, "");
   }
 
   const SuiteOptions& options_;
@@ -183,6 +237,9 @@ class Suite {
   size_t next_plan_ = 0;
   // Those with cases still to start.
   std::vector<Plan*> open_;
+  // Those whose sequel is to propose more.
+  std::deque<Plan*> continued_;
+  std::deque<std::pair<Plan*, size_t>> overflowed_;
   SuiteProgress progress_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "emu/op/cases/case.h"
 #include "emu/op/cases/subject.h"
 
@@ -17,6 +19,8 @@ struct CaseFilter {
   std::string operators;
   std::string cases = "*";
 };
+
+class Sequel;
 
 struct SuiteOptions {
   // The flags, the scratch folder, the seed and the tolerance of every case.
@@ -36,6 +40,10 @@ struct SuiteOptions {
   bool only_one_case = false;
   // With none, everything is admitted.
   std::vector<CaseFilter> filters;
+  // The flags have --count-lines.
+  bool counts_lines = false;
+  // May be empty.
+  std::function<std::unique_ptr<Sequel>(const Subject&, const SuiteOptions&)> make_sequel;
 };
 
 struct CaseResult {
@@ -55,6 +63,17 @@ struct CaseResult {
   std::string log;
   // The run's own report, if it wrote one.
   std::string report;
+  // As lcov's text, if lines are counted.
+  std::string coverage;
+
+  // How to run a case that no file of the operator holds.
+  struct Explored {
+    // For `ascemu op`.
+    std::vector<std::string> arguments;
+    std::string table;
+    double bytes = 0;
+  };
+  std::optional<Explored> explored;
 };
 
 struct SuiteProgress {

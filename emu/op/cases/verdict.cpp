@@ -45,10 +45,17 @@ std::string refusal_cause(const std::string& log) {
   return place + without_numbers(line.substr(std::min(mark + kErrorMark.size(), line.size())));
 }
 
-// One that ascemu cannot run says nothing about the kernel, so a true fault comes first.
-void take_finding(CaseResult& result) {
+bool is_overrun(const nlohmann::json& finding) {
+  return finding["kind"] == public_name(FindingKind::OutOfBounds) &&
+         finding["severity"] == public_name(Severity::Error);
+}
+
+// One that ascemu cannot run says nothing about the kernel, so a true fault comes first. Returns whether that is a race
+// between pipes on the chip, which a missing flag causes and no value can.
+bool take_finding(CaseResult& result) {
   const nlohmann::json report = nlohmann::json::parse(result.report, nullptr, /*allow_exceptions=*/false);
-  if (!report.contains("findings")) return;
+  if (!report.contains("findings")) return false;
+  bool is_race_on_chip = false;
   for (const nlohmann::json& finding : report["findings"]) {
     if (!finding.value("fails", true) || result.outcome == Outcome::Fault) continue;
     const std::string kind = finding["kind"];
@@ -60,10 +67,16 @@ void take_finding(CaseResult& result) {
     } else {
       const nlohmann::json site = finding["sites"].empty() ? nlohmann::json::object() : finding["sites"][0];
       result.outcome = Outcome::Fault;
+      const nlohmann::json& sites = finding["sites"];
+      is_race_on_chip = kind == public_name(FindingKind::Race) && sites.size() > 1 &&
+                        sites[0].value("pipe", "") != sites[1].value("pipe", "") && finding.contains("bytes") &&
+                        finding["bytes"].value("memory", "GM") != "GM" &&
+                        std::ranges::none_of(report["findings"], is_overrun);
       result.cause = fmt::format("{} at {}:{}", kind, display_path(site.value("file", "")), site.value("line", 0));
     }
     result.status = kExitFinding;
   }
+  return is_race_on_chip;
 }
 
 void take_ending(const Job& job, const Case& call, CaseResult& result) {
@@ -121,13 +134,14 @@ CaseResult judge(const Job& job, const Subject& subject, const Case& call) {
   result.seconds = job.seconds();
   result.log = job.log();
   result.report = job.note(kReportNote).value_or("");
+  result.coverage = job.note(kCoverageNote).value_or("");
   take_ending(job, call, result);
   result.ending = result.outcome;
-  take_finding(result);
+  const bool holds_for_any_data = take_finding(result) && job.note(kGuessNote).value_or("").starts_with("the values");
 
   const std::string guess = job.note(kGuessNote).value_or("");
   constexpr EnumSet<Outcome> kDependOnData{Outcome::Differs, Outcome::Fault, Outcome::TimedOut};
-  if (!guess.empty() && result.launched && kDependOnData.contains(result.outcome)) {
+  if (!guess.empty() && result.launched && !holds_for_any_data && kDependOnData.contains(result.outcome)) {
     result.outcome = Outcome::Inconclusive;
     result.status = kExitClean;
     result.cause += fmt::format(", but ascemu made up {}", guess);

@@ -11,6 +11,9 @@ inline constexpr const char* kReportNote = "report.json";
 inline constexpr const char* kGapNote = "gap";
 inline constexpr const char* kGuessNote = "guess";
 inline constexpr const char* kEndNote = "end";
+inline constexpr const char* kCoverageNote = "coverage";
+// They differ by an infinity or a NaN.
+inline constexpr const char* kOverflowNote = "overflow";
 
 CaseResult judge(const Job& job, const Subject& subject, const Case& call);
 
