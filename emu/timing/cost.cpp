@@ -74,8 +74,9 @@ WorkRecord CostModel::work(const Step& step, std::vector<Access>& traffic) {
 }
 
 SiteTraits CostModel::traits(const Step& step, std::span<const Access> traffic) const {
+  const auto* barrier = step.insn.as<BarrierAll>();
   SiteTraits traits{.bank_conflicts = step.pipe == Pipe::V ? bank_conflict_cycles(step, table_.vector) : 0,
-                    .drains_all = step.insn.as<BarrierAll>() != nullptr,
+                    .drains_all = barrier != nullptr && barrier->author == SyncAuthor::Kernel,
                     .waits_across = step.insn.as<CrossWait>() != nullptr,
                     .moves_elements = scalar_access_of(step.insn) != nullptr};
   for (const Access& access : traffic) {
