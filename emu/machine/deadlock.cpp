@@ -18,6 +18,8 @@ struct Stall {
   Party party;
   Rank rank = Rank::Bystander;
   std::string fix;
+  // Fewer sets than waits have been issued, which explains any cycle that it is in.
+  bool lacks_sets = false;
   // The near miss, or the set that is stuck in another queue.
   std::optional<Party> related;
   // The pipe that would have to move first.
@@ -51,10 +53,26 @@ void find_near_miss(const Core& core, const WaitFlag& wait, Stall& stall) {
   });
 }
 
+template <class Kind>
+uint64_t count_queued(const Core& core, Pipe pipe, const Flag& flag) {
+  return std::ranges::count_if(core.queue(pipe), [&flag](const Queued& queued) {
+    const auto* it = queued.insn().template as<Kind>();
+    return it != nullptr && it->from == flag.from && it->to == flag.to && it->id == flag.id;
+  });
+}
+
 void explain_flag_wait(const Core& core, const WaitFlag& wait, Stall& stall) {
-  const uint64_t sets = core.flags()[wait].waits;
+  const uint64_t sets = core.flags()[wait].waits + count_queued<SetFlag>(core, wait.from, wait);
+  const uint64_t waits = core.flags()[wait].waits + count_queued<WaitFlag>(core, wait.to, wait);
   const std::string name = wait.is_private() ? name_of(wait.from) : flag_name(wait);
   stall.party.label = fmt::format("{} waits for {}", name_of(wait.to), name);
+  stall.fix = "break the cycle: issue one of the sets ahead of the wait that blocks its pipe";
+  stall.lacks_sets = sets < waits;
+  if (stall.lacks_sets) {
+    stall.party.label += fmt::format(", which has had {} sets for {} waits", sets, waits);
+    stall.fix = fmt::format("issue SetFlag<HardEvent::{}_{}>({}) once for each wait, on every path", name_of(wait.from),
+                            name_of(wait.to), wait.id);
+  }
   for (const Queued& queued : core.queue(wait.from)) {
     const auto* set = queued.insn().as<SetFlag>();
     if (set == nullptr || set->to != wait.to || set->id != wait.id) continue;
@@ -62,13 +80,9 @@ void explain_flag_wait(const Core& core, const WaitFlag& wait, Stall& stall) {
     stall.needs = {core.slot(), wait.from};
     stall.related = party_at(core, wait.from, queued.index, queued.site,
                              fmt::format("its set is queued here, behind the wait that blocks {}", name_of(wait.from)));
-    stall.fix = "break the cycle: issue one of the sets ahead of the wait that blocks its pipe";
     return;
   }
   stall.rank = Stall::Rank::NeverSet;
-  stall.party.label += fmt::format(", which has had {} sets for {} waits", sets, sets + 1);
-  stall.fix = fmt::format("issue SetFlag<HardEvent::{}_{}>({}) once for each wait at @0, on every path",
-                          name_of(wait.from), name_of(wait.to), wait.id);
   find_near_miss(core, wait, stall);
 }
 
@@ -239,6 +253,8 @@ Finding explain_deadlock(const Machine& machine) {
   finding.fix = stalls.front().fix;
   if (const std::string cycle = describe_cycle(stalls, stalls.front()); !cycle.empty()) {
     finding.message += "; each waits for the next in the cycle " + cycle;
+    if (const auto starved = std::ranges::find_if(stalls, &Stall::lacks_sets); starved != stalls.end())
+      finding.fix = starved->fix;
   }
   std::vector<Stall> distinct;
   for (const Stall& stall : stalls) {

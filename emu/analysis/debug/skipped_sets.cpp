@@ -18,17 +18,36 @@ bool spells_set(std::string_view line, std::string_view flag) {
          has(fmt::format("set_flag(PIPE_{}, PIPE_{},", event.substr(0, bar), event.substr(bar + 1)));
 }
 
+// Whether its core has issued fewer sets of an event flag than waits.
+bool lacks_sets(const Catalog& catalog, const Instruction& wait) {
+  int64_t balance = 0;
+  for (const Ordinal at : wait.launch.cores[wait.entry.core].ordinals) {
+    const Entry& entry = catalog.entries[at];
+    if (entry.flag == wait.entry.flag) balance += entry.kind == Kind::Set ? 1 : entry.kind == Kind::Wait ? -1 : 0;
+  }
+  return balance < 0;
+}
+
+// The wait whose set was skipped. The others of a cycle are only held up by it.
+std::optional<Ordinal> starved_wait(const Catalog& catalog, const Finding& finding) {
+  for (size_t i = 0; i < finding.parties.size(); ++i) {
+    const std::optional<Ordinal> at = catalog.ordinal_of(finding, finding.parties[i]);
+    if (!at || catalog.entries[*at].kind != Kind::Wait) continue;
+    const Instruction wait = catalog.at(*at);
+    if (!(wait.launch.flags[wait.entry.flag].starts_with("cross-core") ? i == 0 : lacks_sets(catalog, wait))) continue;
+    // The finding itself names a set that has another id.
+    const bool has_near_miss = i + 1 < finding.parties.size() && finding.parties[i + 1].label.starts_with("near miss");
+    return has_near_miss ? std::nullopt : at;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<SkippedSet> skipped_sets(const Catalog& catalog, const Finding& finding) {
-  if (finding.kind != FindingKind::Deadlock || finding.parties.empty()) return {};
-  const std::optional<Ordinal> stuck = catalog.ordinal_of(finding, finding.parties.front());
-  if (!stuck || catalog.entries[*stuck].kind != Kind::Wait) return {};
-  // The finding itself names a set that is queued, or that has another id.
-  for (const Party& party : finding.parties) {
-    const std::optional<Ordinal> at = catalog.ordinal_of(finding, party);
-    if (at && catalog.entries[*at].kind == Kind::Set) return {};
-  }
+  const std::optional<Ordinal> stuck =
+      finding.kind == FindingKind::Deadlock ? starved_wait(catalog, finding) : std::nullopt;
+  if (!stuck) return {};
   const Instruction wait = catalog.at(*stuck);
   const std::string& flag = wait.launch.flags[wait.entry.flag];
   std::optional<Ordinal> last;
