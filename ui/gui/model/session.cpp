@@ -39,7 +39,7 @@ void Session::show_wrong_output(size_t index) {
   show(Tab::Buffers);
   select({output.worst, output.region.matrix.type});
   buffer.to_reveal = output.worst.bytes.begin;
-  notice = {output.text};
+  notice = {output.text + ". The cursor is where the output is complete; History leads back from the element"};
 }
 
 const debug::Variables& Session::variables() {

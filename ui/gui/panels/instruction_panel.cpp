@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "emu/analysis/debug/calls.h"
 #include "emu/analysis/debug/core_state.h"
 #include "emu/analysis/debug/names.h"
 #include "emu/report/present.h"
@@ -43,6 +44,28 @@ void draw_instruction_facts(Session& session) {
     fact("Freed by");
     if (link(session.short_name(catalog.line_of(catalog.at(*cause))))) session.go_to(*cause);
   }
+}
+
+// A call that does its work in several instructions is shown whole, once it has ended. Returns whether this is one.
+bool draw_long_call(Session& session) {
+  const debug::Catalog& catalog = session.catalog();
+  const debug::Instruction last = session.debugger().current();
+  const std::vector<Ordinal> steps = debug::call_ending_at(catalog, last.ordinal);
+  const auto works =
+      std::ranges::count_if(steps, [&](Ordinal at) { return catalog.entries[at].kind < debug::Kind::Set; });
+  if (works < 2 || session.shows_operands || last.entry.fate != debug::Fate::Executed) return false;
+  debug::Extent time{INT64_MAX, 0};
+  for (const Ordinal at : steps) {
+    const StepTime& step = catalog.at(at).time;
+    if (step.role == StepTime::Role::Work) time = {std::min(time.begin, step.start()), std::max(time.end, step.end())};
+  }
+  const uint32_t mhz = last.launch.timing.mhz;
+  paragraph(session.call_text(), colours().text, look().bold);
+  text(fmt::format("{} instructions, up to {}", steps.size(), last.name()), colours().dim);
+  fact("Time");
+  text(fmt::format("{}, from {}", time_text(time.end - time.begin, mhz), time_text(time.begin, mhz)));
+  if (link("Step into it", look().small)) session.go_to(steps.front());
+  return true;
 }
 
 void draw_accesses(Session& session) {
@@ -91,6 +114,7 @@ void draw_operands(const Insn& insn) {
 }  // namespace
 
 void draw_instruction(Session& session) {
+  if (!session.debugger().at_function() && draw_long_call(session)) return draw_call_stack(session);
   draw_instruction_facts(session);
   if (session.debugger().at_function()) draw_function_listing(session);
   if (session.debugger().inside() != nullptr) heading("The whole function");

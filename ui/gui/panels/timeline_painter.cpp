@@ -93,11 +93,15 @@ void TimelinePainter::paint_ruler() {
 void TimelinePainter::paint_name(const debug::Lane& lane, const ImRect& box) {
   const ImRect name(geometry_.gutter.Min.x + px(10), box.Min.y, box.Min.x - px(6), box.Max.y);
   if (box.GetHeight() >= px(12)) draw_text(name, name_of(lane.pipe), colour_of(lane.pipe), look().small, 1);
-  // Each core has a scalar lane, which comes first.
-  if (lane.pipe != Pipe::S) return;
+  // Each core has a scalar lane, which comes first. Once that has scrolled away, the top lane has the name.
+  const float view_top = geometry_.plot.Min.y;
+  const bool is_top_lane = view_top <= box.Min.y && box.Min.y < view_top + box.GetHeight();
+  if (lane.pipe != Pipe::S && !is_top_lane) return;
   const bool is_current = lane.core == session_.debugger().current().entry.core;
   const float top = box.Min.y - ImFloor(geometry_.core_gap / 2);
-  if (lane.core != 0) fill({geometry_.gutter.Min.x, top, box.Max.x, top + px(1)}, colours().line);
+  if (lane.pipe == Pipe::S && lane.core != 0)
+    fill({geometry_.gutter.Min.x, top, box.Max.x, top + px(1)}, colours().line);
+  if (box.Min.y < view_top - px(3)) return;
   draw_text({name.Min, {name.Max.x, name.Min.y + std::max(box.GetHeight(), px(12))}},
             timeline_.launch().cores[lane.core].id.name(), is_current ? colours().cursor : colours().text,
             box.GetHeight() >= px(12) ? look().bold : look().small);
@@ -144,7 +148,8 @@ void TimelinePainter::paint_box(const Box& box, const ImRect& lane) {
     if (step) label = session_.catalog().label_of(*step);
   }
   shape.ClipWith(lane);
-  if (shape.GetWidth() > px(30) && margin != 0)
+  // A letter or two would only be clutter.
+  if (shape.GetWidth() > px(6) + std::min(text_width(label, look().small), px(44)) && margin != 0)
     draw_text({shape.Min.x + px(4), shape.Min.y, shape.Max.x - px(2), shape.Max.y}, label, ink, look().small);
 }
 
@@ -194,7 +199,7 @@ void TimelinePainter::paint_parties() {
       outline(geometry_.box_of(timeline_, session_.catalog().at(*set.last)), colours().severity[Severity::Warning],
               px(2));
   }
-  std::vector<ImVec2> badges;
+  std::vector<std::pair<ImVec2, size_t>> badges;
   for (size_t i = 0; i < finding->parties.size(); ++i) {
     const std::optional<Ordinal> at = session_.catalog().ordinal_of(*finding, finding->parties[i]);
     if (!at) continue;
@@ -203,11 +208,14 @@ void TimelinePainter::paint_parties() {
     if (!box.Overlaps(geometry_.plot)) continue;
     // On the top edge of what is in view of the box. Parties that are too near are set side by side.
     const float x = (std::max(box.Min.x, geometry_.plot.Min.x) + std::min(box.Max.x, geometry_.plot.Max.x)) / 2;
-    ImVec2 centre(x, std::max(box.Min.y, geometry_.plot.Min.y + px(7)));
-    const auto hides = [&centre](ImVec2 other) { return other.y == centre.y && std::abs(other.x - centre.x) < px(15); };
-    while (std::ranges::any_of(badges, hides)) centre.x += px(4);
-    draw_badge(badges.emplace_back(centre), i + 1, colour);
+    ImVec2 centre(std::min(x, geometry_.plot.Max.x - px(8)), std::max(box.Min.y, geometry_.plot.Min.y + px(7)));
+    const auto hides = [&centre](const auto& it) {
+      return it.first.y == centre.y && std::abs(it.first.x - centre.x) < px(15);
+    };
+    while (std::ranges::any_of(badges, hides)) centre.x += x < geometry_.plot.GetCenter().x ? px(4) : -px(4);
+    badges.emplace_back(centre, i + 1);
   }
+  for (const auto& [centre, number] : badges) draw_badge(centre, number, colour);
 }
 
 // The line parts what memory has seen from what it has not, so it bends where the run's order is not the estimate's.
