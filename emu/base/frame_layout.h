@@ -85,6 +85,8 @@ LiveFrames* running_frames();
 inline constexpr uint64_t kFlowTemporaries = uint64_t{1} << 63;
 inline constexpr uint64_t kFlowLastLoad = uint64_t{1} << 62;
 inline constexpr uint64_t kFlowResult = kFlowLastLoad + 1;
+// As `to`: `to_bits` bytes at the address `from` have been overwritten whole.
+inline constexpr uint64_t kFlowForget = kFlowLastLoad + 2;
 // Plus the number of the parameter, or of the member of the Call.
 inline constexpr uint64_t kFlowParameters = kFlowLastLoad + (1 << 16);
 inline constexpr uint64_t kFlowArguments = kFlowLastLoad + (2 << 16);

@@ -38,6 +38,10 @@ ScalarFlow::Loads ScalarFlow::loads_of(uint64_t key, uint64_t bits) {
 }
 
 void ScalarFlow::flow(uint64_t to, uint64_t to_bits, uint64_t from, uint64_t from_bits, uint64_t other) {
+  if (to == kFlowForget) {
+    std::erase_if(entries_, [&](const Entry& it) { return it.key - from < to_bits; });
+    return;
+  }
   const Loads loads = latest_of(loads_of(from, from_bits), loads_of(other, 0));
   const auto known = std::find_if(entries_.begin(), entries_.end(), [to](const Entry& it) { return it.key == to; });
   if (known != entries_.end()) {

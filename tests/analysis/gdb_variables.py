@@ -44,8 +44,6 @@ def compare(ours, theirs, path):
     for member in ours.get("members", []):
         name = member["name"]
         owner = behind(theirs)
-        if name.startswith("[") and owner.type.strip_typedefs().target().strip_typedefs().code == gdb.TYPE_CODE_ARRAY:
-            return
         try:
             compare(member, owner[int(name[1:-1]) if name.startswith("[") else name], f"{path}.{name}")
         except gdb.MemoryError:

@@ -72,6 +72,10 @@ TEST(Variables, ShowEveryKindByName) {
                                                            {"nothing", "there is no variable 'nothing' here"},
                                                            {"to[64]", "to has no element 64"},
                                                            {"row / 0", "'row / 0' divides by zero"},
+                                                           {"row & 1 | 010 ^ 1 << 2", "13"},
+                                                           {"Process::row & 1 && row >> 1 == 49", "true"},
+                                                           {"Operator::kDepth", "2"},
+                                                           {"Proces::row", "Proces is not on the call stack"},
                                                            {"row +", "'row +' lacks a name or a number before ''"}};
   for (const auto& [expression, value] : kExpected) EXPECT_EQ(shown(debugger, expression), value) << expression;
   EXPECT_EQ(debug::call_text(debugger.catalog(), debugger.cursor()), "Adds(to, to, 4, 64)");
@@ -217,6 +221,28 @@ TEST(History, NamesNoSourceThatAVectorFunctionHasStoredOver) {
               AllOf(HasSubstr("z[3] = 12"), HasSubstr("x[3]"), testing::Not(HasSubstr("uninitialised"))));
 }
 
+TEST(History, NamesOnlyTheElementThatALibraryCallReadAndNoLoadThatWasOverwritten) {
+  const auto who = [](const char* element) {
+    return cases().ascemu({"inspect", variables_trace("library"), "who", element}).output;
+  };
+  // tanh(1) is 0.76159.
+  EXPECT_THAT(who("z[17]"),
+              AllOf(HasSubstr("bent[1] = 0.76159"), HasSubstr("in[1] = 1"), testing::Not(HasSubstr("in[0]")),
+                    testing::Not(HasSubstr("in[7]")), testing::Not(HasSubstr("several"))));
+  EXPECT_THAT(who("z[33]"), AllOf(HasSubstr("in[33] = 33"), testing::Not(HasSubstr("GetValue"))));
+  EXPECT_THAT(cases().ascemu({"inspect", variables_trace("library"), "dump", "bent"}).output, HasSubstr("0.76159"));
+}
+
+TEST(Breakpoints, OnALibraryFunctionStopOnceForEachCall) {
+  debug::Debugger debugger(variables_trace("library"));
+  const debug::Breakpoint breakpoint = debug::KindBreak{"Tanh"};
+  const auto stop = debug::next_stop(debugger, {&breakpoint, 1}, 0, debug::Direction::Forward);
+  ASSERT_TRUE(stop);
+  EXPECT_FALSE(debug::next_stop(debugger, {&breakpoint, 1}, stop->at, debug::Direction::Forward));
+  debugger.move_to(stop->at);
+  EXPECT_EQ(shown(debugger, "grid[1][2]"), "6");
+}
+
 TEST(Inspect, FindsATensorByItsNameAndNoInternalMemory) {
   const Outcome out = cases().ascemu({"inspect", variables_trace("kinds"), "dump", "tiles_[1]", "--count", "2"});
   EXPECT_THAT(out.output, AllOf(HasSubstr("UB+0x800"), HasSubstr("196"))) << out;
@@ -230,6 +256,14 @@ TEST(Inspect, FindsATensorByItsNameAndNoInternalMemory) {
             HasSubstr("Muls(out[8], in[8], 3, 8)"), HasSubstr("DataCopy(z_gm, alias, {.blockCount=1, .blockLen=3})")));
 }
 
+TEST(Inspect, NamesATensorThatLiesInsideAnotherAsTheCallHadIt) {
+  const std::string trace = variables_trace("carved");
+  EXPECT_THAT(cases().ascemu({"inspect", trace, "calls"}).output,
+              AllOf(HasSubstr("Adds(peaks, spare, 2, 8)"), HasSubstr("Muls(sums[40], spare, 2, 8)")));
+  EXPECT_THAT(cases().ascemu({"inspect", trace, "who", "peaks[3]"}).output,
+              AllOf(HasSubstr("spare[3]"), HasSubstr("Duplicate(sums, 1, 64)")));
+}
+
 TEST(Deadlock, MarksTheSetThatWasSkipped) {
   const debug::Debugger never(variables_trace("skipped"));
   const auto sets = debug::skipped_sets(never.catalog(), never.catalog().findings.at(0));
@@ -238,6 +272,13 @@ TEST(Deadlock, MarksTheSetThatWasSkipped) {
   const debug::Debugger seldom(shipped_trace("faults/conditional_signal"));
   const debug::SkippedSet set = debug::skipped_sets(seldom.catalog(), seldom.catalog().findings.at(0)).at(0);
   EXPECT_THAT(std::string(seldom.catalog().sources.text(set.line)), HasSubstr("if (had_work"));
+}
+
+TEST(Deadlock, OfACycleIsPutDownToTheFlagThatLacksASet) {
+  const debug::Debugger debugger(variables_trace("starved"));
+  const Finding& finding = debugger.catalog().findings.at(0);
+  EXPECT_THAT(finding.fix, HasSubstr("SetFlag<HardEvent::MTE3_V>(0) once for each wait"));
+  EXPECT_EQ(debug::skipped_sets(debugger.catalog(), finding).at(0).line.number, variables_line("if (tile != 2)"));
 }
 
 TEST(Timeline, TheCursorPartsWhatHasRunFromWhatHasNot) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "emu/analysis/debug/calls.h"
+#include "emu/analysis/debug/expressions.h"
 #include "emu/analysis/debug/skipped_sets.h"
 #include "emu/analysis/debug/wrong_outputs.h"
 #include "emu/report/present.h"
@@ -61,6 +62,7 @@ Json Session::set_breakpoints(const Json& arguments) {
       debug::LineBreak counted = breakpoint;
       debug::parse_filter(debugger_->launch(), filter_of(wanted), counted);
       debug::parse_filter(debugger_->launch(), wanted.value("condition", ""), breakpoint);
+      if (!breakpoint.condition.empty()) debug::check_syntax(debugger_->variables(), breakpoint.condition);
       breakpoint.from_hit = std::max(breakpoint.from_hit, counted.from_hit);
       kept.emplace_back(breakpoint);
       result["verified"] = true;
@@ -76,6 +78,11 @@ Json Session::set_function_breakpoints(const Json& arguments) {
   on_functions_.clear();
   Json results = Json::array();
   for (const Json& wanted : arguments.at("breakpoints")) {
+    if (!wanted.value("condition", "").empty() || !filter_of(wanted).empty()) {
+      results.push_back(
+          {{"verified", false}, {"message", "Only a breakpoint on a line takes a condition or a count."}});
+      continue;
+    }
     const debug::Breakpoint& breakpoint = on_functions_.emplace_back(debug::KindBreak{wanted.at("name")});
     results.push_back(
         {{"verified",

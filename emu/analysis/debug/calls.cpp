@@ -28,16 +28,22 @@ size_t find_name(std::string_view statement, std::string_view name, size_t from)
   return statement.npos;
 }
 
-// `buffers_[1]` counts as mentioned in `buffers_[i]`.
-bool mentions(std::string_view statement, std::string_view name) {
-  return find_name(statement, name.substr(0, name.find('[')), 0) != statement.npos;
+// Whether the statement may mean that tensor by an address: at its start, or with an index. A tensor reaches to the end
+// of its buffer, so it often covers others. `buffers_[1]` counts as mentioned in `buffers_[i]`.
+bool mentions(std::string_view statement, const Region& tensor, int64_t address) {
+  const std::string_view name = std::string_view(tensor.name).substr(0, tensor.name.find('['));
+  for (size_t at = find_name(statement, name, 0); at != statement.npos; at = find_name(statement, name, at + 1)) {
+    const std::string_view rest = statement.substr(at + name.size());
+    if (tensor.place().bytes.begin == address || rest.starts_with('[') || rest.starts_with('.')) return true;
+  }
+  return false;
 }
 
 // `held` is the type that the tensor should have, if that is known.
 const Region* best_tensor(const std::vector<Region>& tensors, std::string_view statement, const Place& place,
                           std::optional<DType> held = std::nullopt) {
   const auto rank = [&](const Region& it) {
-    return std::tuple(mentions(statement, it.name), it.place().bytes.begin, it.matrix.type == held,
+    return std::tuple(mentions(statement, it, place.bytes.begin), it.place().bytes.begin, it.matrix.type == held,
                       it.place() == place);
   };
   const Region* best = nullptr;
@@ -164,10 +170,29 @@ bool in_same_call(const Catalog& catalog, Ordinal one, Ordinal other) {
          state->first <= std::min(first.entry.index, second.entry.index);
 }
 
+std::vector<Ordinal> call_ending_at(const Catalog& catalog, Ordinal at) {
+  const Instruction last = catalog.at(at);
+  const std::vector<Ordinal>& ordinals = last.launch.cores[last.entry.core].ordinals;
+  const auto end = ordinals.begin() + last.entry.index;
+  if (end != ordinals.end() && in_same_call(catalog, at, *end)) return {};
+  auto first = end - 1;
+  while (first != ordinals.begin() && in_same_call(catalog, first[-1], at)) --first;
+  return {first, end};
+}
+
 std::optional<Region> tensor_around(const Catalog& catalog, Ordinal at, const Place& place) {
   if (catalog.variables.empty()) return std::nullopt;
-  const std::vector<Region> tensors = Variables(catalog, at).tensors();
-  const Region* best = best_tensor(tensors, statement_at(catalog.sources, catalog.line_of(catalog.at(at))), place);
+  const Variables variables(catalog, at);
+  const std::vector<Region> tensors = variables.tensors();
+  const std::string statement = statement_at(catalog.sources, catalog.line_of(catalog.at(at)));
+  // An element goes by the name of the call's argument that holds it.
+  std::vector<Region> arguments_given;
+  for (const Variable& argument : variables.arguments().value_or(std::vector<Variable>())) {
+    if (std::optional<Region> region = variables.region_of(argument)) arguments_given.push_back(std::move(*region));
+  }
+  const Region* given = best_tensor(arguments_given, "", place);
+  const Region* best = given != nullptr ? best_tensor(tensors, statement, given->place(), given->matrix.type) : nullptr;
+  if (best == nullptr || !best->place().meets(place)) best = best_tensor(tensors, statement, place);
   if (best == nullptr) return std::nullopt;
   Region region = *best;
   // The bare name is that of the kernel's argument.

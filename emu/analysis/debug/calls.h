@@ -17,6 +17,8 @@ std::string author_text(const Catalog& catalog, const Write& write);
 bool is_inserted(const Catalog& catalog, Ordinal at);
 // Whether one call of the kernel's issued both.
 bool in_same_call(const Catalog& catalog, Ordinal one, Ordinal other);
+// The instructions of the call that ends with this one, in order; none if the call goes on.
+std::vector<Ordinal> call_ending_at(const Catalog& catalog, Ordinal at);
 
 // The tensor variable that the code at an instruction would call a place by: one that the statement names if there is
 // one, and of those the one that starts nearest.

@@ -16,7 +16,10 @@ const VariableType kTruthType{.form = TypeForm::Bool, .name = "bool", .bits = 8,
 
 // From the loosest to the tightest. Of two that begin alike, the longer comes first.
 const std::vector<std::vector<std::string_view>> kOperators = {
-    {"||"}, {"&&"}, {"==", "!="}, {"<=", ">=", "<", ">"}, {"+", "-"}, {"*", "/", "%"}};
+    {"||"},       {"&&"},     {"|"},          {"^"}, {"&"}, {"==", "!="}, {"<=", ">=", "<", ">"},
+    {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}};
+
+constexpr std::string_view kBitOperators[] = {"|", "^", "&", "<<", ">>"};
 
 Variable truth(bool holds) { return {.type = &kTruthType, .own = holds}; }
 
@@ -30,6 +33,12 @@ class Evaluator {
  public:
   Evaluator(const Variables& variables, size_t frame, std::string_view text)
       : variables_(variables), frame_(frame), text_(text), rest_(text) {}
+
+  // Reads the text, and looks at no value.
+  void read() {
+    skipping_ = true;
+    whole();
+  }
 
   Variable whole() {
     constexpr size_t kLongest = 1000;
@@ -61,6 +70,11 @@ class Evaluator {
     rest_.remove_prefix(token.size());
     return true;
   }
+  // Not the first half of `||` or `&&`.
+  bool take_operator(std::string_view token) {
+    take("");
+    return (token.size() == 2 || !(rest_.starts_with("||") || rest_.starts_with("&&"))) && take(token);
+  }
   void expect(std::string_view token) {
     if (!take(token)) refuse(fmt::format("'{}' lacks a {}", text_, token));
   }
@@ -75,7 +89,9 @@ class Evaluator {
   Variable literal() {
     const std::string digits(rest_);
     char* end = nullptr;
-    const Number value = std::strtold(digits.c_str(), &end);
+    Number value = std::strtold(digits.c_str(), &end);
+    char* whole_end = nullptr;
+    if (const uint64_t bits = std::strtoull(digits.c_str(), &whole_end, 0); whole_end == end) value = bits;
     const std::string_view spelled = rest_.substr(0, end - digits.c_str());
     rest_.remove_prefix(spelled.size());
     rest_.remove_prefix(std::min(rest_.find_first_not_of("uUlLfF"), rest_.size()));
@@ -85,15 +101,20 @@ class Evaluator {
   Variable named() {
     std::string_view name = word();
     if (name == "true" || name == "false") return truth(name == "true");
-    size_t frame = frame_;
-    if (take("::")) {
-      frame = variables_.frame_of(name).value_or(frame_);
-      name = word();
+    std::string_view scope;
+    while (take("::")) scope = std::exchange(name, word());
+    const std::optional<size_t> named_frame = scope.empty() ? frame_ : variables_.frame_of(scope);
+    const size_t frame = named_frame.value_or(frame_);
+    if (std::optional<Variable> found = named_frame ? variables_.find(name, frame) : std::nullopt) return *found;
+    // Any other scope is a class, a namespace or an enum.
+    for (const Variable& constant :
+         variables_.absence(frame).empty() ? variables_.constants(frame) : std::vector<Variable>()) {
+      if (constant.name == name) return constant;
     }
-    if (std::optional<Variable> found = variables_.find(name, frame)) return *found;
     for (const VariableType::Constant& enumerator : compared_->constants) {
       if (enumerator.name == name) return {.type = compared_, .own = enumerator.value};
     }
+    if (!named_frame) return missing(fmt::format("{} is not on the call stack", scope));
     const std::string absence = variables_.absence(frame);
     return missing(absence.empty() ? fmt::format("there is no variable '{}' here", name) : absence);
   }
@@ -136,7 +157,23 @@ class Evaluator {
     }
   }
 
+  Variable apply_to_bits(std::string_view operation, const Variable& left, const Variable& right) const {
+    const auto bits_of = [this](const Variable& it) {
+      if (it.type->form == TypeForm::Float) missing(fmt::format("'{}' takes the bits of a fraction", text_));
+      const Number value = it.type->form == TypeForm::Float ? 0 : number(it);
+      return static_cast<__int128>(value);
+    };
+    const __int128 one = bits_of(left);
+    const __int128 other = bits_of(right);
+    if (operation.size() == 1)
+      return computed(operation == "&" ? one & other : operation == "|" ? one | other : one ^ other, true);
+    if (other < 0 || other > 63) return missing(fmt::format("'{}' shifts by less than 0 or more than 63", text_));
+    return computed(operation == "<<" ? std::ldexp(static_cast<Number>(one), static_cast<int>(other)) : one >> other,
+                    true);
+  }
+
   Variable apply(std::string_view operation, const Variable& left, const Variable& right) const {
+    if (std::ranges::count(kBitOperators, operation) != 0) return apply_to_bits(operation, left, right);
     Number one = number(left);
     Number other = number(right);
     // So that `scale == 0.1` holds for a float that shows as 0.1.
@@ -161,7 +198,7 @@ class Evaluator {
     Variable left = binary(level + 1);
     for (;;) {
       const auto operation = std::find_if(kOperators[level].begin(), kOperators[level].end(),
-                                          [this](std::string_view it) { return take(it); });
+                                          [this](std::string_view it) { return take_operator(it); });
       if (operation == kOperators[level].end()) return left;
       const bool decided = level < 2 && (number(left) != 0) == (*operation == "||");
       const bool was_skipping = std::exchange(skipping_, skipping_ || decided);
@@ -206,6 +243,8 @@ bool condition_holds(const Variables& variables, size_t frame, std::string_view 
   Evaluator evaluator(variables, frame, text);
   return evaluator.number(evaluator.whole()) != 0;
 }
+
+void check_syntax(const Variables& variables, std::string_view text) { Evaluator(variables, 0, text).read(); }
 
 bool is_name_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 

@@ -233,10 +233,16 @@ std::vector<Origin> operand_sources(const Catalog& catalog, Replayer& replayer, 
       // A copy keeps the type. An operand of anything else may have a type of its own, such as a mask or a bias.
       const bool is_factor = operand.memory.space == Space::L0A || operand.memory.space == Space::L0B;
       const Write* earlier = is_factor ? nullptr : catalog.writes.last({operand.memory, operand.spans.front()}, when);
-      const bool converts = stated && step.pipe != Pipe::MTE1;
-      const DType type = !converts                                      ? result.value.type
-                         : earlier != nullptr && earlier->pattern->type ? *earlier->pattern->type
-                                                                        : *stated;
+      DType type = stated && step.pipe != Pipe::MTE1 ? *stated : result.value.type;
+      // A library function may leave floats with a copy of bare words.
+      const std::optional<DType> written =
+          earlier != nullptr && stated && step.pipe != Pipe::MTE1 ? earlier->pattern->type : std::nullopt;
+      if (written && !(is_float(type) && bits_of(*written) == bits_of(type) && !is_float(*written))) type = *written;
+      // Bit operations take a float for two words.
+      const Span first = operand.spans.front();
+      if (operand.spans.size() == 1 && first.end - first.begin == result.place.size() && is_whole(type) &&
+          bytes_of(type) < result.place.size())
+        type = result.value.type;
       sources.push_back(
           pick_source(catalog.writes, operand, operand.type.value_or(type), when, replayer.base(operand.memory)));
     }
@@ -264,9 +270,17 @@ void add_scalar_sources(const Catalog& catalog, Replayer& replayer, Ordinal writ
   }
 }
 
+Origin as_its_tensor_holds(const Catalog& catalog, Ordinal reader, Origin origin) {
+  const std::optional<Region> tensor = tensor_around(catalog, reader, origin.place);
+  if (tensor && is_float(tensor->matrix.type) && !is_float(origin.value.type) &&
+      bits_of(tensor->matrix.type) == bits_of(origin.value.type))
+    origin.value.type = tensor->matrix.type;
+  return origin;
+}
+
 // A call is one step: its temporaries give way to what it made them from.
 std::vector<Origin> find_sources(const Catalog& catalog, Replayer& replayer, const Origin& result) {
-  constexpr size_t kMostInnerSteps = 64;
+  constexpr size_t kMostInnerSteps = 256;
   const std::optional<Ordinal> writer = writer_of(result);
   if (!writer) return {};
   std::vector<Origin> sources;
@@ -274,10 +288,12 @@ std::vector<Origin> find_sources(const Catalog& catalog, Replayer& replayer, con
   for (size_t next = 0; next < seen.size(); ++next) {
     const Origin origin = seen[next];
     const std::optional<Ordinal> inner = writer_of(origin);
-    if (!inner || next >= kMostInnerSteps || !in_same_call(catalog, *inner, *writer)) {
-      sources.push_back(origin);
+    if (!inner || !in_same_call(catalog, *inner, *writer)) {
+      sources.push_back(as_its_tensor_holds(catalog, *writer, origin));
       continue;
     }
+    // A byte of a mask stands for eight elements, of which seven have no part in the result.
+    if (next >= kMostInnerSteps || origin.operand == "selMask") continue;
     for (Origin& source : operand_sources(catalog, replayer, origin)) {
       if (origin.elements != 1) source.elements = 0;
       const auto is_same = [&source](const Origin& it) {

@@ -92,6 +92,9 @@ void RegionFinder::add_buffers(const Launch& launch, Memory memory, Ordinal at, 
     const auto first = spans.find(place.bytes.begin);
     if (life.buffer.owner == BufferOwner::Allocator && first != spans.end() && !catalog_.variables.empty())
       name = name_of_written(first->second, place);
+    if (const std::string& api = catalog_.sources.site(life.site).api;
+        life.buffer.owner == BufferOwner::Stack && api != "PopStackBuffer")
+      name = api + "_scratch";
     regions.push_back(make_region(name.empty() ? "buffer" : name, place, life.site, type));
     regions.back().buffer = &life;
   }

@@ -16,7 +16,7 @@ constexpr int64_t kCatalogBytesPerEvent = 96;
 // There are between half as many and this many, so a seek plays less than 1% of a long trace.
 constexpr int64_t kMostCheckpoints = 256;
 // Less than this is played in a few milliseconds.
-constexpr int64_t kLeastSpacing = int64_t{16} << 20;
+constexpr int64_t kLeastSpacing = int64_t{48} << 20;
 // Saving a byte of a checkpoint takes about as long as touching this many.
 constexpr int64_t kWorkPerSavedByte = 4;
 constexpr int64_t kCheckpointBudget = int64_t{2} << 30;

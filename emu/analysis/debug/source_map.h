@@ -40,6 +40,7 @@ struct SiteFacts {
   SourceLine line() const { return calls.empty() ? SourceLine{} : calls.front(); }
   // Without its template arguments.
   std::string short_function(size_t call) const {
+    if (functions[call].starts_with("operator()")) return "operator()";
     return functions[call].substr(0, functions[call].find_first_of("<(", 1));
   }
   bool passes(SourceLine place) const { return std::find(calls.begin(), calls.end(), place) != calls.end(); }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "emu/analysis/debug/calls.h"
+
 namespace ascemu::debug {
 namespace {
 
@@ -48,6 +50,13 @@ bool stops_at_line(const Catalog& catalog, const Instruction& step, SourceLine l
   }
   const std::optional<Instruction> previous = issued_near(catalog, step, -1);
   return !previous || !passes(*previous);
+}
+
+// Only variables tell where a call of several instructions ends.
+bool stops_at_kind(const Catalog& catalog, const Instruction& step, const std::string& name) {
+  if (step.mnemonic() == name) return true;
+  if (catalog.variables.empty()) return catalog.label_of(step) == name;
+  return catalog.sources.site(step.time.site).api == name && !call_ending_at(catalog, step.ordinal).empty();
 }
 
 std::optional<Ordinal> next_write(const Catalog& catalog, Ordinal from, const Place& place, Direction direction) {
@@ -156,7 +165,7 @@ std::optional<Hit> next_hit(const Catalog& catalog, Ordinal from, std::span<cons
                                               if (nearest && it.ordinal == nearest->at) return true;
                                               if (line != nullptr) return stops_at_line(catalog, it, line->line);
                                               if (kind == nullptr) return it.entry.first_nan;
-                                              return it.mnemonic() == kind->name || catalog.label_of(it) == kind->name;
+                                              return stops_at_kind(catalog, it, kind->name);
                                             });
     if (at && (!nearest || is_nearer(*at, nearest->at, direction))) nearest = {*at, i};
   }

@@ -2,6 +2,7 @@
 // recorder and only keys pass through the kernel, whose stack must repeat for a polling loop to be seen as one.
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "emu/compile/plugin/type_layouts.h"
 #include "emu/compile/plugin/variables.h"
@@ -185,10 +186,21 @@ class ScalarFollower {
     }
   }
 
+  void forget(llvm::Instruction& before, llvm::Value* address, llvm::Value* bytes) {
+    builder_.SetInsertPoint(&before);
+    flow(word(kFlowForget), builder_.CreateZExt(bytes, builder_.getInt64Ty()), key_at(address), word(0));
+  }
+
   void add_sinks(llvm::Instruction& instruction) {
-    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-      if (is_followed(store->getValueOperand()->getType(), store->getPointerOperand()))
+    if (auto* range = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
+      forget(instruction, range->getRawDest(), range->getLength());
+    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+      llvm::Type* type = store->getValueOperand()->getType();
+      if (is_followed(type, store->getPointerOperand())) {
         write(instruction, store->getPointerOperand(), store->getValueOperand());
+      } else if (type->isVectorTy() || type->isAggregateType()) {
+        forget(instruction, store->getPointerOperand(), word(function_.getDataLayout().getTypeStoreSize(type)));
+      }
     } else if (auto* exit = llvm::dyn_cast<llvm::ReturnInst>(&instruction)) {
       if (is_real(function_.getReturnType())) write(instruction, word(kFlowResult), exit->getReturnValue());
     } else if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction); call != nullptr && call->getDebugLoc()) {

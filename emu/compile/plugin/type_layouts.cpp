@@ -2,6 +2,7 @@
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
@@ -87,12 +88,24 @@ TypeLayouts::TypeLayouts(const Unit& unit) : unit_(unit), next_key_(llvm::xxh3_6
 
 uint64_t TypeLayouts::cells_of(const llvm::DIType* type) { return describe(type).cells; }
 
-// An array of arrays has one description in the debug information, and is shown flat.
+// An array of arrays has one description in the debug information, so its rows get one of their own.
+const llvm::DIType* TypeLayouts::element_of(const llvm::DICompositeType& array) {
+  const llvm::DINodeArray extents = array.getElements();
+  const auto* outer = extents.size() > 1 ? llvm::dyn_cast<llvm::DISubrange>(extents[0]) : nullptr;
+  const auto* rows = outer != nullptr ? llvm::dyn_cast_if_present<llvm::ConstantInt*>(outer->getCount()) : nullptr;
+  if (rows == nullptr || rows->isZero()) return array.getBaseType();
+  llvm::DIBuilder builder(unit_.module);
+  const llvm::SmallVector<llvm::Metadata*> inner(extents->op_begin() + 1, extents->op_end());
+  return builder.createArrayType(array.getSizeInBits() / rows->getZExtValue(), 0, array.getBaseType(),
+                                 builder.getOrCreateArray(inner));
+}
+
 void TypeLayouts::describe_array(const llvm::DICompositeType& array, Description& description) {
-  const Description& element = describe(array.getBaseType());
+  const llvm::DIType* element_type = element_of(array);
+  const Description& element = describe(element_type);
   if (element.cells == 0 || element.bits == 0) return;
   description.form = TypeForm::Array;
-  description.element = array.getBaseType();
+  description.element = element_type;
   description.length = description.bits / element.bits;
   description.recorded = std::min(description.length, std::max<uint64_t>(kMostArrayCells / element.cells, 1));
   description.cells = description.recorded * element.cells;

@@ -46,6 +46,7 @@ class TypeLayouts {
   };
 
   const Description& describe(const llvm::DIType* type);
+  const llvm::DIType* element_of(const llvm::DICompositeType& array);
   void describe_array(const llvm::DICompositeType& array, Description& description);
   void describe_class(const llvm::DICompositeType& type, Description& description);
   void add_constant(std::vector<llvm::Constant*>& constants, llvm::StringRef name, const llvm::DIType* type,
