@@ -136,7 +136,7 @@ class Definedness::InFunction {
 
 bool Definedness::follow_body(const FunctionRun& function, bool reads_poison) {
   if (!reads_poison && !function.needs().unwritten_register()) return false;
-  InFunction(*this, function.engine()).follow();
+  InFunction(*this, function.with_current_log().engine()).follow();
   return true;
 }
 

@@ -59,10 +59,10 @@ const regs::ReadyStep& FunctionRaces::step_at(uint32_t effect) const {
 void FunctionRaces::check(const FunctionRun& function, const Step& step, const Core& core) {
   if (function.known_ordered() || !may_conflict(step.touched)) return;
   found_ = false;
-  function_ = &function;
+  function_ = &function.with_current_log();
   step_ = &step;
   core_ = &core;
-  const regs::Engine& engine = function.engine();
+  const regs::Engine& engine = function_->engine();
   blocks_.resize(engine.memory.size() / kBlockBytes);
   entries_.assign(1, {});
   registers_.assign(engine.registers.size(), {});
@@ -70,7 +70,7 @@ void FunctionRaces::check(const FunctionRun& function, const Step& step, const C
   last_barrier_ = 0;
 
   const Span written = hull_of_stores(step.touched);
-  const std::span<const regs::Touch> touches = function.needs().touches();
+  const std::span<const regs::Touch> touches = function_->needs().touches();
   auto touch = touches.begin();
   for (effect_ = 1; touch != touches.end(); ++effect_) {
     const regs::Effect& effect = engine.effects[effect_ - 1];

@@ -25,6 +25,36 @@ void cast_lanes(const KernelArgs& shared) {
   }
 }
 
+// Both parts of the split are exact, and so is the error of their sum.
+void round_integers_to_floats(const KernelArgs& shared) {
+  const KernelArgs args = shared;
+  for (size_t i = 0; i < args.count; i += kFloatLanes) {
+    const Ints value = load_ints<DType::I32>(args.src0, i);
+    const Ints low_bits = hn::And(value, hn::Set(IntTag(), 0xff));
+    const Floats high = hn::ConvertTo(FloatTag(), hn::Sub(value, low_bits));
+    const Floats low = hn::ConvertTo(FloatTag(), low_bits);
+    const Floats nearest = hn::Add(high, low);
+    const auto negative = hn::Lt(nearest, splat(0));
+    const Floats error = hn::Add(hn::Sub(high, nearest), low);
+    const Floats outwards = hn::IfThenElse(negative, hn::Neg(error), error);
+    const Floats further = as_floats(hn::Add(as_words(nearest), splat_word(1)));
+    const Floats nearer = as_floats(hn::Sub(as_words(nearest), splat_word(1)));
+    const Floats inner = hn::IfThenElse(hn::Lt(outwards, splat(0)), nearer, nearest);
+    const Floats outer = hn::IfThenElse(hn::Gt(outwards, splat(0)), further, nearest);
+    Floats result = inner;
+    if (args.rounding == Rounding::Floor) result = hn::IfThenElse(negative, outer, inner);
+    if (args.rounding == Rounding::Ceil) result = hn::IfThenElse(negative, inner, outer);
+    if (args.rounding == Rounding::Odd) {
+      const auto odd = hn::TestBit(as_words(inner), splat_word(1));
+      result = hn::IfThenElse(hn::RebindMask(FloatTag(), odd), inner, outer);
+    }
+    if (args.rounding == Rounding::Round) {
+      result = hn::IfThenElse(hn::Eq(hn::Sub(outer, nearest), hn::Add(error, error)), outer, nearest);
+    }
+    store_floats<DType::F32>(result, args.dst + i * sizeof(float), false);
+  }
+}
+
 void dequantize_lanes(const KernelArgs& shared) {
   const KernelArgs args = shared;
   const Floats scale = splat(float_from_bits(DType::F16, args.scalar));
@@ -61,7 +91,8 @@ LaneKernel find_cast(const KernelArgs& args) {
     case I64: return args.dst_type == I32 ? resize_integers<int32_t, int64_t> : nullptr;
     case I32:
       if (args.dst_type == I64) return resize_integers<int64_t, int32_t>;
-      return args.rounding == Rounding::Rint ? cast_from<I32, I16, F32>(args.dst_type) : nullptr;
+      if (args.rounding == Rounding::Rint) return cast_from<I32, I16, F32>(args.dst_type);
+      return args.dst_type == F32 ? round_integers_to_floats : nullptr;
     case F16: return cast_from<F16, I4, I8, U8, I16, I32, F32>(args.dst_type);
     case BF16: return cast_from<BF16, I32, F32>(args.dst_type);
     case F32: return cast_from<F32, I16, I32, F16, BF16, F32>(args.dst_type);

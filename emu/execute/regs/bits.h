@@ -55,6 +55,10 @@ struct Bits {
 
   constexpr bool any() const { return (words[0] | words[1] | words[2] | words[3]) != 0; }
   constexpr bool all() const { return ~(words[0] & words[1] & words[2] & words[3]) == 0; }
+  // Whether each word has all of these bits.
+  constexpr bool has_in_each_word(uint64_t bits) const {
+    return (bits & ~(words[0] & words[1] & words[2] & words[3])) == 0;
+  }
   constexpr bool test(uint32_t bit) const { return (words[bit / 64] >> bit % 64 & 1) != 0; }
   constexpr void set(uint32_t bit) { words[bit / 64] |= uint64_t{1} << bit % 64; }
 

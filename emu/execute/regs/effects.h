@@ -96,6 +96,8 @@ struct Touch {
   uint32_t step;
   int32_t begin;
   int32_t end;
+
+  bool operator==(const Touch&) const = default;
 };
 
 }  // namespace ascemu::regs

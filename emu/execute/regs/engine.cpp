@@ -1,6 +1,8 @@
 #include "emu/execute/regs/engine.h"
+#include "emu/base/hash.h"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <cstring>
 
@@ -36,6 +38,17 @@ void Engine::reset_registers(size_t count) {
 void Engine::make_register(RegId id) {
   constexpr Bits kPoisonMask = Bits::repeating(static_cast<uint64_t>(kPoisonByte) * Bits::head_word(8));
   while (registers.size() <= id) registers.push_back({kPoisonLanes.bytes, take_storage(), kPoisonMask});
+}
+
+void Engine::note_steering(ReadyStep& ready) const {
+  if (const Register& governing = registers[ready.id(RegRole::Mask)]; !governing.constant) {
+    ready.steered = true;
+    for (const uint64_t word : governing.mask.words) ready.steering = mix(ready.steering, word);
+  }
+  if (!ready.has_indices()) return;
+  for (const RegId id : {ready.operands[RegRole::B].id, ready.operands[RegRole::B].upper}) {
+    if (id != kNoRegister) ready.steering = mix(ready.steering, XXH3_64bits(value(id), kVectorBytes));
+  }
 }
 
 void Engine::warn(FindingKind kind, uint32_t at_step, std::string message, std::string fix) {

@@ -19,18 +19,33 @@ struct Engine;
 // result is kDiscarded, and an absent mask kAllLanes.
 struct ReadyStep : RegStep {
   void (*run)(Engine&, ReadyStep&) = nullptr;
+  // What `run` was, for a step whose steering is watched.
+  void (*run_unwatched)(Engine&, ReadyStep&) = nullptr;
   uint32_t low = 0;
   LaneShape shape;
   // Where in its group the source lane lies, and so the bit of the mask that governs it.
   uint32_t source_at = 0;
+  // Those bits, in one word of the mask.
+  uint64_t governing = 0;
   LaneKernel kernel = nullptr;
   KernelArgs args;
   // It is one call of a kernel that could also take many registers side by side.
   bool any_count = false;
+  // Its mask has depended on the data.
+  bool steered = false;
+  // A hash of those masks, and of its indices.
+  uint64_t steering = 0;
+  // Its scalar as a kernel takes it, and the `low` that this was made from.
+  uint32_t filled_low = 0;
+  uint64_t scalar_lanes[kKernelLanes] = {};
 
   RegId id(RegRole role) const { return operands[role].id; }
   uint64_t scalar() const { return uint64_t{high} << 32 | low; }
   int32_t address() const { return static_cast<int32_t>(low); }
+  bool has_indices() const {
+    return code.op == RegOp::Permute || code.op == RegOp::Gather || code.op == RegOp::GatherB ||
+           code.op == RegOp::Scatter;
+  }
   // The bytes that each lane has in one register of an operand.
   uint32_t stride(DType type, RegRole role) const { return bytes_of(type) / (is_pair(role) ? 2 : 1); }
   bool is_pair(RegRole role) const {
@@ -64,10 +79,12 @@ struct Note {
 
 // The state of a running function, and the log of its effects.
 struct Engine {
+  explicit Engine(StagedMemory& staged) : memory(staged) {}
+
   const Rules* rules = nullptr;
   const RegTable* table = nullptr;
   VectorFunction function;
-  StagedMemory memory;
+  StagedMemory& memory;
   std::vector<ReadyStep> steps;
   std::vector<Register> registers;
   // AR, and the bytes that the last Squeeze has still to add to it.
@@ -89,6 +106,8 @@ struct Engine {
 
   void reset_registers(size_t count);
   void make_register(RegId id);
+  // Before the step executes: adds to its `steering`.
+  void note_steering(ReadyStep& ready) const;
   // Once for each step.
   void warn(FindingKind kind, uint32_t at_step, std::string message, std::string fix);
 
@@ -128,10 +147,10 @@ struct Engine {
     effect.keeps = keeps;
   }
   // These begin an effect, to which links are then added.
-  void log_results(RegId first = kDiscarded, RegId second = kDiscarded) {
+  [[gnu::always_inline]] void log_results(RegId first = kDiscarded, RegId second = kDiscarded) {
     log(Effect::Kind::Links, Bits::every(), first, second);
   }
-  void log_lanes(const ReadyStep& ready, const Bits& active) {
+  [[gnu::always_inline]] void log_lanes(const ReadyStep& ready, const Bits& active) {
     log(Effect::Kind::Lanes, active, ready.id(RegRole::Dst), ready.id(RegRole::Dst1), ready.code.has(RegCode::kMerge));
   }
   [[gnu::always_inline]] void link(Target target, Elements to, RegId source, Elements from, uint32_t count) {
@@ -143,7 +162,7 @@ struct Engine {
     added.from = from;
     added.count = count;
   }
-  void link_bytes(Target target, int32_t to, RegId source, int32_t from, uint32_t bytes) {
+  [[gnu::always_inline]] void link_bytes(Target target, int32_t to, RegId source, int32_t from, uint32_t bytes) {
     link(target, dense(1, to), source, dense(1, from), bytes);
   }
 

@@ -87,7 +87,6 @@ void FunctionRun::start(const VectorFunction& function, const LocalMemory& memor
   engine.reads_address_register = engine.writes_address_register = false;
   engine.logs = true;
   known_ordered_ = false;
-  walks_.reset();
   engine.steps.clear();
   engine.effects.clear();
   engine.links.clear();
@@ -142,6 +141,7 @@ bool FunctionRun::run_to(const RegProgram& program, size_t end) {
       if (record.step >= program.steps.size()) require_well_formed(false);
       ReadyStep& ready = steps[record.step];
       ready.low += record.change;
+      if (!engine.registers[ready.id(RegRole::Mask)].constant || ready.has_indices()) engine.note_steering(ready);
       ready.run(engine, ready);
     }
     return true;
@@ -171,14 +171,49 @@ bool FunctionRun::run(const Insn& insn, const LocalMemory& memory, Footprint& to
   return true;
 }
 
-void FunctionRun::repeat(const RegProgram& program, const LocalMemory& memory) {
-  Engine& engine = engine_;
-  engine.logs = false;
-  engine.memory.start(memory.at(raw_ref(Space::UB, 0)), memory.size(Space::UB));
-  engine.reset_registers(engine.registers.size());
+// A compare's mask mostly chooses between values that come from the same loads. Then the bytes that are needed are the
+// same whatever it holds, and it need not be watched.
+void FunctionRun::prepare_to_repeat() {
+  const auto is_steered_by_lane = [](const ReadyStep& step) {
+    return step.steered && family_of(step.code.op) == RegFamily::Lanes;
+  };
+  if (std::ranges::any_of(engine_.steps, is_steered_by_lane)) {
+    needs_.work_out(engine_, regs::Needs::Masks::Least);
+    const std::vector least(needs_.touches().begin(), needs_.touches().end());
+    needs_.work_out(engine_, regs::Needs::Masks::Most);
+    masks_may_differ_ = std::ranges::equal(least, needs_.touches());
+    if (!masks_may_differ_) needs_.work_out(engine_);
+  }
+  for (uint32_t index = 0; index < engine_.steps.size(); ++index) {
+    ReadyStep& step = engine_.steps[index];
+    if (!step.has_indices() && (!step.steered || (masks_may_differ_ && is_steered_by_lane(step)))) continue;
+    watched_.push_back({index, step.steering});
+    step.run_unwatched = std::exchange(step.run, [](Engine& engine, ReadyStep& ready) {
+      engine.note_steering(ready);
+      ready.run_unwatched(engine, ready);
+    });
+  }
+  walks_ = find_walks(engine_, records_);
+  engine_.logs = false;
+}
+
+bool FunctionRun::repeat(const RegProgram& program, const LocalMemory& memory) {
+  engine_.memory.start(memory.at(raw_ref(Space::UB, 0)), memory.size(Space::UB));
+  engine_.reset_registers(engine_.registers.size());
   records_ = program.records;
+  for (ReadyStep& ready : engine_.steps) ready.steering = ready.low = 0;
+  try {
+    run_values();
+  } catch (const Violation&) {
+    return false;
+  }
+  return std::ranges::all_of(watched_,
+                             [this](const Watched& it) { return engine_.steps[it.step].steering == it.steering; });
+}
+
+void FunctionRun::run_values() {
+  Engine& engine = engine_;
   ReadyStep* const steps = engine.steps.data();
-  for (ReadyStep& ready : engine.steps) ready.low = 0;
   size_t done = 0;
   const auto run_until = [&](size_t end) {
     for (const RegRecord record : records_.subspan(done, end - done)) {
@@ -187,8 +222,7 @@ void FunctionRun::repeat(const RegProgram& program, const LocalMemory& memory) {
       ready.run(engine, ready);
     }
   };
-  if (!walks_) walks_ = find_walks(engine, records_);
-  for (const regs::Walk& walk : *walks_) {
+  for (const regs::Walk& walk : walks_) {
     run_until(walk.first);
     run_walk(engine, records_.subspan(walk.first, walk.period), walk.iterations);
     done = walk.first + walk.iterations * walk.period;

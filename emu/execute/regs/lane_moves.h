@@ -6,7 +6,7 @@
 #include "emu/execute/regs/bits.h"
 
 // Loops that move lanes between arrays, which need no alignment and must not overlap. A narrow lane has `size` bytes,
-// and a wide one `ratio` times as many: 2, 4 or 8 in all.
+// and a wide one `ratio` times as many: 2, 4 or 8 in all. The wide lanes fill whole registers.
 
 namespace ascemu::regs {
 
@@ -19,6 +19,8 @@ void zip_lanes(std::byte* wide, const std::byte* low, const std::byte* high, uin
 
 // A whole register. `to` may be one of the sources.
 void blend_bytes(std::byte* to, const std::byte* where_set, const std::byte* where_clear, const Bits& bits);
+// From a bit for each lane of a register, of `group` bytes, to a mask.
+Bits heads_of_lanes(const std::byte* bits, uint32_t group);
 // Between a mask and a register with a byte of 0 or 1 for each of its bits.
 void bits_to_bytes(std::byte* to, const Bits& bits);
 Bits bytes_to_bits(const std::byte* from);

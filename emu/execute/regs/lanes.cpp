@@ -1,5 +1,6 @@
 // Instructions that work lane by lane.
 
+#include <algorithm>
 #include <cstring>
 
 #include "emu/execute/regs/engine.h"
@@ -10,6 +11,20 @@ namespace {
 
 Bits active_groups(const Engine& engine, const ReadyStep& ready) {
   return engine.mask_of(ready).groups_by(ready.shape.group, ready.source_at);
+}
+
+bool all_active(const Engine& engine, const ReadyStep& ready) {
+  return engine.mask_of(ready).has_in_each_word(ready.governing);
+}
+
+void fill_scalar_lanes(ReadyStep& ready) {
+  ready.filled_low = ready.low;
+  std::ranges::fill(ready.scalar_lanes, repeated_lane(ready.scalar(), bytes_of(ready.code.from)));
+}
+
+const std::byte* scalar_source(ReadyStep& ready) {
+  if (ready.filled_low != ready.low) fill_scalar_lanes(ready);
+  return reinterpret_cast<const std::byte*>(ready.scalar_lanes);
 }
 
 // The lanes of a source side by side, as a kernel takes them.
@@ -26,50 +41,66 @@ const std::byte* dense_source(Engine& engine, const ReadyStep& ready, RegRole ro
   return buffer.bytes;
 }
 
-// Returns the results side by side.
-std::byte* call_kernel(Engine& engine, ReadyStep& ready, LaneKernel kernel) {
+// Puts the results side by side.
+void call_kernel(Engine& engine, ReadyStep& ready, std::byte* results) {
   KernelArgs& args = ready.args;
-  args.dst = engine.scratch[3].bytes;
+  args.dst = results;
   args.src0 = dense_source(engine, ready, RegRole::A);
-  args.src1 = dense_source(engine, ready, RegRole::B);
+  args.src1 = ready.code.has(RegCode::kScalar)      ? scalar_source(ready)
+              : ready.id(RegRole::B) == kNoRegister ? kZeroLanes.bytes
+                                                    : dense_source(engine, ready, RegRole::B);
   if (ready.shape.reads_result) args.src2 = engine.lanes(ready, RegRole::Dst, ready.code.type, engine.scratch[2]);
-  kernel(args);
-  return args.dst;
+  ready.kernel(args);
+}
+
+[[gnu::noinline]] void finish_masked(Engine& engine, const ReadyStep& ready, const std::byte* result) {
+  const Bits active = active_groups(engine, ready);
+  engine.assign_lanes(ready, result, active & ready.shape.result_bytes);
+  engine.log_lanes(ready, active);
+}
+
+[[gnu::noinline]] void log_all_active(Engine& engine, const ReadyStep& ready) {
+  engine.log_lanes(ready, Bits::every());
+}
+
+// The result lies in the spare register, with zeros in the bytes that are not `result_bytes`.
+[[gnu::always_inline]] inline void finish(Engine& engine, const ReadyStep& ready) {
+  if (!all_active(engine, ready)) return finish_masked(engine, ready, engine.spare());
+  engine.assign(ready.id(RegRole::Dst));
+  if (engine.logs) log_all_active(engine, ready);
 }
 
 // The usual case: one register to an operand, all of one width.
 void compute_plain(Engine& engine, ReadyStep& ready) {
   KernelArgs& args = ready.args;
-  const RegId dst = ready.id(RegRole::Dst);
   args.dst = engine.spare();
   args.src0 = engine.value(ready.id(RegRole::A));
-  args.src1 =
-      ready.code.has(RegCode::kScalar) ? dense_source(engine, ready, RegRole::B) : engine.value(ready.id(RegRole::B));
-  args.src2 = engine.value(dst);
+  args.src1 = ready.code.has(RegCode::kScalar) ? scalar_source(ready) : engine.value(ready.id(RegRole::B));
+  args.src2 = engine.value(ready.id(RegRole::Dst));
   ready.kernel(args);
-  const Bits active = active_groups(engine, ready);
-  active.all() ? engine.assign(dst) : engine.assign_lanes(ready, args.dst, active);
-  engine.log_lanes(ready, active);
+  finish(engine, ready);
 }
 
-void compute(Engine& engine, ReadyStep& ready) {
-  const LaneShape& shape = ready.shape;
-  const std::byte* result = call_kernel(engine, ready, ready.kernel);
-  if (!shape.result_bytes.all()) {
-    const uint32_t size = bytes_of(ready.code.type);
-    spread_lanes(engine.spare(), result, size, shape.group / size, ready.code.part, kVectorBytes / shape.group);
-    result = engine.spare();
-  }
-  const Bits active = active_groups(engine, ready);
-  engine.assign_lanes(ready, result, active & shape.result_bytes);
-  engine.log_lanes(ready, active);
+void compute_to_whole_lanes(Engine& engine, ReadyStep& ready) {
+  call_kernel(engine, ready, engine.spare());
+  finish(engine, ready);
+}
+
+void compute_to_pair(Engine& engine, ReadyStep& ready) {
+  call_kernel(engine, ready, engine.scratch[3].bytes);
+  finish_masked(engine, ready, engine.scratch[3].bytes);
+}
+
+void compute_to_narrow_lanes(Engine& engine, ReadyStep& ready) {
+  const uint32_t size = bytes_of(ready.code.type);
+  const uint32_t group = ready.shape.group;
+  call_kernel(engine, ready, engine.scratch[3].bytes);
+  spread_lanes(engine.spare(), engine.scratch[3].bytes, size, group / size, ready.code.part, kVectorBytes / group);
+  ready.code.has(RegCode::kMerge) ? finish_masked(engine, ready, engine.spare()) : finish(engine, ready);
 }
 
 void move_lanes(Engine& engine, ReadyStep& ready) {
-  const Bits active = active_groups(engine, ready);
-  engine.assign_lanes(ready, dense_source(engine, ready, ready.code.op == RegOp::Move ? RegRole::A : RegRole::B),
-                      active);
-  engine.log_lanes(ready, active);
+  finish_masked(engine, ready, dense_source(engine, ready, ready.code.op == RegOp::Move ? RegRole::A : RegRole::B));
 }
 
 void select_lanes(Engine& engine, ReadyStep& ready) {
@@ -86,10 +117,9 @@ void select_lanes(Engine& engine, ReadyStep& ready) {
 }
 
 void compare_lanes(Engine& engine, ReadyStep& ready) {
-  Bits holds;
-  std::memcpy(holds.words, call_kernel(engine, ready, ready.kernel), ready.args.count / 8);
+  call_kernel(engine, ready, engine.scratch[3].bytes);
   const Bits active = active_groups(engine, ready);
-  engine.assign_mask(ready.id(RegRole::Dst), holds.stretched(ready.shape.group) & active);
+  engine.assign_mask(ready.id(RegRole::Dst), heads_of_lanes(engine.scratch[3].bytes, ready.shape.group) & active);
   engine.log_lanes(ready, active);
 }
 
@@ -140,6 +170,7 @@ void lay_out(ReadyStep& ready, const Rules& rules) {
   shape.reads_result = code.op == RegOp::MulAddDst || code.op == RegOp::MulDstAdd;
   shape.selects = code.op == RegOp::Select;
   shape.plain = !pairs && source == result && ready.id(RegRole::Dst1) == kDiscarded;
+  ready.governing = Bits::head_word(shape.group) << ready.source_at;
   ready.args.count = kVectorBytes / shape.group * together;
 }
 
@@ -174,7 +205,15 @@ void prepare_lanes(ReadyStep& ready, const Engine& engine) {
     require_well_formed(op == RegOp::Compare ? ready.code.mode < kEnumSize<Relation>
                                              : ready.code.mode < kEnumSize<CastMode>);
     ready.kernel = kernel_of(ready.code, engine.function.ctrl, ready.args);
-    ready.run = op == RegOp::Compare ? compare_lanes : ready.shape.plain ? compute_plain : compute;
+    ready.run = op == RegOp::Compare             ? compare_lanes
+                : ready.shape.plain              ? compute_plain
+                : ready.is_pair(RegRole::Dst)    ? compute_to_pair
+                : ready.shape.result_bytes.all() ? compute_to_whole_lanes
+                                                 : compute_to_narrow_lanes;
+    if (ready.code.has(RegCode::kScalar)) {
+      ready.args.src1_index_mask = 0;
+      fill_scalar_lanes(ready);
+    }
     ready.any_count = ready.run == compute_plain && op != RegOp::Arange;
   }
 }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "emu/execute/regs/engine.h"
@@ -113,8 +114,37 @@ void gather_blocks(Engine& engine, ReadyStep& ready) {
   });
 }
 
+// For indices that are as wide as the lanes. Returns false if a store or an end of UB is in the way.
+template <class Lane>
+bool gather_directly(Engine& engine, const ReadyStep& ready, const Indices& indices) {
+  constexpr uint32_t kLanes = kVectorBytes / sizeof(Lane);
+  std::byte* chosen = engine.scratch[0].bytes;
+  blend_bytes(chosen, engine.value(ready.id(RegRole::B)), kZeroLanes.bytes, indices.active);
+  // At least the greatest, and quicker to get.
+  Lane any = 0;
+  for (uint32_t lane = 0; lane < kLanes; ++lane) any |= read_lane<Lane>(chosen, lane);
+  const std::byte* from = engine.memory.untouched(ready.address(), (int64_t{any} + 1) * sizeof(Lane));
+  if (from == nullptr) {
+    Lane most = 0;
+    for (uint32_t lane = 0; lane < kLanes; ++lane) most = std::max(most, read_lane<Lane>(chosen, lane));
+    from = engine.memory.untouched(ready.address(), (int64_t{most} + 1) * sizeof(Lane));
+    if (from == nullptr) return false;
+  }
+  std::byte* result = engine.spare();
+  for (uint32_t lane = 0; lane < kLanes; ++lane)
+    write_lane(result, lane, read_lane<Lane>(from, read_lane<Lane>(chosen, lane)));
+  engine.assign_lanes(ready, result, indices.active);
+  return true;
+}
+
 void gather(Engine& engine, ReadyStep& ready) {
   const Indices indices(engine, ready, RegRole::Dst);
+  const uint32_t size = indices.element;
+  if (!engine.logs && ready.code.flags == 0 && size == indices.stride && size == bytes_of(ready.code.index) &&
+      (size == 2 ? gather_directly<uint16_t>(engine, ready, indices)
+                 : size == 4 && gather_directly<uint32_t>(engine, ready, indices))) {
+    return;
+  }
   const RegOperand& dst = ready.operands[RegRole::Dst];
   std::byte* result = engine.scratch[0].bytes;
   std::memset(result, 0, sizeof(LaneBuffer));

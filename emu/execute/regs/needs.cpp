@@ -33,25 +33,29 @@ inline bool Needs::follow_whole_vector(const Engine& engine, uint32_t index, con
   return true;
 }
 
-inline void Needs::follow_lanes(const Effect& effect, const ReadyStep& step, const Bits& active) {
+inline void Needs::follow_lanes(const Effect& effect, const ReadyStep& step, const Bits& active, Masks masks) {
   const LaneShape& shape = step.shape;
   Bits* const needed = needed_.data();
-  if (shape.plain && effect.active == 0 && needed[effect.results[0]].all()) {
+  const bool unknown = masks != Masks::AsRun && step.steered;
+  if (!unknown && shape.plain && effect.active == 0 && needed[effect.results[0]].all()) {
     if (!shape.reads_result) needed[effect.results[0]] = {};
     needed[step.id(RegRole::A)] = needed[step.id(RegRole::Mask)] = Bits::every();
     if (!shape.selects) needed[step.id(RegRole::B)] = Bits::every();
     return;
   }
   const RegId results[] = {effect.results[0], step.operands[RegRole::Dst].upper, effect.results[1]};
+  const Bits assumed = masks == Masks::Most ? Bits::every() : Bits{};
+  const Bits on = unknown ? assumed : active;
+  const Bits off = unknown ? assumed : ~active;
   Bits lanes;
   for (const RegId id : results) {
     if (id == kDiscarded) continue;
     lanes |= needed[id];
-    needed[id] &= effect.keeps ? ~(active & shape.result_bytes) : Bits{};
+    needed[id] &= effect.keeps ? off | ~shape.result_bytes : Bits{};
   }
   lanes = (lanes & shape.result_bytes).groups_touched(shape.group);
-  const Bits used = lanes & active & shape.source_bytes;
-  const Bits used_of_b = shape.selects ? lanes & ~active : used;
+  const Bits used = lanes & on & shape.source_bytes;
+  const Bits used_of_b = shape.selects ? lanes & off : used;
   needed[step.id(RegRole::Mask)] |= lanes & shape.source_bytes;
   needed[step.id(RegRole::A)] |= used;
   needed[step.id(RegRole::B)] |= used_of_b;
@@ -108,14 +112,14 @@ inline void Needs::follow_links(const Engine& engine, uint32_t index, std::span<
   std::reverse(touches_.begin() + first_touch, touches_.end());
 }
 
-void Needs::work_out(const Engine& engine) {
+void Needs::work_out(const Engine& engine, Masks masks) {
   needed_.assign(engine.registers.size(), {});
   touches_.clear();
   const Link* links_end = engine.links.data() + engine.links.size();
   for (size_t index = engine.effects.size(); index-- > 0;) {
     const Effect& effect = engine.effects[index];
     if (effect.kind == Effect::Kind::Lanes) {
-      follow_lanes(effect, engine.steps[effect.step], engine.actives[effect.active]);
+      follow_lanes(effect, engine.steps[effect.step], engine.actives[effect.active], masks);
       continue;
     }
     const Link* links = engine.links.data() + effect.first_link;
@@ -170,6 +174,7 @@ void Needs::sort_runs(std::vector<Run>& runs, int64_t memory_bytes) {
 }
 
 void Needs::add_accesses(const Engine& engine, std::span<const StepBuffer> buffers, Footprint& footprint) {
+  steps_of_accesses_.clear();
   by_step_.resize(std::max(by_step_.size(), engine.steps.size()));
   for (const Touch& touch : touches_) {
     RunsOfStep& of_step = by_step_[touch.step];
@@ -199,6 +204,7 @@ void Needs::add_accesses(const Engine& engine, std::span<const StepBuffer> buffe
       footprint.add(is_store(step) ? Use::Write : Use::Read, is_store(step) ? "dstAddr" : "srcAddr",
                     ub + runs[first].begin, bytes, {rows});
       footprint.set_site(step.site);
+      steps_of_accesses_.push_back(index);
       first += rows.count;
     }
     runs.clear();

@@ -12,7 +12,10 @@ namespace ascemu::regs {
 // end of a row, and only the bytes that matter count as read.
 class Needs {
  public:
-  void work_out(const Engine& engine);
+  // What to take the masks of steered lane-wise steps for: what they were, or whatever needs the least or the most.
+  enum class Masks : uint8_t { AsRun, Least, Most };
+
+  void work_out(const Engine& engine, Masks masks = Masks::AsRun);
 
   // In program order.
   std::span<const Touch> touches() const { return touches_; }
@@ -23,6 +26,8 @@ class Needs {
   std::optional<Note> overrun(const Engine& engine) const;
   // The touches of each step, as few accesses.
   void add_accesses(const Engine& engine, std::span<const StepBuffer> buffers, Footprint& footprint);
+  // The step of each of those.
+  std::span<const uint32_t> steps_of_accesses() const { return steps_of_accesses_; }
 
  private:
   struct Run {
@@ -36,7 +41,7 @@ class Needs {
 
   void add_touch(uint32_t index, const Effect& effect, int64_t begin, int64_t end);
   bool follow_whole_vector(const Engine& engine, uint32_t index, const Link& link);
-  void follow_lanes(const Effect& effect, const ReadyStep& step, const Bits& active);
+  void follow_lanes(const Effect& effect, const ReadyStep& step, const Bits& active, Masks masks);
   void follow_links(const Engine& engine, uint32_t index, std::span<const Link> links);
   void sort_runs(std::vector<Run>& runs, int64_t memory_bytes);
 
@@ -45,6 +50,7 @@ class Needs {
   std::vector<Touch> touches_;
   bool unwritten_register_ = false;
   std::vector<RunsOfStep> by_step_;
+  std::vector<uint32_t> steps_of_accesses_;
   ByteSet sorter_;
 };
 

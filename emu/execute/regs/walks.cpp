@@ -33,7 +33,7 @@ bool carries_nothing(const Engine& engine, std::span<const RegRecord> iteration)
   for (size_t i = 0; i < iteration.size(); ++i) {
     const ReadyStep& step = engine.steps[iteration[i].step];
     const bool moves = moves_vectors(step.code);
-    if (iteration[i].change != (moves ? kVectorBytes : 0) || !(moves || makes_mask(step.code) || step.any_count))
+    if (!makes_mask(step.code) && (iteration[i].change != (moves ? kVectorBytes : 0) || !(moves || step.any_count)))
       return false;
     if (std::ranges::count(iteration, iteration[i].step, &RegRecord::step) > 1) return false;
     for (const RegRole role : {RegRole::A, RegRole::B, RegRole::Dst}) {
@@ -68,7 +68,7 @@ bool iterations_keep_apart(const Engine& engine, std::span<const RegRecord> iter
 std::vector<Walk> find_walks(const Engine& engine, std::span<const RegRecord> records) {
   std::vector<bool> masked(records.size());
   for (const Effect& effect : engine.effects) {
-    if (effect.active != 0) masked[effect.instruction] = true;
+    if (effect.active != 0 || engine.steps[effect.step].steered) masked[effect.instruction] = true;
   }
   std::vector<Walk> walks;
   std::vector<uint32_t> lows(engine.steps.size());

@@ -17,7 +17,7 @@ struct Walk {
   uint32_t iterations = 0;
 };
 
-// Of a function that has run with its log, which must not depend on the data. In order.
+// Of a function that has run with its log. In order.
 std::vector<Walk> find_walks(const Engine& engine, std::span<const RegRecord> records);
 
 // Logs nothing.
