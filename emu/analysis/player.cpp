@@ -4,11 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <deque>
 #include <set>
 #include <utility>
 
-#include "emu/issue/loop_cache.h"
+#include "emu/machine/plan.h"
 #include "emu/trace/data_chunk.h"
 #include "emu/trace/digest.h"
 #include "emu/trace/event_decoder.h"
@@ -72,12 +71,10 @@ class Player::Driver final : private Observer {
       case Event::Kind::Advance: advance(core_of(event), event.pipe); break;
       case Event::Kind::BlockBegin:
         require(event.block < machine.launch().blocks, "begins a block that the launch lacks");
-        loops_[core_of(event).slot()].begin_block(core_of(event));
         core_of(event).begin_block(event.block);
         break;
       case Event::Kind::BlockEnd:
         require(core_of(event).drained(), "ends a block whose pipes have not drained");
-        loops_[event.core].interrupt();
         core_of(event).end_block();
         break;
       case Event::Kind::RoundEnd:
@@ -126,11 +123,12 @@ class Player::Driver final : private Observer {
   }
 
   void issue(Core& core, const Event& event) {
-    LoopCache& loop = loops_[core.slot()];
-    if (loop.in_loop()) {
-      Decoded* repeated = event.kind == Event::Kind::Execute ? loop.match(event.insn, event.site, decoded_) : nullptr;
-      if (repeated != nullptr) return loop.iteration().run(*repeated);
-      loop.interrupt();
+    if (event.kind == Event::Kind::Execute && core.drained() && event.insn.payload.empty()) {
+      if (event.insn.kind->touch == nullptr) {
+        if (visit_frequent(event.insn, [&](const auto& insn) { return core.try_at_once(insn, event.site); })) return;
+      } else if (const Plan* plan = plans_.find(event.insn, event.site, core)) {
+        return core.execute(*plan, event.site);
+      }
     }
     decoded_.insn = event.insn;
     decoded_.site = event.site;
@@ -140,13 +138,12 @@ class Player::Driver final : private Observer {
       require_room(kBytesPerHeldStep + payload);
       state.held_bytes += kBytesPerHeldStep + payload;
       core.enqueue(decoded_);
-      return loop.interrupt();
+      return;
     }
     require(decoded_.fatal || (core.queue(decoded_.pipe).empty() && core.can_execute(event.insn)),
             "executes an instruction that has to wait");
+    if (!decoded_.fatal) plans_.learn(decoded_, core);
     core.execute(decoded_);
-    // A snapshot does not cover what a loop has left for later.
-    if (!keeper && core.drained()) loop.note(decoded_, false);
   }
 
   void advance(Core& core, Pipe pipe) {
@@ -175,7 +172,6 @@ class Player::Driver final : private Observer {
     state.in_launch = true;
     state.launch = launch.number;
     machine.begin_launch(launch.info);
-    if (loops_.size() < machine.cores().size()) loops_.resize(machine.cores().size());
   }
 
   // This comes before the other observers hear of the launch.
@@ -233,11 +229,6 @@ class Player::Driver final : private Observer {
     }
   }
 
-  bool needs_every_step() const override { return false; }
-  std::function<void()> bind(const Decoded& decoded, const Core& core) override {
-    return [this, &decoded, &core] { after(core.latest_step(decoded), core); };
-  }
-
   void count_held(const Insn& insn) {
     if (insn.as<SetFlag>() != nullptr || insn.as<CrossSet>() != nullptr) {
       state.held_bytes += kBytesPerHeldStep;
@@ -259,8 +250,7 @@ class Player::Driver final : private Observer {
   int64_t memory_limit_;
   const Event* event_ = nullptr;
   Decoded decoded_;
-  // By core slot.
-  std::deque<LoopCache> loops_;
+  SitePlans plans_;
 };
 
 Player::Player(const Trace& trace, const PlayOptions& options) : driver_(std::make_unique<Driver>(trace, options)) {}

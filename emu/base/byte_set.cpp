@@ -1,7 +1,5 @@
 #include "emu/base/byte_set.h"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -54,8 +52,6 @@ void ByteSet::erase(int64_t begin, int64_t end) {
   const int64_t last = (end - 1) >> 6;
   fill_bits(summary_.data(), first + (words_[first] != 0 ? 1 : 0), last + (words_[last] != 0 ? 0 : 1), 0);
 }
-
-uint64_t ByteSet::digest() const { return XXH3_64bits(words_.data(), words_.size() * sizeof(uint64_t)); }
 
 int64_t ByteSet::first_member(int64_t begin, int64_t end) const {
   const int64_t words_end = (end + 63) >> 6;

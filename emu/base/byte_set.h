@@ -17,8 +17,6 @@ class ByteSet {
   bool any(int64_t begin, int64_t end) const { return !surely_none(begin, end) && first_member(begin, end) < end; }
   bool all(int64_t begin, int64_t end) const { return first_gap(begin, end) == end; }
 
-  uint64_t digest() const;
-
   // These return `end` if there is none.
   int64_t first_member(int64_t begin, int64_t end) const;
   int64_t first_gap(int64_t begin, int64_t end) const;

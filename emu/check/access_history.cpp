@@ -8,7 +8,8 @@ namespace ascemu::check {
 
 void AccessHistory::clear() {
   newest_ = before_tail_ = 0;
-  compact_at_ = kLeastCompaction;
+  room_ = kLeastCompaction;
+  tail_ = earlier_ = kNothing;
   entries_.clear();
   strided_.clear();
   groups_.clear();
@@ -81,7 +82,7 @@ void AccessHistory::compact(Space space) {
   }
   strided_.resize(still_strided);
   groups_.clear();
-  compact_at_ = std::max(kLeastCompaction, 4 * entries_.size());
+  room_ = std::max(kLeastCompaction, 4 * entries_.size()) - entries_.size() - 1;
 }
 
 AccessHistory::Conflict AccessHistory::newest_conflict(const Access& access, uint64_t index) const {

@@ -37,6 +37,7 @@ class AccessHistory {
     const uint64_t before = std::exchange(newest_, index);
     if (before <= last_sync) {
       before_tail_ = before;
+      earlier_ = earlier_.hull_with(tail_);
       tail_ = hull;
     } else {
       tail_ = tail_.hull_with(hull);
@@ -49,7 +50,8 @@ class AccessHistory {
         return;
       }
     }
-    if (entries_.size() >= compact_at_) compact(access.at.space);
+    if (room_-- == 0) [[unlikely]]
+      compact(access.at.space);
     entries_.push_back({hull, index, site, access.at.buffer_begin, access.rank == 0 ? 0 : keep(access), access.use,
                         access.at.auto_sync, orders_next});
   }
@@ -57,12 +59,15 @@ class AccessHistory {
   bool has_any_after(uint64_t index) const { return newest_ > index; }
   // False only if `newest_conflict` would find none. What is unordered is mostly the tail, and lies elsewhere.
   bool may_conflict(const Access& access, uint64_t index) const {
-    return newest_ > index && (before_tail_ > index || tail_.meets(hull_of(access)));
+    return newest_ > index && hull_after(index).meets(hull_of(access));
   }
+  // Around the entries issued after `index`.
+  Span hull_after(uint64_t index) const { return before_tail_ > index ? earlier_.hull_with(tail_) : tail_; }
   // The newest entry issued after `index` that shares a byte with the access.
   Conflict newest_conflict(const Access& access, uint64_t index) const;
 
  private:
+  static constexpr Span kNothing{INT64_MAX, INT64_MIN};
   static constexpr size_t kGroup = 16;
   static constexpr size_t kLeastCompaction = 256;
 
@@ -75,9 +80,12 @@ class AccessHistory {
 
   uint64_t newest_ = 0;
   // The tail is the entries since the pipe last synchronised: their hull, and the index of the one before them.
-  Span tail_;
+  Span tail_ = kNothing;
   uint64_t before_tail_ = 0;
-  size_t compact_at_ = kLeastCompaction;
+  // The hull of all before them.
+  Span earlier_ = kNothing;
+  // How many more entries may come before a compaction.
+  size_t room_ = kLeastCompaction;
   std::vector<Entry> entries_;
   std::vector<Access> strided_;
   // The hull of each whole kGroup entries, as far as a search has needed them.

@@ -37,6 +37,7 @@ class BufferCheck {
     if (const auto* note = step.insn.as<KernelNote>(); note != nullptr && note->fact == KernelFact::FreedUb)
       usable_ub_ += static_cast<uint32_t>(note->value);
   }
+  void call(const QueueCall& call, const Step& step, const Core& core);
   // For an instruction with a body, whose accesses are known only once it has run.
   void check_function(const Step& step, const Core& core);
   void end_block(const Core& core);
@@ -51,7 +52,6 @@ class BufferCheck {
   // Returns whether the access is to a buffer on the chip.
   bool check_bounds(const Access& access, const Step& step, const Core& core);
   void define(const DefineBuffer& buffer, const Step& step);
-  void call(const QueueCall& call, const Step& step, const Core& core);
   void check_freed(const Buffer& buffer, const Core& core);
   void report_no_buffer(const Access& access, const Step& step, const Core& core);
   void report_overrun(const Access& access, const Step& step, const Core& core);

@@ -108,19 +108,7 @@ class Checker final : public Observer {
     if (checks.usage) checks.usage->begin_block();
   }
 
-  void issued(const Step& step, const Core& core) override {
-    CoreChecks& checks = of(core);
-    checks.clocks.issued(step);
-    checks.poison_reads.issued(step, core);
-    if (!step.repeated) checks.buffers.issued(step, core);
-    if (step.touched.empty() && step.insn.as<QueueCall>() == nullptr) {
-      checks.flags.issued(step, core);
-      checks.mutexes.issued(step, core);
-      checks.state.issued(step, core);
-      checks.notes.issued(step, core);
-    }
-    if (checks.usage) checks.usage->issued(step);
-  }
+  void issued(const Step& step, const Core& core) override { note_issue(of(core), step, core); }
 
   void rejected(const Step& step, const Core& core) override {
     if (const auto* call = step.insn.as<QueueCall>()) {
@@ -130,14 +118,15 @@ class Checker final : public Observer {
     }
   }
 
-  void before(const Step& step, const Core& core) override {
+  void before(const Step& step, const Core& core) override { note_execution(of(core), step, core); }
+
+  bool takes_steps_at_once() const override { return true; }
+  void at_once(const Step& step, const Core& core) override {
     CoreChecks& checks = of(core);
-    if (step.insn.kind->marker) return before_marker(checks, step, core);
-    checks.clocks.execute(step, core);
-    if (checks.usage) checks.usage->execute(step, core);
-    if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) checks.unit_flags.execute(step);
-    if (shared_memory_) checks.peer_races.check(step, core, checks.clocks.of(step.pipe));
-    step.touched.empty() && step.body == nullptr ? before_control(checks, step, core) : before_work(checks, step, core);
+    if (const auto* call = step.insn.as<QueueCall>(); call != nullptr && !checks.usage)
+      return checks.buffers.call(*call, step, core);
+    note_issue(checks, step, core);
+    note_execution(checks, step, core);
   }
 
   void block_end(const Core& core) override {
@@ -177,37 +166,35 @@ class Checker final : public Observer {
     return of(core).gm.doubts(read, core);
   }
 
-  // Other cores may order this one's pipes, or write its memories, in one iteration and not in the next.
-  uint64_t incidents(const Core& core) const override {
-    const CoreChecks& checks = of(core);
-    return shared_memory_ ? core.issued()
-                          : checks.tally.count() + checks.definedness.incidents() + checks.clocks.received();
-  }
-  uint64_t iteration_state(const Core& core) const override { return of(core).definedness.digest(); }
-  bool is_incident(const Access& read) const override { return chip_.poison.has_any(read); }
-  bool needs_every_step() const override { return options_.redundant_sync; }
-
-  std::function<void()> bind(const Decoded& decoded, const Core& core) override {
-    return of(core).clocks.bind(decoded.insn, core);
-  }
-
-  void catch_up(const Step& step, const Core& core, uint64_t missed) override {
-    CoreChecks& checks = of(core);
-    checks.buffers.issued(step, core);
-    checks.state.issued(step, core);
-    checks.poison_reads.issued(step, core);
-    if (missed != 0) checks.flags.catch_up(step, core, missed);
-    if (step.insn.kind->execute != nullptr) {
-      checks.races.remember(step);
-      checks.definedness.follow(step);
-    } else if (!step.insn.kind->marker) {
-      checks.races.note_sync(step);
-      if (step.insn.as<Barrier>() != nullptr) checks.clocks.catch_up(step);
-    }
-  }
-
  private:
   CoreChecks& of(const Core& core) const { return *by_slot_[core.slot()]; }
+
+  [[gnu::always_inline]] static void note_issue(CoreChecks& checks, const Step& step, const Core& core) {
+    checks.clocks.issued(step);
+    if (!step.touched.empty()) {
+      checks.poison_reads.issued(step, core);
+      checks.buffers.issued(step, core);
+    } else if (step.insn.as<SetFlag>() != nullptr || step.insn.as<WaitFlag>() != nullptr) {
+      checks.flags.issued(step, core);
+    } else if (step.insn.as<GetMutex>() != nullptr || step.insn.as<ReleaseMutex>() != nullptr) {
+      checks.mutexes.issued(step, core);
+    } else if (step.insn.as<Barrier>() == nullptr) {
+      checks.buffers.issued(step, core);
+      checks.flags.issued(step, core);
+      checks.state.issued(step, core);
+      checks.notes.issued(step, core);
+    }
+    if (checks.usage) checks.usage->issued(step);
+  }
+
+  [[gnu::always_inline]] void note_execution(CoreChecks& checks, const Step& step, const Core& core) {
+    if (step.insn.kind->marker) return before_marker(checks, step, core);
+    checks.clocks.execute(step, core);
+    if (checks.usage) checks.usage->execute(step, core);
+    if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) checks.unit_flags.execute(step);
+    if (shared_memory_) checks.peer_races.check(step, core, checks.clocks.of(step.pipe));
+    step.touched.empty() && step.body == nullptr ? before_control(checks, step, core) : before_work(checks, step, core);
+  }
 
   void forget_memory(const Core& core) {
     of(core).races.begin_block();
@@ -236,8 +223,8 @@ class Checker final : public Observer {
     }
   }
 
-  static void before_control(CoreChecks& checks, const Step& step, const Core& core) {
-    if (!step.repeated) checks.races.note_sync(step);
+  [[gnu::always_inline]] static void before_control(CoreChecks& checks, const Step& step, const Core& core) {
+    checks.races.note_sync(step);
     if (const auto* flush = step.insn.as<CacheFlush>()) {
       checks.gm.flush(*flush, step);
     } else if (const auto* wait = step.insn.as<CrossWait>()) {
@@ -246,18 +233,20 @@ class Checker final : public Observer {
   }
 
   void before_work(CoreChecks& checks, const Step& step, const Core& core) {
-    if (step.repeated) {
-      checks.definedness.follow_into_gm(step);
-    } else {
-      checks.races.check(step, core, checks.clocks);
-      if (const auto* gather = step.insn.as<VGather>()) check_gather_in_place(*gather, step, core, checks.tally);
-      if (step.body != nullptr) {
-        step.body->visit([&](const auto& run) { check_body(run, checks, step, core); });
-        checks.buffers.check_function(step, core);
-        return checks.definedness.follow(step);
-      }
-      checks.definedness.follow(step);
-    }
+    checks.races.check(step, core, checks.clocks);
+    if (const auto* gather = step.insn.as<VGather>()) check_gather_in_place(*gather, step, core, checks.tally);
+    if (step.body != nullptr) before_body(checks, step, core);
+    checks.definedness.follow(step);
+    if (step.pipe != Pipe::V && step.body == nullptr) check_outward(checks, step, core);
+  }
+
+  [[gnu::noinline]] void before_body(CoreChecks& checks, const Step& step, const Core& core) {
+    step.body->visit([&](const auto& run) { check_body(run, checks, step, core); });
+    checks.buffers.check_function(step, core);
+  }
+
+  // What the step has to do with other cores.
+  [[gnu::noinline]] void check_outward(CoreChecks& checks, const Step& step, const Core& core) {
     for (const Access& access : step.touched) {
       if (access.at.space == Space::GM) {
         if (access.happens()) check_gm(checks, access, step, core);

@@ -1,27 +1,15 @@
 #include "emu/check/definedness.h"
 
-#include "emu/base/hash.h"
 #include "isa/model/insn/scalar.h"
 
 namespace ascemu::check {
 
 void Definedness::begin_block(const Core& core) {
   core_ = &core;
-  has_read_poison_ = false;
   for (const Space space : kAll<Space>) {
     memories_[space].poison.reset(core.memory().size(space), space != Space::SPR);
     memories_[space].origins.clear();
   }
-}
-
-uint64_t Definedness::digest() const {
-  if (!has_read_poison_) return 0;
-  uint64_t hash = 1;
-  for (const Memory& local : memories_) {
-    hash = ascemu::mix(hash, local.poison.digest());
-    for (const PoisonOrigin& origin : local.origins) hash = ascemu::mix(hash, origin.bits());
-  }
-  return hash;
 }
 
 bool Definedness::may_have_poison(const Access& access) const {
@@ -78,14 +66,10 @@ void Definedness::lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64
   });
 }
 
-void Definedness::follow(const Step& step) {
+void Definedness::follow_poison(const Step& step) {
   step_ = &step;
   const bool reads_poison =
       std::ranges::any_of(step.touched, [this](const Access& it) { return it.reads() && has_poison(it); });
-  if (reads_poison) {
-    has_read_poison_ = true;
-    incidents_ += std::ranges::count(step.touched, Space::GM, [](const Access& it) { return it.at.space; });
-  }
   if (step.body != nullptr && step.body->visit([&](const auto& body) { return follow_body(body, reads_poison); }))
     return;
   if (reads_poison && step.insn.kind->flow != nullptr) step.insn.kind->flow(step.insn.data, *this);
@@ -110,12 +94,6 @@ void Definedness::follow(const Step& step) {
   }
   for (const Taint& taint : taints_) apply(taint);
   taints_.clear();
-}
-
-void Definedness::follow_into_gm(const Step& step) {
-  for (const Access& access : step.touched) {
-    if (access.at.space == Space::GM && access.use == Use::Write) gm_.define(access);
-  }
 }
 
 void Definedness::define(const Access& access) {
@@ -146,7 +124,6 @@ void Definedness::apply(const Taint& taint) {
 
 void Definedness::report_read(Space space, Span bytes, SiteId site) {
   if (reads_ == nullptr) return;
-  ++incidents_;
   for_each_poison(space, bytes, [&](Span part, const PoisonOrigin& origin) {
     reads_->add({site, step_->pipe, step_->id.index}, space, part, origin);
   });

@@ -22,14 +22,17 @@ class Definedness final : private Flow {
   // Writes to `peer` go to the memory of this other core.
   void link(Space peer, Definedness& owner) { owners_[peer] = &owner; }
   // Before the instruction executes.
-  void follow(const Step& step);
-  // The part of that which lies in GM, for an instruction that reads no poison.
-  void follow_into_gm(const Step& step);
-  // How often poison has crossed to or from GM, or gone where the data said.
-  uint64_t incidents() const { return incidents_; }
-  // A hash of where poison lies on the chip. It is 0 until the block reads some, since each iteration of a loop then
-  // leaves the same bytes defined.
-  uint64_t digest() const;
+  [[gnu::always_inline]] void follow(const Step& step) {
+    if (step.body != nullptr) return follow_poison(step);
+    for (const Access& access : step.touched) {
+      const Space space = access.at.space;
+      if (access.poison || !access.happens()) return follow_poison(step);
+      const bool meets_poison = space == Space::GM
+                                    ? gm_.may_have_any(hull_of(access))
+                                    : is_peer(space) || memories_[space].poison.any(access.begin(), access.end());
+      if (meets_poison) return follow_poison(step);
+    }
+  }
   // The bytes of an access that are uninitialised now.
   void for_each_undefined(const Access& access, const std::function<void(Span)>& visit) const;
 
@@ -49,10 +52,9 @@ class Definedness final : private Flow {
 
   void lanes(const Ref& dst, int64_t dst_bytes, const Ref& src, int64_t src_bytes, int64_t count) override;
   bool any_undefined(const Ref& src, int64_t bytes) const override;
-  const MemoryView& memory() const override {
-    ++incidents_;
-    return core_->memory();
-  }
+  const MemoryView& memory() const override { return core_->memory(); }
+
+  void follow_poison(const Step& step);
 
   // Calls visit(bytes, origin) for the poison in a span.
   template <class Visit>
@@ -76,8 +78,6 @@ class Definedness final : private Flow {
   // Null for the UB of an AIV that no launch has started.
   EnumArray<Space, Definedness*> owners_;
   std::vector<Taint> taints_;
-  bool has_read_poison_ = false;
-  mutable uint64_t incidents_ = 0;
 };
 
 template <class Visit>

@@ -41,11 +41,6 @@ void FlagCheck::issued(const Step& step, const Core& core) {
   }
 }
 
-void FlagCheck::catch_up(const Step& step, const Core& core, uint64_t times) {
-  issued(step, core);
-  if (const auto* flag = step.insn.as<SetFlag>()) flags_[*flag].sets += times - 1;
-}
-
 void FlagCheck::set(const SetFlag& flag, const Step& step, const Core& core) {
   State& state = flags_[flag];
   ++state.sets;

@@ -24,8 +24,6 @@ class FlagCheck {
   void begin_block();
   // Double sets are judged in program order: a queue reuses an id as soon as its wait has been issued.
   void issued(const Step& step, const Core& core);
-  // The same for a step that has been issued `times` times, in a loop that sets no flag twice.
-  void catch_up(const Step& step, const Core& core, uint64_t times);
   // A cross-core wait has executed. `signalled` is what happens before the sets that released it.
   void cross_waited(const CrossWait& wait, const Step& step, const Core& core, const Clock& signalled);
   void end_block(const Core& core);

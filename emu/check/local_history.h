@@ -22,15 +22,15 @@ class LocalHistory {
     last_sync_ = {};
   }
 
-  // False only if `for_each_conflict` would find nothing for any of the accesses.
-  bool may_conflict(const Footprint& touched, const LocalClock& known) const {
+  // False only if `for_each_conflict` would find nothing for any of the accesses, on a pipe that is not `ordered`.
+  bool may_conflict(const Footprint& touched, const LocalClock& known, EnumSet<Pipe> ordered) const {
     for (const List& list : in_use_) {
-      if (!list.history->has_any_after(known.done[list.pipe])) continue;
+      const uint64_t done = known.done[list.pipe];
+      if (!list.history->has_any_after(done) || ordered.contains(list.pipe)) continue;
+      const Span unordered = list.history->hull_after(done);
       for (const Access& access : touched) {
-        if (access.at.space == list.space && (list.writes || access.writes()) &&
-            list.history->may_conflict(access, known.done[list.pipe])) {
+        if (unordered.meets(hull_of(access)) && access.at.space == list.space && (list.writes || access.writes()))
           return true;
-        }
       }
     }
     return false;
@@ -52,14 +52,12 @@ class LocalHistory {
   }
 
   [[gnu::always_inline]] void add(const Access& access, const Step& step, bool orders_next = false) {
-    PipeHistory& history = histories_[access.at.space][step.pipe];
+    const Pipe pipe = step.pipe;
+    PipeHistory& history = histories_[access.at.space][pipe];
     AccessHistory& list = access.writes() ? history.writes : history.reads;
-    if (!list.has_any_after(0)) [[unlikely]] {
-      if (!history.reads.has_any_after(0) && !history.writes.has_any_after(0))
-        users_[access.at.space].push_back(step.pipe);
-      in_use_.push_back({&list, access.at.space, step.pipe, access.writes()});
-    }
-    list.add(access, step.id.index, step.site_of(access), orders_next, last_sync_[step.pipe]);
+    if (!list.has_any_after(0)) [[unlikely]]
+      begin_to_use(list, history, access, pipe);
+    list.add(access, step.id.index, step.site_of(access), orders_next, last_sync_[pipe]);
   }
 
   // The step may order what came before it on its pipe, or on all of them.
@@ -80,6 +78,12 @@ class LocalHistory {
     Pipe pipe;
     bool writes;
   };
+
+  [[gnu::noinline]] void begin_to_use(const AccessHistory& list, const PipeHistory& history, const Access& access,
+                                      Pipe pipe) {
+    if (!history.reads.has_any_after(0) && !history.writes.has_any_after(0)) users_[access.at.space].push_back(pipe);
+    in_use_.push_back({&list, access.at.space, pipe, access.writes()});
+  }
 
   std::vector<List> in_use_;
   EnumArray<Space, std::vector<Pipe>> users_;

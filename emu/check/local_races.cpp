@@ -16,9 +16,13 @@ bool can_race(const Access& access, const MatMul* mmad) {
 }  // namespace
 
 void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clocks) {
-  LocalClock known = clocks.of(step.pipe).local;
-  if (core.memory().generation().in_order_pipes.contains(step.pipe)) known.done[step.pipe] = step.id.index;
-  if (history_.may_conflict(step.touched, known)) search(step, core, clocks, known);
+  const LocalClock& known = clocks.of(step.pipe).local;
+  const bool in_order = core.memory().generation().in_order_pipes.contains(step.pipe);
+  if (history_.may_conflict(step.touched, known, in_order ? EnumSet<Pipe>(step.pipe) : EnumSet<Pipe>())) {
+    LocalClock with_own = known;
+    if (in_order) with_own.done[step.pipe] = step.id.index;
+    search(step, core, clocks, with_own);
+  }
   remember(step);
 }
 
@@ -38,13 +42,20 @@ void LocalRaces::check(const Step& step, const Core& core, const PipeClocks& clo
   unordered_.clear();
 }
 
-void LocalRaces::remember(const Step& step) {
+[[gnu::always_inline]] inline void LocalRaces::remember(const Step& step) {
+  if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) return remember_on_cube(step);
+  for (const Access& access : step.touched) {
+    if (is_on_chip(access)) history_.add(access, step);
+  }
+}
+
+[[gnu::noinline]] void LocalRaces::remember_on_cube(const Step& step) {
   const MatMul* mmad = mmad_of(step);
   for (const Access& access : step.touched) {
     if (can_race(access, mmad)) history_.add(access, step, mmad != nullptr && mmad->orders_next_accumulation());
   }
   // Another pipe can wait for just this instruction, so it must not merge with the next.
-  if ((step.pipe == Pipe::M || step.pipe == Pipe::FIX) && UnitFlags::flips(step.insn)) note_sync(step);
+  if (UnitFlags::flips(step.insn)) note_sync(step);
 }
 
 // One missing flag leaves a whole chain of accesses unordered. Waiting for the last of them waits for them all.

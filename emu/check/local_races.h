@@ -17,8 +17,6 @@ class LocalRaces {
   const LocalHistory& history() const { return history_; }
   void note_sync(const Step& step) { history_.note_sync(step); }
   void check(const Step& step, const Core& core, const PipeClocks& clocks);
-  // Only what `check` keeps for later steps.
-  void remember(const Step& step);
 
  private:
   struct Unordered {
@@ -27,6 +25,8 @@ class LocalRaces {
     AccessHistory::Conflict conflict;
   };
 
+  void remember(const Step& step);
+  void remember_on_cube(const Step& step);
   void search(const Step& step, const Core& core, const PipeClocks& clocks, const LocalClock& known);
   bool follows_from_another(const Unordered& found, const Step& step, const PipeClocks& clocks) const;
   bool report_queued_instead(const Unordered& found, const Step& step, const Core& core, const PipeClocks& clocks);

@@ -70,40 +70,11 @@ Clock PipeClocks::after_completion(const Step& step) const {
   take_oldest(flag);
 }
 
-std::function<void()> PipeClocks::bind(const Insn& insn, const Core& core) {
-  const Pipe pipe = insn.pipe();
-  if (const auto* set = insn.as<SetFlag>()) {
-    return [this, pipe, &flag = flags_[*set], &core] {
-      if (is_behind_s(pipe)) inherit_at_issue(pipe);
-      raise(flag, pipe, core.issued());
-    };
-  }
-  if (const auto* wait = insn.as<WaitFlag>()) {
-    return [this, pipe, &flag = flags_[*wait]] {
-      if (is_behind_s(pipe)) inherit_at_issue(pipe);
-      consume(flag, pipe);
-    };
-  }
-  return {};
-}
-
-void PipeClocks::receive(Pipe pipe, const Remote::Ptr& remote) {
-  if (!remote) return;
-  ++received_;
-  changed(pipe).join({remote->of(slot_), remote});
-}
-
-void PipeClocks::execute(const Step& step, const Core& core) {
+void PipeClocks::take_from_issue(const Step& step) {
   auto& from_issue = pipes_[step.pipe].from_issue;
-  if (step.deferred && !from_issue.empty() && from_issue.front().first == step.id.index) {
-    changed(step.pipe).join(from_issue.front().second);
-    from_issue.pop_front();
-  }
-  if (step.insn.kind->execute == nullptr) {
-    synchronise(step, core);
-  } else if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) {
-    follow_unit_flags(step);
-  }
+  if (from_issue.empty() || from_issue.front().first != step.id.index) return;
+  changed(step.pipe).join(from_issue.front().second);
+  from_issue.pop_front();
 }
 
 void PipeClocks::synchronise(const Step& step, const Core& core) {
@@ -114,7 +85,14 @@ void PipeClocks::synchronise(const Step& step, const Core& core) {
     consume(flags_[*wait], step.pipe);
   } else if (insn.as<Barrier>() != nullptr || insn.as<ScalarFence>() != nullptr) {
     changed(step.pipe).local.done[step.pipe] = step.id.index;
-  } else if (insn.as<BarrierAll>() != nullptr) {
+  } else if (insn.as<SetRegister>() == nullptr) {
+    synchronise_otherwise(step, core);
+  }
+}
+
+[[gnu::noinline]] void PipeClocks::synchronise_otherwise(const Step& step, const Core& core) {
+  const Insn& insn = step.insn;
+  if (insn.as<BarrierAll>() != nullptr) {
     Clock& scalar = changed(Pipe::S);
     for (const Pipe pipe : kAll<Pipe>) {
       scalar.join(of(pipe));
@@ -126,7 +104,9 @@ void PipeClocks::synchronise(const Step& step, const Core& core) {
   } else if (const auto* release = insn.as<ReleaseMutex>()) {
     Released& released = mutexes_[release->id];
     if (std::exchange(released.last_pipe, step.pipe) != step.pipe) released.by_others = released.all;
-    released.all.join(after_completion(step));
+    released.all.join(of(step.pipe));
+    released.all.local.done[step.pipe] = std::max(released.all.local.done[step.pipe], step.id.index);
+    released.all.local.issued = std::max(released.all.local.issued, step.id.index);
   } else if (const auto* signal = insn.as<CrossSet>()) {
     signals_.send(step.id, after_completion(step).exported(slot_), meeting_of(*signal, core).receivers.size());
   } else if (insn.as<CrossWait>() != nullptr) {

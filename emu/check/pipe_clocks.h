@@ -21,13 +21,13 @@ class PipeClocks {
     if (is_behind_s(step.pipe)) inherit_at_issue(step.pipe, step.deferred ? step.id.index : 0);
   }
   // Takes in what the instruction waits for, and publishes what it signals.
-  void execute(const Step& step, const Core& core);
-  // For a set or a wait: a call that does both of the above whenever the core has just issued it, with nothing queued.
-  std::function<void()> bind(const Insn& insn, const Core& core);
-  // For a barrier that has executed, and that `execute` may have missed.
-  void catch_up(const Step& barrier) {
-    uint64_t& done = pipes_[barrier.pipe].clock.local.done[barrier.pipe];
-    done = std::max(done, barrier.id.index);
+  void execute(const Step& step, const Core& core) {
+    if (step.deferred) take_from_issue(step);
+    if (step.insn.kind->execute == nullptr) {
+      synchronise(step, core);
+    } else if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) {
+      follow_unit_flags(step);
+    }
   }
 
   const Clock& of(Pipe pipe) const { return pipes_[pipe].clock; }
@@ -36,8 +36,9 @@ class PipeClocks {
   // Some of what will be complete before a queued instruction starts: that which the flags ahead of it show.
   LocalClock foreseen_for(Pipe pipe, uint64_t index, const Core& core) const;
   // An edge from another core, through a flag or a value in GM.
-  void receive(Pipe pipe, const Remote::Ptr& remote);
-  uint64_t received() const { return received_; }
+  void receive(Pipe pipe, const Remote::Ptr& remote) {
+    if (remote) changed(pipe).join({remote->of(slot_), remote});
+  }
 
  private:
   struct PipeState {
@@ -58,7 +59,9 @@ class PipeClocks {
   bool is_behind_s(Pipe pipe) const { return pipe != Pipe::S && pipes_[pipe].scalar_version != scalar_version_; }
   // `queued_as` is the index of an instruction that does not execute at once, or 0.
   void inherit_at_issue(Pipe pipe, uint64_t queued_as = 0);
+  void take_from_issue(const Step& step);
   void synchronise(const Step& step, const Core& core);
+  void synchronise_otherwise(const Step& step, const Core& core);
   void follow_unit_flags(const Step& step);
   void raise(std::vector<Clock>& flag, Pipe pipe, uint64_t index);
   void consume(std::vector<Clock>& flag, Pipe pipe);
@@ -71,7 +74,6 @@ class PipeClocks {
   SignalClocks& signals_;
   CoreSlot slot_ = 0;
   uint64_t scalar_version_ = 0;
-  uint64_t received_ = 0;
   EnumArray<Pipe, PipeState> pipes_;
   FlagArray<std::vector<Clock>> flags_;
   std::array<Released, kMutexIds> mutexes_;

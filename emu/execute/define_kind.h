@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstring>
 #include <string>
 #include <type_traits>
 
-#include "emu/base/hash.h"
 #include "emu/execute/context.h"
 #include "emu/execute/insn.h"
 
@@ -52,21 +53,18 @@ void collect_fields(InsnKind& kind, const std::string& name, const Value& value)
 template <class I>
 class InsnWords {
  public:
-  static void mark_fields(const std::vector<Field>& fields) {
-    for (const Field& field : fields) {
+  static void mark_fields(const InsnKind& kind) {
+    for (const Field& field : kind.fields) {
       field.set(in_fields_.data(), UINT64_MAX);
-      const bool varies = field.name == "scalar" || field.name == "value" || field.name.ends_with(".offset");
-      if (!varies) field.set(in_fixed_fields_.data(), UINT64_MAX);
+      const bool is_place = std::ranges::any_of(kind.operands, [&field](size_t operand) {
+        return field.offset >= operand + offsetof(Ref, buffer_begin) && field.offset < operand + sizeof(Ref);
+      });
+      if (!is_place && field.name != "scalar" && field.name != "value") field.set(in_fixed_fields_.data(), UINT64_MAX);
     }
   }
+
   static bool equal(const void* a, const void* b) { return agree(a, b, in_fields_); }
   static bool alike(const void* a, const void* b) { return agree(a, b, in_fixed_fields_); }
-  static uint64_t hash(const void* insn) {
-    const Words words = words_of(insn);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < words.size(); ++i) hash = mix(hash, words[i] & in_fields_[i]);
-    return hash;
-  }
 
  private:
   using Words = std::array<uint64_t, ceil_div(sizeof(I), sizeof(uint64_t))>;
@@ -98,10 +96,9 @@ InsnKind make_kind(const InsnKind* home) {
   static const I defaults{};
   InsnKind kind{.name = I::kName, .bytes = sizeof(I), .marker = MarkerKind<I>, .defaults = &defaults};
   collect_fields(kind, "", defaults);
-  InsnWords<I>::mark_fields(kind.fields);
+  InsnWords<I>::mark_fields(kind);
   kind.equal = InsnWords<I>::equal;
   kind.alike = InsnWords<I>::alike;
-  kind.hash = InsnWords<I>::hash;
   kind.pipe = [](const void* insn) { return static_cast<const I*>(insn)->pipe(); };
   if constexpr (requires { &I::mnemonic; }) {
     kind.mnemonic = [](const void* insn) -> const char* { return static_cast<const I*>(insn)->mnemonic(); };
@@ -124,8 +121,8 @@ InsnKind make_kind(const InsnKind* home) {
   if constexpr (requires { &I::touch; }) {
     kind.execute = [](const void* insn, ExecContext& context) { execute(*static_cast<const I*>(insn), context); };
   }
-  if constexpr (requires(ExecContext& context) { prepare(defaults, context); }) {
-    kind.prepare = [](const void* insn, ExecContext& context) {
+  if constexpr (requires(const ExecContext& context) { prepare(defaults, context); }) {
+    kind.prepare = [](const void* insn, const ExecContext& context) {
       return prepare(*static_cast<const I*>(insn), context);
     };
   }

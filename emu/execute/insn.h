@@ -32,6 +32,8 @@ struct Field {
   bool admits(uint64_t value) const;
 };
 
+using Execution = std::function<void(const void* insn, ExecContext&)>;
+
 // A kind's methods with the type erased. See isa/model/insn/kind.h; the optional ones may be null.
 struct InsnKind {
   std::string_view name;
@@ -49,14 +51,15 @@ struct InsnKind {
   void (*refine)(const void*, Footprint&, const MemoryView&) = nullptr;
   void (*flow)(const void*, Flow&) = nullptr;
   void (*execute)(const void*, ExecContext&) = nullptr;
-  // The execution as a call with nothing left to decide. It may be empty for this instruction.
-  std::function<void()> (*prepare)(const void*, ExecContext&) = nullptr;
+  // The execution of all instructions that are `alike`, and whose operands overlap in the same way, with nothing left
+  // to decide. It may be empty for this instruction.
+  Execution (*prepare)(const void*, const ExecContext&) = nullptr;
   // See body.h.
   const BodyKind* body = nullptr;
-  // These go by the fields, not by the padding between them. `alike` leaves out offsets and scalar operands.
+  // These go by the fields, not by the padding between them. `alike` leaves out scalar operands, and where each
+  // operand lies in its memory.
   bool (*equal)(const void*, const void*) = nullptr;
   bool (*alike)(const void*, const void*) = nullptr;
-  uint64_t (*hash)(const void*) = nullptr;
 };
 
 void register_kind(const InsnKind* kind);

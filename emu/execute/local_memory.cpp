@@ -39,6 +39,7 @@ LocalMemory& LocalMemory::operator=(const LocalMemory& other) {
 }
 
 void LocalMemory::point_at_storage() {
+  if (storage_.empty()) return;
   Line* next = storage_.data();
   for (const Space space : kAll<Space>) {
     if (space != Space::GM && !is_peer(space)) bases_[space] = next->bytes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "emu/execute/context.h"
@@ -29,7 +30,14 @@ class LocalMemory : public ExecContext {
   }
   // All of its memories, for a snapshot that keeps them by itself. Assigning from one without them changes no byte.
   std::span<std::byte> storage() { return std::as_writable_bytes(std::span(storage_)); }
-  void drop_storage() { storage_ = std::vector<Line>(); }
+  // Returns copy(), during which it has none.
+  template <class Copy>
+  auto without_storage(Copy&& copy) {
+    std::vector<Line> own = std::exchange(storage_, {});
+    auto result = copy();
+    storage_ = std::move(own);
+    return result;
+  }
   void set_payload(std::span<const std::byte> payload) { payload_ = payload; }
 
  private:

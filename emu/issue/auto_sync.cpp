@@ -2,27 +2,8 @@
 
 #include <algorithm>
 
-#include "emu/base/hash.h"
-
 namespace ascemu {
 namespace {
-
-// The pipes that auto sync orders each pipe against, in both directions.
-std::span<const Pipe> partners_of(Pipe pipe) {
-  static constexpr Pipe kOfScalar[] = {Pipe::V, Pipe::MTE2, Pipe::MTE3};
-  static constexpr Pipe kOfVector[] = {Pipe::S, Pipe::V};
-  static constexpr Pipe kOfCopy[] = {Pipe::S};
-  static constexpr auto kPartners = [] {
-    EnumArray<Pipe, std::span<const Pipe>> partners;
-    partners[Pipe::S] = kOfScalar;
-    partners[Pipe::V] = kOfVector;
-    partners[Pipe::MTE2] = partners[Pipe::MTE3] = kOfCopy;
-    return partners;
-  }();
-  return kPartners[pipe];
-}
-
-size_t id_slot(const Flag& flag) { return flag.is_private() ? kEventIds : flag.id; }
 
 bool may_write(const Access& access) { return access.writes() || access.use == Use::ReachWrite; }
 
@@ -33,29 +14,45 @@ constexpr int64_t kStretchBytes = int64_t{1} << 48;
 
 AutoSync::Range AutoSync::Range::of(const Access& access, bool written) {
   const int64_t stretch = (static_cast<int64_t>(access.at.space) * 2 + (written ? 1 : 0)) * kStretchBytes;
-  return {stretch + access.begin(), stretch + access.end()};
+  return {stretch + access.begin(), stretch + access.end(), access.at.buffer_begin};
 }
 
-[[gnu::always_inline]] inline bool AutoSync::Unordered::overlaps(const Access& access, bool written) const {
-  const Range range = Range::of(access, written);
-  return hulls[written].meets(range) &&
-         std::ranges::any_of(ranges, [range](Range other) { return other.meets(range); });
-}
-
-// Most accesses continue or repeat a recent one that no set covers yet, or are the first since a barrier.
-[[gnu::always_inline]] inline void AutoSync::Unordered::add(Range range, bool written) {
-  Range& hull = hulls[written];
-  if (hull.begin == kNothing.begin) {
-    hull = range;
-    return ranges.push_back(range);
+[[gnu::always_inline]] inline bool AutoSync::Unordered::overlaps(Range range, bool written) const {
+  if (!hulls[written].meets(range)) return false;
+  for (const Range& other : ranges) {
+    if (other.meets(range)) return true;
   }
+  return false;
+}
+
+// Most accesses repeat a recent one that no set covers yet, or are the first since a barrier.
+[[gnu::always_inline]] inline void AutoSync::Unordered::add(Range range, bool written, Scope scope) {
+  uint8_t& guess = guesses[(range.buffer * 0x9e3779b1 >> 28) ^ (written ? 1 : 0)];
+  const size_t count = ranges.size();
+  Range* guessed = guess < count && guess >= covered ? &ranges[guess] : nullptr;
+  if (guessed != nullptr && guessed->begin <= range.begin && range.end <= guessed->end) return;
+  Range& hull = hulls[written];
+  const bool is_first = hull.begin == kNothing.begin;
   hull = hull.hull_with(range);
+  if (is_first) {
+    guess = count;
+    ranges.push_back(range);
+  } else if (scope == Scope::Gm && count >= kMostRanges && guessed != nullptr && range.buffer != 0 &&
+             guessed->buffer == range.buffer && guessed->gap_to(range) < kStretchBytes / 2) {
+    *guessed = guessed->hull_with(range);
+  } else {
+    guess = add_unguessed(range);
+  }
+}
+
+size_t AutoSync::Unordered::add_unguessed(Range range) {
   for (Range *other = ranges.data() + covered, *end = ranges.data() + ranges.size(); other != end; ++other) {
     if (!other->touches(range)) continue;
     if (range.begin < other->begin || other->end < range.end) join(other, range);
-    return;
+    return other - ranges.data();
   }
   insert(range);
+  return ranges.size() - 1;
 }
 
 // Ranges that it joins become one, so that a loop's second iteration changes nothing.
@@ -73,8 +70,6 @@ void AutoSync::Unordered::join(Range* first, Range range) {
 }
 
 [[gnu::noinline]] void AutoSync::Unordered::insert(Range range) {
-  // Past this many, a range is widened to take the new one in, which errs towards more synchronisation.
-  constexpr size_t kMostRanges = 24;
   size_t nearest = 0;
   int64_t gap = INT64_MAX;
   for (size_t i = ranges.size(); i-- > 0 && gap > 0;) {
@@ -89,70 +84,57 @@ void AutoSync::Unordered::join(Range* first, Range range) {
   covered -= covered > nearest ? 1 : 0;
 }
 
-void AutoSync::Unordered::forget(size_t count) {
+void AutoSync::Unordered::forget_some(size_t count) {
   if (count == 0) return;
-  if (count == ranges.size()) {
-    ranges.clear();
-    hulls = {kNothing, kNothing};
-    published = {};
-    covered = 0;
-    return;
-  }
   ranges.erase(ranges.begin(), ranges.begin() + count);
   for (uint8_t& some : published) some -= std::min<size_t>(some, count);
   covered -= std::min<size_t>(covered, count);
 }
 
-uint64_t AutoSync::digest() const {
-  uint64_t hash = 0;
-  for (const Pipe pipe : kAll<Pipe>) {
-    for (const Pipe partner : partners_of(pipe)) {
-      const Unordered& unordered = unordered_[pipe][partner];
-      hash = mix(hash, unordered.ranges.size() << 8 | unordered.covered);
-      for (const uint8_t count : unordered.published) hash = mix(hash, count);
-      for (const Range& range : unordered.ranges) hash = mix(mix(hash, range.begin), range.end);
-    }
-  }
-  return hash;
+// V never touches GM, and needs no barrier where it runs in order.
+void AutoSync::begin_block(const Generation& generation) {
+  static constexpr Pipe kOfScalar[] = {Pipe::MTE2, Pipe::MTE3, Pipe::V};
+  static constexpr Pipe kOfOthers[] = {Pipe::S, Pipe::V};
+  const bool in_gm = scope_ == Scope::Gm;
+  partners_[Pipe::S] = std::span(kOfScalar).first(in_gm ? 2 : 3);
+  partners_[Pipe::V] = std::span(kOfOthers).first(in_gm ? 0 : generation.in_order_pipes.contains(Pipe::V) ? 1 : 2);
+  partners_[Pipe::MTE2] = partners_[Pipe::MTE3] = std::span(kOfOthers).first(1);
+  forget_all();
 }
 
-EnumSet<Pipe> AutoSync::conflicts_of(const Decoded& decoded) const {
+EnumSet<Pipe> AutoSync::conflicts_of(Pipe pipe, const Footprint& touched) const {
   EnumSet<Pipe> conflicts;
-  for (const Pipe partner : partners_of(decoded.pipe)) {
-    const Unordered& earlier = unordered_[partner][decoded.pipe];
+  for (const Pipe partner : partners_[pipe]) {
+    const Unordered& earlier = unordered_[partner][pipe];
     if (earlier.ranges.empty()) continue;
-    const bool conflict = std::ranges::any_of(decoded.touched, [&](const Access& access) {
-      return is_covered(access) &&
-             (earlier.overlaps(access, true) || (may_write(access) && earlier.overlaps(access, false)));
-    });
-    if (conflict) conflicts = conflicts | partner;
+    for (const Access& access : touched) {
+      const Range read = Range::of(access, false);
+      const Range written{read.begin + kStretchBytes, read.end + kStretchBytes, 0};
+      if ((earlier.overlaps(written, true) || (may_write(access) && earlier.overlaps(read, false))) &&
+          is_covered(access)) {
+        conflicts = conflicts | partner;
+        break;
+      }
+    }
   }
   return conflicts;
 }
 
 void AutoSync::note_accesses(Pipe pipe, const Footprint& touched) {
+  const std::span<const Pipe> partners = partners_[pipe];
+  EnumArray<Pipe, Unordered>& of_pipe = unordered_[pipe];
+  const Scope scope = scope_;
   for (const Access& access : touched) {
     if (!is_covered(access)) continue;
-    const Range range = Range::of(access, may_write(access));
-    for (const Pipe partner : partners_of(pipe)) unordered_[pipe][partner].add(range, may_write(access));
+    const bool written = may_write(access);
+    const Range range = Range::of(access, written);
+    for (const Pipe partner : partners) of_pipe[partner].add(range, written, scope);
   }
 }
 
-void AutoSync::note_sync(const Insn& insn) {
-  const auto forget_all = [](Unordered& unordered) { unordered.forget(unordered.ranges.size()); };
-  const auto involves_s = [](const Flag& flag) { return flag.from == Pipe::S || flag.to == Pipe::S; };
-  if (const auto* set = insn.as<SetFlag>(); set != nullptr && involves_s(*set)) {
-    Unordered& unordered = unordered_[set->from][set->to];
-    unordered.covered = unordered.published[id_slot(*set)] = unordered.ranges.size();
-  } else if (const auto* wait = insn.as<WaitFlag>(); wait != nullptr && involves_s(*wait)) {
-    Unordered& unordered = unordered_[wait->from][wait->to];
-    unordered.forget(unordered.published[id_slot(*wait)]);
-  } else if (const auto* barrier = insn.as<Barrier>()) {
-    forget_all(unordered_[barrier->on][barrier->on]);
-  } else if (insn.as<BarrierAll>() != nullptr) {
-    for (const Pipe pipe : kAll<Pipe>) {
-      for (const Pipe partner : partners_of(pipe)) forget_all(unordered_[pipe][partner]);
-    }
+void AutoSync::forget_all() {
+  for (const Pipe pipe : kAll<Pipe>) {
+    for (const Pipe partner : partners_[pipe]) unordered_[pipe][partner].forget_all();
   }
 }
 

@@ -60,18 +60,30 @@ class CoreThread {
   }
   // Before a step executes: gets the turn if it needs that, or gives up one that is no longer of use.
   void take_turn_for(const Footprint& touched) {
-    constexpr int64_t kTurnCreditBytes = 16384;
-    if (std::ranges::any_of(touched, takes_turn)) {
-      if (!has_turn_) pause(State::WantsTurn);
-      turn_credit_ = kTurnCreditBytes;
-    } else if (has_turn_) {
-      // Other work is better done beside other cores, but a dense run of small stores should not take a round each.
-      for (const Access& access : touched) turn_credit_ -= kCacheLineBytes + access.total_bytes();
-      if (turn_credit_ < 0) pause(State::Runnable);
+    if (try_turn_for(touched)) return;
+    const bool needed = std::ranges::any_of(touched, takes_turn);
+    pause(needed ? State::WantsTurn : State::Runnable);
+    turn_credit_ = needed ? kTurnCreditBytes : -1;
+  }
+  // The same, but it returns false and does nothing if that takes a pause.
+  bool try_turn_for(const Footprint& touched) {
+    // Other work is better done beside other cores, but a dense run of small stores should not take a round each.
+    int64_t credit = turn_credit_;
+    for (const Access& access : touched) {
+      if (takes_turn(access)) {
+        if (has_turn_) turn_credit_ = kTurnCreditBytes;
+        return has_turn_;
+      }
+      credit -= kCacheLineBytes + access.total_bytes();
     }
+    if (!has_turn_) return true;
+    if (credit >= 0) turn_credit_ = credit;
+    return credit >= 0;
   }
 
  private:
+  static constexpr int64_t kTurnCreditBytes = 16384;
+
   State state_ = State::Done;
   // Instructions left in this slice.
   int32_t budget_ = 0;

@@ -57,10 +57,8 @@ const Registers& core_registers() { return *Runner::running().block().registers;
 std::byte* host_ub() { return Runner::running().host_ub(); }
 
 [[gnu::noinline]] void issue_kind(const InsnKind& kind, const void* insn, const void* payload, size_t payload_bytes) {
-  Runner& runner = Runner::running();
-  const void* frame = __builtin_frame_address(0);
-  if (payload_bytes == 0 && runner.repeat_quickly(kind, insn, frame)) return;
-  runner.issue({&kind, insn, {static_cast<const std::byte*>(payload), payload_bytes}}, frame);
+  Runner::running().issue({&kind, insn, {static_cast<const std::byte*>(payload), payload_bytes}},
+                          __builtin_frame_address(0));
 }
 
 [[gnu::noinline]] uint64_t load_scalar(const ScalarLoad& load) {

@@ -19,23 +19,21 @@ class Dispatcher {
 
   void begin_launch(Core& core, Schedule schedule);
 
-  // Returns whether it executed at once and by itself, on a core with nothing queued.
-  [[gnu::always_inline]] bool dispatch(Decoded& decoded) {
+  // Whether a step that has nothing to wait for executes at issue, by itself.
+  bool is_idle() const { return order_.eager() && core_->drained(); }
+  void dispatch(Decoded& decoded) {
     if (decoded.fatal) {
       core_->execute(decoded);
       thread_.halt();
     }
     const Pipe pipe = decoded.pipe;
-    bool alone = true;
     if ((order_.eager() || pipe == Pipe::S) && core_->queue(pipe).empty() && core_->can_execute(decoded.insn)) {
-      if (!decoded.touched.empty()) alone = prepare(decoded.touched, {nullptr, decoded.site, pipe});
+      if (!decoded.touched.empty()) prepare(decoded.touched, {nullptr, decoded.site, pipe});
       if (!core_->execute(decoded)) thread_.halt();
     } else {
       core_->enqueue(decoded);
     }
-    if (core_->drained()) return alone;
-    work_off_queues(pipe);
-    return false;
+    if (!core_->drained()) work_off_queues(pipe);
   }
   // Runs every pipe as far as it can go.
   void flush();
@@ -44,9 +42,10 @@ class Dispatcher {
   void drain_all();
 
   // Whether the instruction, if it executed now, would make a read that may be a poll.
-  bool is_in_doubt(const Decoded& decoded) const {
-    return doubted_in(decoded.touched, {nullptr, decoded.site, decoded.pipe}) != nullptr;
+  bool is_in_doubt(const Footprint& touched, SiteId site, Pipe pipe) const {
+    return doubted_in(touched, {nullptr, site, pipe}) != nullptr;
   }
+
   // While the thread wants a trial: the read, and the place for the answer.
   const PendingRead& read_on_trial() const { return on_trial_; }
   void answer_trial(const PollVerdict& verdict) { verdict_ = verdict; }
@@ -60,13 +59,12 @@ class Dispatcher {
     }
     return nullptr;
   }
-  // Waits for whatever must come before a step executes. Returns false if that may have issued a marker.
-  [[gnu::always_inline]] bool prepare(const Footprint& touched, PendingRead read) {
+  // Waits for whatever must come before a step executes.
+  void prepare(const Footprint& touched, PendingRead read) {
     thread_.take_turn_for(touched);
-    if (read.pipe == Pipe::V) return true;
+    if (read.pipe == Pipe::V) return;
     read.access = doubted_in(touched, read);
     if (read.access != nullptr) stand_trial(read);
-    return read.access == nullptr;
   }
   void stand_trial(const PendingRead& read);
   void issue_verdicts();

@@ -24,8 +24,7 @@ bool ElementRuns::may_pass(const Insn& insn) const {
   });
 }
 
-bool ElementRuns::note(const Decoded& last, uint32_t key) {
-  const Access& made = *last.touched.begin();
+bool ElementRuns::note(const Access& made, uint32_t key) {
   ElementRun& run = block_.runs[key % kElementRuns];
   Record& record = records_[key % kElementRuns];
   record.in_a_row = run.next == ElementRun::position(key, made.begin()) ? record.in_a_row + 1 : 0;
@@ -33,20 +32,20 @@ bool ElementRuns::note(const Decoded& last, uint32_t key) {
   return record.in_a_row >= record.needed;
 }
 
-void ElementRuns::open(const Decoded& last, uint32_t key, int64_t limit, Core& core, const AutoSync& auto_sync) {
+void ElementRuns::open(const Access& made, SiteId site, uint32_t key, int64_t limit, Core& core,
+                       const AutoSync& auto_sync) {
   constexpr int64_t kMostElements = 4096;
-  const Access& made = *last.touched.begin();
   const uint32_t slot = key % kElementRuns;
   ElementRun& run = block_.runs[slot];
   limit = std::min<int64_t>(limit, core.memory().size(Space::UB));
   const int64_t bytes = std::min((limit - made.end()) / made.bytes, kMostElements) * made.bytes;
   if (bytes <= 0) return;
-  rest_.touched.clear();
-  rest_.touched.add(made.use, "", made.at + made.bytes, bytes);
-  if (!auto_sync.conflicts_of(rest_).empty()) return;
+  rest_.clear();
+  rest_.add(made.use, "", made.at + made.bytes, bytes);
+  if (!auto_sync.conflicts_of(Pipe::S, rest_).empty()) return;
   run.end = run.next + bytes;
   const auto behind = std::ranges::find_if(open_, [&](const Open& other) { return reached_by(other) < made.end(); });
-  open_.insert(behind, {slot, {{made.at + made.bytes, static_cast<uint8_t>(made.bytes)}, made.writes(), last.site}});
+  open_.insert(behind, {slot, {{made.at + made.bytes, static_cast<uint8_t>(made.bytes)}, made.writes(), site}});
   const uint64_t* ahead = &block_.runs[open_.front().slot].end;
   for (const Open& open : open_) {
     ElementRun& each = block_.runs[open.slot];

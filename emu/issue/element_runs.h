@@ -28,11 +28,11 @@ class ElementRuns {
   // Whether the instruction may be issued ahead of what the open runs have done.
   bool may_pass(const Insn& insn) const;
 
-  // `last` is the scalar access that the call with this key, whose run is closed, has just issued. Returns whether the
+  // `made` is the scalar access that the call with this key, whose run is closed, has just issued. Returns whether the
   // call is walking up a tensor.
-  bool note(const Decoded& last, uint32_t key);
+  bool note(const Access& made, uint32_t key);
   // Lets such a call go on by itself, as far as `limit`, unless it would need synchronisation on the way.
-  void open(const Decoded& last, uint32_t key, int64_t limit, Core& core, const AutoSync& auto_sync);
+  void open(const Access& made, SiteId site, uint32_t key, int64_t limit, Core& core, const AutoSync& auto_sync);
   // In the order in which they must be issued. Valid until the next call.
   const std::vector<Done>& close_all();
 
@@ -54,7 +54,7 @@ class ElementRuns {
   // The one that has got furthest comes first.
   std::vector<Open> open_;
   std::vector<Done> closed_;
-  Decoded rest_;
+  Footprint rest_;
 };
 
 }  // namespace ascemu

@@ -8,19 +8,83 @@ namespace ascemu {
 
 void Issuer::begin_block(Core& core) {
   core_ = &core;
-  on_chip_sync_.reset();
-  gm_sync_.reset();
-  loops_.begin_block(core);
+  on_chip_sync_.begin_block(core.memory().generation());
+  gm_sync_.begin_block(core.memory().generation());
+  has_short_path_ = core.machine().has_short_path();
   runs_.reset();
 }
 
-void Issuer::leave_shortcuts() {
-  loops_.interrupt();
-  close_runs();
+void Issuer::issue(const Insn& insn, SiteId site) {
+  if (has_short_path_ && !thread_.slice_is_over() && dispatcher_.is_idle() &&
+      (!runs_.any_open() || runs_.may_pass(insn))) {
+    const auto control = [&](const auto& known) { return try_control(known, site); };
+    if (insn.kind->touch != nullptr ? try_work(insn, site) : visit_frequent(insn, control))
+      return thread_.count_instruction();
+  }
+  issue_in_full(insn, site);
 }
 
-// The steps of an instruction are inlined here and in Core, since a flag or a marker costs less than their calls would.
-void Issuer::issue(const Insn& insn, SiteId site) {
+template <class Control>
+[[gnu::always_inline]] inline bool Issuer::try_control(const Control& insn, SiteId site) {
+  if (!core_->try_at_once(insn, site)) return false;
+  on_chip_sync_.note_sync(Insn::of(insn));
+  gm_sync_.note_sync(Insn::of(insn));
+  spins_.note_step(Insn::of(insn), insn.pipe());
+  return true;
+}
+
+template <class Issue>
+[[gnu::always_inline]] inline void Issuer::insert_sync(EnumSet<Pipe> conflicts, Pipe pipe, Issue&& issue) {
+  for (const Pipe earlier : kAll<Pipe>) {
+    if (!conflicts.contains(earlier)) continue;
+    if (earlier != pipe) {
+      const Flag flag{earlier, pipe, kPrivateEventId, SyncAuthor::AutoSync};
+      issue(SetFlag{flag});
+      issue(WaitFlag{flag});
+    } else {
+      issue(Barrier{earlier, SyncAuthor::AutoSync});
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void Issuer::note_scalar_access(const Footprint& touched, SiteId site) {
+  const Access& access = *touched.begin();
+  scalar_access_.at = access.at;
+  scalar_access_.use = access.use;
+  scalar_access_.span = scalar_access_.bytes = access.bytes;
+  scalar_site_ = site;
+}
+
+[[gnu::noinline]] bool Issuer::try_work(const Insn& insn, SiteId site) {
+  const Plan* plan = insn.payload.empty() ? plans_->find(insn, site, *core_) : nullptr;
+  if (plan == nullptr) return false;
+  const Pipe pipe = plan->pipe();
+  const Footprint& touched = plan->touched();
+  const bool synced_in_gm = plan->is_synced_in_gm();
+  EnumSet<Pipe> conflicts;
+  if (plan->is_synced_on_chip()) conflicts = on_chip_sync_.conflicts_of(pipe, touched);
+  if (synced_in_gm) conflicts = conflicts | gm_sync_.conflicts_of(pipe, touched);
+  if (!conflicts.empty() && runs_.any_open()) return false;
+  // The flags that are yet to come can only take doubts away.
+  if (plan->touches_gm() && dispatcher_.is_in_doubt(touched, site, pipe)) return false;
+  if ((plan->touches_gm() || thread_.has_turn()) && !thread_.try_turn_for(touched)) return false;
+
+  if (!conflicts.empty()) {
+    insert_sync(conflicts, pipe, [&](const auto& sync) {
+      core_->try_at_once(sync, site);
+      on_chip_sync_.note_sync(Insn::of(sync));
+      gm_sync_.note_sync(Insn::of(sync));
+    });
+  }
+  if (plan->is_synced_on_chip()) on_chip_sync_.note_accesses(pipe, touched);
+  if (synced_in_gm) gm_sync_.note_accesses(pipe, touched);
+  spins_.note_step(insn, pipe);
+  if (pipe == Pipe::S) note_scalar_access(touched, site);
+  core_->execute(*plan, site);
+  return true;
+}
+
+[[gnu::noinline]] void Issuer::issue_in_full(const Insn& insn, SiteId site) {
   if (runs_.any_open() && (thread_.slice_is_over() || !runs_.may_pass(insn))) close_runs();
   if (thread_.slice_is_over()) {
     // Another core may be waiting for work that a lazy order has left in a queue.
@@ -29,91 +93,44 @@ void Issuer::issue(const Insn& insn, SiteId site) {
   } else {
     thread_.count_instruction();
   }
-  if (loops_.in_loop()) {
-    if (repeat(insn, site)) return;
-    loops_.interrupt();
-  }
   decoded_.insn = insn;
   decoded_.site = site;
   core_->decode(decoded_);
-  latest_ = &decoded_;
-  spins_.note_step(decoded_);
+  const Pipe pipe = decoded_.pipe;
+  spins_.note_step(insn, pipe);
   if (!decoded_.touched.empty() && !decoded_.fatal) {
-    const EnumSet<Pipe> through_gm = conflicts_in_gm(decoded_);
-    const EnumSet<Pipe> conflicts = through_gm | on_chip_sync_.conflicts_of(decoded_);
-    if (!conflicts.empty()) insert_sync(conflicts);
-    if (!through_gm.empty()) loops_.interrupt();
+    if (pipe == Pipe::S) note_scalar_access(decoded_.touched, site);
+    if (has_short_path_ && dispatcher_.is_idle()) plans_->learn(decoded_, *core_);
+    const EnumSet<Pipe> conflicts =
+        on_chip_sync_.conflicts_of(pipe, decoded_.touched) | gm_sync_.conflicts_of(pipe, decoded_.touched);
+    if (!conflicts.empty() && runs_.any_open()) close_runs();
+    insert_sync(conflicts, pipe, [&](const auto& sync) {
+      inserted_.insn = Insn::of(sync);
+      inserted_.site = site;
+      inserted_.pipe = sync.pipe();
+      dispatch(inserted_);
+    });
   }
-  dispatch_and_note(decoded_, false);
+  dispatch(decoded_);
 }
 
-void Issuer::insert_sync(EnumSet<Pipe> conflicts) {
-  if (runs_.any_open()) close_runs();
-  const auto insert = [this](const auto& sync) {
-    inserted_.insn = Insn::of(sync);
-    inserted_.site = decoded_.site;
-    inserted_.pipe = sync.pipe();
-    dispatch_and_note(inserted_, true);
-  };
-  for (const Pipe earlier : kAll<Pipe>) {
-    if (!conflicts.contains(earlier)) continue;
-    if (earlier != decoded_.pipe) {
-      const Flag flag{earlier, decoded_.pipe, kPrivateEventId, SyncAuthor::AutoSync};
-      insert(SetFlag{flag});
-      insert(WaitFlag{flag});
-    } else if (!core_->memory().generation().in_order_pipes.contains(earlier)) {
-      insert(Barrier{earlier, SyncAuthor::AutoSync});
-    }
+void Issuer::dispatch(Decoded& decoded) {
+  if (decoded.fatal || decoded.insn.kind->marker) return dispatcher_.dispatch(decoded);
+  if (decoded.touched.empty()) {
+    on_chip_sync_.note_sync(decoded.insn);
+    gm_sync_.note_sync(decoded.insn);
+  } else {
+    on_chip_sync_.note_accesses(decoded.pipe, decoded.touched);
+    gm_sync_.note_accesses(decoded.pipe, decoded.touched);
   }
-}
-
-[[gnu::always_inline]] inline void Issuer::dispatch_and_note(Decoded& decoded, bool inserted) {
-  dispatch(decoded) && !runs_.any_open() ? loops_.note(decoded, inserted) : loops_.interrupt();
-}
-
-[[gnu::always_inline]] inline bool Issuer::dispatch(Decoded& decoded) {
-  if (!decoded.insn.kind->marker && !decoded.fatal) {
-    on_chip_sync_.note(decoded);
-    if (decoded.pipe != Pipe::V || decoded.touched.empty()) gm_sync_.note(decoded);
-  }
-  return dispatcher_.dispatch(decoded);
-}
-
-[[gnu::noinline]] bool Issuer::learn_stack(Iteration::Entry& entry, SiteCache& sites, const void* frame) {
-  if (sites.site_of(frame) != entry.decoded.site) return false;
-  entry.stack = sites.hash_of(frame);
-  return true;
-}
-
-[[gnu::always_inline]] inline void Issuer::repeat_step(Decoded& decoded) {
-  if (!decoded.insn.kind->marker) gm_sync_.note(decoded);
-  loops_.iteration().run(decoded);
-}
-
-bool Issuer::repeat(const Insn& insn, SiteId site) {
-  Decoded* decoded = loops_.match(insn, site, decoded_);
-  if (decoded == nullptr) return false;
-  if (!decoded->touched.empty()) {
-    if (!conflicts_in_gm(*decoded).empty()) return false;
-    // Other cores may write during this, so it comes before the next question.
-    thread_.take_turn_for(decoded->touched);
-    if (dispatcher_.is_in_doubt(*decoded)) return false;
-  }
-  while (loops_.iteration().next().inserted) repeat_step(loops_.iteration().next().decoded);
-  repeat_step(*decoded);
-  latest_ = decoded;
-  spins_.note_step(*decoded);
-  return true;
+  dispatcher_.dispatch(decoded);
 }
 
 // A run needs a core on which nothing else can happen until it is closed.
 void Issuer::offer_run(uint32_t key, int64_t limit) {
-  if (thread_.has_turn() || !core_->drained()) return;
-  if (latest_->touched.empty() || latest_->touched.begin()->at.space != Space::UB) return;
+  if (thread_.has_turn() || !core_->drained() || scalar_access_.at.space != Space::UB) return;
   if (runs_.is_open(key)) close_runs();
-  if (!runs_.note(*latest_, key)) return;
-  loops_.interrupt();
-  runs_.open(*latest_, key, limit, *core_, on_chip_sync_);
+  if (runs_.note(scalar_access_, key)) runs_.open(scalar_access_, scalar_site_, key, limit, *core_, on_chip_sync_);
 }
 
 void Issuer::close_runs() {

@@ -3,66 +3,58 @@
 #include "emu/issue/auto_sync.h"
 #include "emu/issue/dispatcher.h"
 #include "emu/issue/element_runs.h"
-#include "emu/issue/loop_cache.h"
 #include "emu/issue/site_cache.h"
 #include "emu/issue/spin_watch.h"
+#include "emu/machine/plan.h"
 
 namespace ascemu {
 
-// Turns what a kernel asks for into its core's instruction stream: decodes it, adds the flags of auto sync, and takes
-// the shortcuts of cleared loops and element runs.
+// Turns what a kernel asks for into its core's instruction stream: decodes it, adds the flags of auto sync, and keeps
+// its element runs. A step that has no finding and nothing to wait for takes the short path, which never pauses.
 class Issuer {
  public:
   Issuer(CoreThread& thread, Dispatcher& dispatcher, SpinWatch& spins, BlockState& block)
       : thread_(thread), dispatcher_(dispatcher), spins_(spins), runs_(block) {}
 
   void begin_block(Core& core);
-  // Before the block ends, and before a step that does not come through here.
-  void leave_shortcuts();
+  // Those of the thread that runs the next slice.
+  void use_plans(SitePlans& plans) { plans_ = &plans; }
 
   void issue(const Insn& insn, SiteId site);
-  // The same at a fraction of the cost, if this is the very step that the core's loop has bound. Returns whether it is.
-  [[gnu::always_inline]] bool repeat_quickly(const InsnKind& kind, const void* insn, SiteCache& sites,
-                                             const void* frame) {
-    if (!loops_.in_loop()) return false;
-    Iteration::Entry& expected = *loops_.iteration().next().own;
-    if (expected.quick_kind != &kind || thread_.slice_is_over() || thread_.has_turn()) return false;
-    if (sites.hash_of(frame) != expected.stack && !learn_stack(expected, sites, frame)) return false;
-    if (!kind.equal(insn, expected.decoded.insn.data)) return false;
-    thread_.count_instruction();
-    while (&loops_.iteration().next() != &expected) loops_.iteration().run_bound();
-    loops_.iteration().run_bound();
-    return true;
-  }
 
   // See offer_element_run.
   void offer_run(uint32_t key, int64_t limit);
-  // Issues what the open element runs have done.
+  // Issues what the open element runs have done: before the block ends, and before a step that does not come through
+  // here.
   void close_runs();
+  void leave_shortcuts() { close_runs(); }
 
  private:
-  // Returns false, having done nothing, if the instruction is not what the core's loop does next.
-  bool repeat(const Insn& insn, SiteId site);
-  static bool learn_stack(Iteration::Entry& entry, SiteCache& sites, const void* frame);
-  void repeat_step(Decoded& decoded);
-  EnumSet<Pipe> conflicts_in_gm(const Decoded& decoded) const {
-    return decoded.pipe == Pipe::V ? EnumSet<Pipe>() : gm_sync_.conflicts_of(decoded);
-  }
-  void insert_sync(EnumSet<Pipe> conflicts);
-  bool dispatch(Decoded& decoded);
-  void dispatch_and_note(Decoded& decoded, bool inserted);
+  // These return false, having done nothing, if the instruction must take the long path.
+  template <class Control>
+  bool try_control(const Control& insn, SiteId site);
+  bool try_work(const Insn& insn, SiteId site);
+
+  void issue_in_full(const Insn& insn, SiteId site);
+  // Calls issue(flag or barrier) for each that `pipe` needs.
+  template <class Issue>
+  void insert_sync(EnumSet<Pipe> conflicts, Pipe pipe, Issue&& issue);
+  void dispatch(Decoded& decoded);
+  void note_scalar_access(const Footprint& touched, SiteId site);
 
   CoreThread& thread_;
   Dispatcher& dispatcher_;
   SpinWatch& spins_;
   Core* core_ = nullptr;
+  SitePlans* plans_ = nullptr;
+  bool has_short_path_ = true;
   Decoded decoded_;
   Decoded inserted_;
-  // What the kernel issued last, if observers saw it.
-  const Decoded* latest_ = nullptr;
+  // The scalar unit's latest access, of which only the first run is kept.
+  Access scalar_access_;
+  SiteId scalar_site_ = 0;
   AutoSync on_chip_sync_{AutoSync::Scope::OnChip};
   AutoSync gm_sync_{AutoSync::Scope::Gm};
-  LoopCache loops_{&on_chip_sync_};
   ElementRuns runs_;
 };
 

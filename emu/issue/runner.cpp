@@ -47,7 +47,7 @@ void Runner::start(Core& core, std::span<const std::unique_ptr<Runner>> all, con
     ub_pointers().clear();
     core_->begin_block(block);
     body(kind);
-    issuer_.leave_shortcuts();
+    issuer_.close_runs();
     dispatcher_.drain_all();
     core_->end_block();
   }
@@ -71,16 +71,15 @@ void Runner::run_slice(bool has_turn) {
   if (const uint64_t epoch = core_->machine().gm_epoch(); std::exchange(gm_epoch_, epoch) != epoch) {
     spins_.reset(*core_);
   }
+  // They lie on the heap, since a library that dlopen loads has little thread-local storage.
+  thread_local const auto plans = std::make_unique<SitePlans>();
+  issuer_.use_plans(*plans);
   current_ = this;
   ascemu_running_memories = &core_->memory();
   thread_.run_slice(has_turn);
   current_ = nullptr;
   if (crash_) report_crash(*crash_, thread_.fiber(), sites_, *core_);
   if (state() == State::Runnable) spins_.end_slice();
-}
-
-void Runner::issue(const Insn& insn, const void* frame) {
-  if (open_body_ == nullptr || !open_body_->take(insn, frame)) issuer_.issue(insn, site_of(frame));
 }
 
 void Runner::issue_in_turn(const Insn& insn, const void* frame) {

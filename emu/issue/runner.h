@@ -48,16 +48,17 @@ class Runner {
   BlockLocals& locals() { return locals_; }
   FunctionIssuer& functions() { return functions_; }
   SimtIssuer& threads() { return *(threads_ != nullptr ? threads_.get() : make_threads()); }
-  void issue(const Insn& insn, const void* frame);
+  [[gnu::always_inline]] void issue(const Insn& insn, const void* frame) {
+    if (open_body_ == nullptr || !open_body_->take(insn, frame)) issuer_.issue(insn, site_of(frame));
+  }
   // The same while no other core runs, as none will until the next call.
   void issue_in_turn(const Insn& insn, const void* frame);
-  [[gnu::always_inline]] bool repeat_quickly(const InsnKind& kind, const void* insn, const void* frame) {
-    return borrowed_site_ == 0 && issuer_.repeat_quickly(kind, insn, sites_, frame);
-  }
   Outbox& outbox() { return outbox_; }
   // The runner whose signal this core took last.
   Runner& last_sender() const { return *all_[core_->last_signal().step.core]; }
-  SiteId site_of(const void* frame) { return borrowed_site_ != 0 ? borrowed_site_ : sites_.site_of(frame); }
+  [[gnu::always_inline]] SiteId site_of(const void* frame) {
+    return borrowed_site_ != 0 ? borrowed_site_ : sites_.site_of(frame);
+  }
   // The caller's next call enters the kernel.
   [[gnu::noinline]] void note_kernel_entry() { sites_.set_constant_from(__builtin_frame_address(0)); }
   void borrow_site(SiteId site) { borrowed_site_ = site; }

@@ -45,11 +45,11 @@ class SpinWatch {
   void note_input(uint64_t input) { loop_.inputs = mix(loop_.inputs, input); }
   void note_clock_read() { read_clock_ = true; }
   // Of a step that the kernel issues: a poll has to get past the scalar cache.
-  void note_step(const Decoded& decoded) {
-    if (decoded.pipe == Pipe::MTE2) looked_afresh_ = true;
-    if (decoded.pipe != Pipe::S) return;
-    const auto* load = decoded.insn.as<ScalarLoad>();
-    if (decoded.insn.as<CacheFlush>() != nullptr || (load != nullptr && load->bypass_cache)) looked_afresh_ = true;
+  [[gnu::always_inline]] void note_step(const Insn& insn, Pipe pipe) {
+    if (pipe == Pipe::MTE2) looked_afresh_ = true;
+    if (pipe != Pipe::S) return;
+    const auto* load = insn.as<ScalarLoad>();
+    if (insn.as<CacheFlush>() != nullptr || (load != nullptr && load->bypass_cache)) looked_afresh_ = true;
   }
 
   // A loop that counts its tries cannot be proved endless. This says for how many slices in a row the core has done

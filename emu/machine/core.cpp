@@ -4,11 +4,17 @@
 
 #include "emu/execute/body.h"
 #include "emu/machine/machine.h"
+#include "emu/machine/plan.h"
 #include "isa/model/insn/copy/scalar_atomic.h"
 #include "isa/model/insn/marker.h"
 #include "isa/model/insn/scalar.h"
 
 namespace ascemu {
+namespace {
+
+const Footprint kNoAccesses;
+
+}  // namespace
 
 Queued Queued::of(const Insn& insn, uint64_t index, SiteId site, const Footprint& touched) {
   Queued queued{insn.kind,
@@ -81,7 +87,7 @@ bool Core::can_pass(const Insn& insn, uint64_t index) const {
 
 bool Core::execute(Decoded& decoded) {
   ++issued_;
-  Step step = latest_step(decoded);
+  Step step{{slot_, issued_}, decoded.pipe, decoded.site, decoded.insn, decoded.touched};
   return announce(decoded, step) && run(step, decoded.touched);
 }
 
@@ -107,7 +113,7 @@ bool Core::advance(Pipe pipe) {
   if (kind.refine != nullptr && !refine(step, touched)) return false;
   if (kind.body != nullptr && !run_body(step, touched)) return false;
   if (kind.execute == nullptr ? !kind.marker : step.pipe == Pipe::M || step.pipe == Pipe::FIX)
-    step.causes = consume(step);
+    step.causes = consume(step.insn, step);
   for (Observer* observer : machine_->observers()) observer->before(step, *this);
   if (kind.execute != nullptr) {
     changed_gm_ = changed_gm_ || changes_gm(step);
@@ -117,7 +123,7 @@ bool Core::advance(Pipe pipe) {
     changed_gm_ = changed_gm_ || step.body->changes_gm();
     step.body->commit(touched, memory_);
   } else {
-    apply_control(step);
+    apply_control(step.insn, step);
   }
   memory_.read_ahead().between_instructions();
   executed_ += kind.marker ? 0 : 1;
@@ -125,8 +131,7 @@ bool Core::advance(Pipe pipe) {
   return true;
 }
 
-[[gnu::always_inline]] inline std::span<const StepId> Core::consume(const Step& step) {
-  const Insn& wait = step.insn;
+[[gnu::always_inline]] inline std::span<const StepId> Core::consume(const Insn& wait, const Step& step) {
   causes_.clear();
   if (const auto* local = wait.as<WaitFlag>()) {
     causes_.push_back(flags_[*local].consume());
@@ -144,20 +149,92 @@ bool Core::advance(Pipe pipe) {
   return causes_;
 }
 
-[[gnu::always_inline]] inline void Core::apply_control(const Step& step) {
-  if (const auto* set = step.insn.as<SetFlag>()) {
+[[gnu::always_inline]] inline void Core::apply_control(const Insn& insn, const Step& step) {
+  if (const auto* set = insn.as<SetFlag>()) {
     flags_[*set].raise(step.id, step.site, step.pipe);
-  } else if (const auto* release = step.insn.as<ReleaseMutex>()) {
+  } else if (const auto* release = insn.as<ReleaseMutex>()) {
     MutexState& mutex = mutexes_[release->id];
     std::erase(mutex.pending, step.id.index);
     mutex.last_release = step.id.index;
-  } else if (const auto* signal = step.insn.as<CrossSet>()) {
+  } else if (const auto* signal = insn.as<CrossSet>()) {
     outbox_.push_back({*signal, {step.id, step.site, step.pipe}});
-  } else if (const auto* write = step.insn.as<SetRegister>()) {
+  } else if (const auto* write = insn.as<SetRegister>()) {
     registers_[write->which] = write->value;
-  } else if (step.insn.as<Print>() != nullptr) {
-    printed_ += step.insn.text();
+  } else if (insn.as<Print>() != nullptr) {
+    printed_ += insn.text();
   }
+}
+
+template <class Effect>
+[[gnu::always_inline]] inline void Core::run_at_once(Step& step, const std::vector<Observer*>& watchers,
+                                                     Effect&& effect) {
+  const bool watched = !watchers.empty();
+  if (machine_->checker_ != nullptr) machine_->checker_->at_once(step, *this);
+  if (watched) {
+    for (Observer* observer : watchers) observer->before(step, *this);
+  }
+  effect();
+  memory_.read_ahead().between_instructions();
+  if (watched) {
+    for (Observer* observer : watchers) observer->after(step, *this);
+  }
+}
+
+template <class Control>
+bool Core::try_at_once(const Control& insn, SiteId site) {
+  constexpr bool kMarker = std::is_same_v<Control, QueueCall>;
+  const Insn known = Insn::of(insn);
+  if constexpr (kMarker) {
+    if (insn.refused) return false;
+  } else {
+    if (!memory_.generation().cores[id_.kind].pipes.contains(insn.pipe())) return false;
+    if constexpr (std::is_base_of_v<Flag, Control>) {
+      // A flag that has been set before has passed the rules.
+      const bool exists = static_cast<uint32_t>(insn.id) < kEventIds || insn.is_private();
+      if (!exists) return false;
+      const EventFlag& flag = flags_[insn];
+      if (std::is_same_v<Control, WaitFlag> ? flag.raised.empty() : flag.waits == 0 && !passes_rules(known, *this))
+        return false;
+    } else if constexpr (requires { &Control::check; }) {
+      if (!passes_rules(known, *this)) return false;
+    }
+  }
+  Step step{{slot_, ++issued_}, insn.pipe(), site, known, kNoAccesses};
+  last_site_ = site;
+  for (Observer* observer : machine_->close_watchers_) observer->issued(step, *this);
+  StepId set;
+  if constexpr (std::is_same_v<Control, WaitFlag>) {
+    set = flags_[insn].consume();
+    step.causes = {&set, 1};
+  } else if constexpr (std::is_base_of_v<MutexCall, Control>) {
+    step.causes = consume(known, step);
+  }
+  run_at_once(step, machine_->close_watchers_, [&] {
+    apply_control(Insn::of(insn), step);
+    executed_ += kMarker ? 0 : 1;
+  });
+  return true;
+}
+
+template bool Core::try_at_once(const SetFlag&, SiteId);
+template bool Core::try_at_once(const WaitFlag&, SiteId);
+template bool Core::try_at_once(const QueueCall&, SiteId);
+template bool Core::try_at_once(const Barrier&, SiteId);
+template bool Core::try_at_once(const SetRegister&, SiteId);
+template bool Core::try_at_once(const GetMutex&, SiteId);
+template bool Core::try_at_once(const ReleaseMutex&, SiteId);
+
+void Core::execute(const Plan& plan, SiteId site) {
+  Step step{{slot_, ++issued_}, plan.pipe(), site, plan.insn(), plan.touched()};
+  last_site_ = site;
+  const std::vector<Observer*>& watchers = plan.touches_gm() ? machine_->watchers_ : machine_->close_watchers_;
+  for (Observer* observer : watchers) observer->issued(step, *this);
+  run_at_once(step, watchers, [&] {
+    if (plan.touches_gm()) changed_gm_ = changed_gm_ || changes_gm(step);
+    memory_.set_payload({});
+    plan.execute(memory_);
+    ++executed_;
+  });
 }
 
 bool Core::changes_gm(const Step& step) const {

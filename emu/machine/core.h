@@ -22,8 +22,6 @@ struct Decoded {
   std::vector<Finding> findings;
   // It must not execute, and its core stops.
   bool fatal = false;
-  // See Step.
-  bool repeated = false;
 };
 
 // An instruction in a pipe's queue.
@@ -38,6 +36,8 @@ struct Queued {
   static Queued of(const Insn& insn, uint64_t index, SiteId site, const Footprint& touched);
   Insn insn() const { return {kind, data.data(), payload}; }
 };
+
+class Plan;
 
 // A core's memories, pipe queues and flags, and the mechanics of moving an instruction through them. When each step
 // happens is up to whoever drives it: a running kernel or a trace. A copy is a snapshot that can be assigned back.
@@ -78,7 +78,7 @@ class Core {
     decoded.pipe = decoded.insn.pipe();
     decoded.touched.clear();
     if (!decoded.findings.empty()) decoded.findings.clear();
-    decoded.fatal = decoded.repeated = false;
+    decoded.fatal = false;
     decoded.insn.kind->marker ? decode_marker(decoded) : apply_rules(decoded);
   }
   // Whether the instruction, at the head of its pipe, would have nothing to wait for.
@@ -99,22 +99,12 @@ class Core {
   // Executes the head of the queue, for which `can_advance` holds.
   bool advance(Pipe pipe);
 
-  // For a repeated step, when no observer needs every step: a call that has its effect, or none if it has none.
-  // `decoded` must outlive the call.
-  std::function<void()> bind(const Decoded& decoded);
-  // Issues such a step. That call must follow.
-  [[gnu::always_inline]] void issue_bound(const Decoded& decoded) {
-    ++issued_;
-    last_site_ = decoded.site;
-    executed_ += decoded.insn.kind->marker ? 0 : 1;
-    memory_.read_ahead().between_instructions();
-  }
-  // The step that has just been issued, and not queued.
-  Step latest_step(const Decoded& decoded) const {
-    return {{slot_, issued_}, decoded.pipe, decoded.site, decoded.insn, decoded.touched, false, decoded.repeated};
-  }
-  // See Observer. The core's own flags catch up too.
-  void catch_up(const Step& step, uint64_t missed);
+  // The short path, for a core with nothing queued. It does just what `decode` and `execute` would.
+  // For the kinds of `visit_frequent`. Returns false, having done nothing, if there is a finding or a wait.
+  template <class Control>
+  bool try_at_once(const Control& insn, SiteId site);
+  // For the instruction that the plan has just been fitted to.
+  void execute(const Plan& plan, SiteId site);
 
   // Reports a finding whose first party is this core's instruction.
   void report(Finding finding, const Step& step) const;
@@ -142,9 +132,10 @@ class Core {
   bool refine(const Step& step, Footprint& touched);
   // Leaves the body, which is not yet committed, in `step`.
   bool run_body(Step& step, Footprint& touched);
-  std::span<const StepId> consume(const Step& step);
-  void apply_control(const Step& step);
-  std::function<void()> effect_of(const Insn& insn);
+  template <class Effect>
+  void run_at_once(Step& step, const std::vector<Observer*>& watchers, Effect&& effect);
+  std::span<const StepId> consume(const Insn& wait, const Step& step);
+  void apply_control(const Insn& insn, const Step& step);
   bool changes_gm(const Step& step) const;
 
   Machine* machine_;

@@ -17,6 +17,35 @@ Machine::Machine(const Chip& chip, Findings& findings)
 
 Machine::~Machine() = default;
 
+void Machine::observe(Observer& observer) {
+  observers_.push_back(&observer);
+  sort_observers();
+}
+
+void Machine::stop_observing(const Observer& observer) {
+  std::erase(observers_, &observer);
+  sort_observers();
+}
+
+void Machine::observe_only(Observer& observer) {
+  observers_ = {&observer};
+  sort_observers();
+}
+
+void Machine::sort_observers() {
+  checker_ = nullptr;
+  watchers_.clear();
+  close_watchers_.clear();
+  for (Observer* observer : observers_) {
+    if (checker_ == nullptr && observer->takes_steps_at_once()) {
+      checker_ = observer;
+      continue;
+    }
+    watchers_.push_back(observer);
+    if (observer->needs_every_step()) close_watchers_.push_back(observer);
+  }
+}
+
 Core& Machine::core(CoreId id) {
   std::unique_ptr<Core>& core = physical_[id.kind].at(id.number);
   if (!core) core = std::make_unique<Core>(*this, id);

@@ -24,10 +24,13 @@ class Machine {
   const GlobalMemory& gm() const { return gm_; }
   Findings& findings() const { return findings_; }
 
-  void observe(Observer& observer) { observers_.push_back(&observer); }
-  void stop_observing(const Observer& observer) { std::erase(observers_, &observer); }
-  void observe_only(Observer& observer) { observers_ = {&observer}; }
+  void observe(Observer& observer);
+  void stop_observing(const Observer& observer);
+  void observe_only(Observer& observer);
   std::span<Observer* const> observers() const { return observers_; }
+  // For tests, which hold the two paths against each other: no step then takes the short one.
+  void forbid_short_path() { has_short_path_ = false; }
+  bool has_short_path() const { return has_short_path_; }
   // Those of the first observer that has any.
   std::vector<OldBytes> doubts(const PendingRead& read, const Core& core) const {
     for (const Observer* observer : observers_) {
@@ -82,6 +85,9 @@ class Machine {
   void restore(const Outline& outline);
 
  private:
+  friend class Core;
+
+  void sort_observers();
   void link_memories();
   void flush_output(size_t least_bytes);
 
@@ -89,6 +95,11 @@ class Machine {
   Findings& findings_;
   GlobalMemory gm_;
   std::vector<Observer*> observers_;
+  // The one that takes steps at once, the others, and those of them that need every step.
+  Observer* checker_ = nullptr;
+  std::vector<Observer*> watchers_;
+  std::vector<Observer*> close_watchers_;
+  bool has_short_path_ = true;
   std::function<void(std::string_view)> output_;
   EnumArray<CoreKind, std::vector<std::unique_ptr<Core>>> physical_;
   LaunchInfo launch_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -11,7 +10,6 @@ namespace ascemu {
 
 class Body;
 class Core;
-struct Decoded;
 class Machine;
 
 struct Step {
@@ -23,8 +21,6 @@ struct Step {
   const Footprint& touched;
   // It did not, or will not, execute at the moment of issue.
   bool deferred = false;
-  // It is in a further iteration of a loop that has had no incident.
-  bool repeated = false;
   // For a wait that executes: the sets that released it. With unit flags: the instruction that flipped them.
   std::span<const StepId> causes;
   // For an instruction with a body, in `before` and `after`: what its inner instructions do.
@@ -100,21 +96,11 @@ class Observer {
   // first. A running kernel then issues a PollVerdict.
   virtual std::vector<OldBytes> doubts(const PendingRead& /*read*/, const Core& /*core*/) const { return {}; }
 
-  // The rest let an observer save work on `repeated` steps, whose on-chip accesses are those of the iteration before.
-  // A count that stands still while steps give the observer nothing that it would have to follow in the next iteration
-  // too.
-  virtual uint64_t incidents(const Core& /*core*/) const { return 0; }
-  // A hash of any state that has to be the same at the start of each iteration.
-  virtual uint64_t iteration_state(const Core& /*core*/) const { return 0; }
-  // Whether this read of GM would be an incident.
-  virtual bool is_incident(const Access& /*read*/) const { return false; }
-  // If no observer does, some repeated steps are bound: flags, and steps that touch no GM and stay within their pipe.
+  // If false, it may miss the steps that neither touch GM, nor have a body, nor signal other cores.
   virtual bool needs_every_step() const { return true; }
-  // The one call, if any, that the observer wants after each execution of such a step, in place of all others.
-  virtual std::function<void()> bind(const Decoded& /*decoded*/, const Core& /*core*/) { return {}; }
-  // When a loop ends, these steps come again, without their accesses to GM: the flags of the last whole iteration but
-  // one, and all steps since. A bound flag stands for `missed` executions; for any other step that is 0.
-  virtual void catch_up(const Step& /*step*/, const Core& /*core*/, uint64_t /*missed*/) {}
+  // The first observer that says so may get `at_once` for a step that executes at issue, in place of its three calls.
+  virtual bool takes_steps_at_once() const { return false; }
+  virtual void at_once(const Step& /*step*/, const Core& /*core*/) {}
 };
 
 inline constexpr int64_t kLargestPolledWrite = 256;

@@ -16,7 +16,6 @@ class FileTypes final : public Observer {
 
   void after(const Step& step, const Core& core) override;
   void launch_end(const Machine& machine, LaunchEnd end) override;
-  bool needs_every_step() const override { return false; }
 
  private:
   struct Watched {

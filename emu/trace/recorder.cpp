@@ -136,14 +136,6 @@ void Recorder::after(const Step& step, const Core& core) {
   });
 }
 
-std::function<void()> Recorder::bind(const Decoded& decoded, const Core& core) {
-  return [this, &decoded, &core] {
-    const Step step = core.latest_step(decoded);
-    write([&](TraceWriter& writer) { writer.add_variables(step); });
-    after(step, core);
-  };
-}
-
 void Recorder::block_end(const Core& core) {
   write([&](TraceWriter& writer) { writer.events().block_end(core.slot()); });
 }

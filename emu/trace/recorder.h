@@ -45,8 +45,6 @@ class Recorder final : public Observer {
   void block_end(const Core& core) override;
   void round_end(const Machine& machine) override;
   void launch_end(const Machine& machine, LaunchEnd end) override;
-  bool needs_every_step() const override { return on_chip_unknown_; }
-  std::function<void()> bind(const Decoded& decoded, const Core& core) override;
 
  private:
   enum class Phase : uint8_t { Host, Recording, Skipping };

@@ -93,8 +93,7 @@ SharedPage SnapshotKeeper::save_page(std::span<const std::byte> bytes, const Sha
 }
 
 std::shared_ptr<const SavedCore> SnapshotKeeper::save_core(Core& core, const SavedCore* before) const {
-  auto saved = std::make_shared<SavedCore>(SavedCore{core});
-  saved->core.memory().drop_storage();
+  auto saved = core.memory().without_storage([&core] { return std::make_shared<SavedCore>(SavedCore{core}); });
   saved->pages.resize(ceil_div(core.memory().storage().size(), kSnapshotPageBytes));
   for (size_t i = 0; i < saved->pages.size(); ++i) {
     saved->pages[i] = save_page(page_of_core(core, i), before != nullptr ? before->pages[i] : nullptr);

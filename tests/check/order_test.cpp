@@ -115,15 +115,9 @@ struct StagedKernel {
   std::array<Stage, kStages> stages;
 };
 
-// No loop is cleared, and so no step is bound.
-class NoShortcuts final : public Observer {
-  uint64_t incidents(const Core& core) const override { return core.issued(); }
-};
-
 // Sites are numbered as they are first met, so they go by the order in which block 0 issues from them.
 class SiteNumbers final : public Observer {
  public:
-  bool needs_every_step() const override { return false; }
   void issued(const Step& step, const Core& core) override {
     if (core.slot() == 0 && !step.touched.empty()) of.try_emplace(step.site, of.size());
   }
@@ -138,10 +132,9 @@ struct OrderOutcome {
 
 OrderOutcome run_staged(const StagedKernel& kernel, const char* schedule, unsigned threads, bool shortcuts) {
   Rig rig({.threads = threads, .schedule = schedule, .check = true, .audit_footprints = false});
-  NoShortcuts none;
   SiteNumbers numbers;
   rig.observe(numbers);
-  if (!shortcuts) rig.observe(none);
+  if (!shortcuts) rig.machine().forbid_short_path();
   static const std::vector<uint8_t> values = [] {
     std::vector<uint8_t> bytes((kStages + 1) * kStageBytes);
     std::ranges::generate(bytes, std::minstd_rand(1));

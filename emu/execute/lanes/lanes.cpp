@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "emu/execute/define_kind.h"
 #include "emu/execute/lanes/arrays.h"
@@ -151,31 +153,41 @@ LaneKernel kernel_of(const LaneWise& insn, const ExecContext& context, KernelArg
   return lane_kernel(form, args);
 }
 
-// A short instruction on plain arrays is one call of its kernel.
+// Instructions of one form on plain arrays: their kernel is chosen once.
 class PlainCall {
  public:
+  PlainCall(const LaneWise& insn, const LaneWise::Plain& form, const ExecContext& context)
+      : form_(form), kernel_(kernel_of(insn, context, args_)) {}
+
   static bool serves(const LaneWise& insn, const LaneWise::Plain& form) {
-    return form.lanes != 0 && form.lanes % kKernelLanes == 0 &&
-           form.lanes * bytes_of(insn.dst_type) <= int64_t{ReadAhead::kPieceBytes};
+    return form.lanes != 0 && form.lanes * bytes_of(insn.dst_type) <= int64_t{ReadAhead::kPieceBytes};
   }
 
-  PlainCall(const LaneWise& insn, const LaneWise::Plain& form, ExecContext& context)
-      : args_{.dst = context.at(insn.dst.at),
-              .src0 = form.sources > 0 ? context.at(insn.src0.at) : nullptr,
-              .src1 = form.sources > 1 ? context.at(insn.src1.at) : nullptr,
-              .src2 = form.reads_dst ? context.at(insn.dst.at) : nullptr,
-              .count = static_cast<size_t>(form.lanes),
-              .scalar = insn.scalar},
-        kernel_(kernel_of(insn, context, args_)) {
-    if (form.sources < 2) scalars_.emplace(args_);
-  }
-
-  void operator()() {
-    if (scalars_) scalars_->lend_to(args_);
+  void operator()(const void* data, ExecContext& context) {
+    const auto& insn = *static_cast<const LaneWise*>(data);
+    std::byte* dst = context.at(insn.dst.at);
+    const bool same_scalar = std::exchange(args_.scalar, insn.scalar) == insn.scalar;
+    if (form_.sources > 0) args_.src0 = context.at(insn.src0.at);
+    if (form_.sources > 1) {
+      args_.src1 = context.at(insn.src1.at);
+    } else {
+      if (!same_scalar || !scalars_) scalars_.emplace(args_);
+      scalars_->lend_to(args_);
+    }
+    args_.src2 = dst;
+    args_.count = round_up(form_.lanes, kKernelLanes);
+    if (form_.lanes % kKernelLanes == 0) {
+      args_.dst = dst;
+      return kernel_(args_);
+    }
+    alignas(64) std::byte result[ReadAhead::kPieceBytes + kKernelLanes * sizeof(uint64_t)];
+    args_.dst = result;
     kernel_(args_);
+    std::memcpy(dst, result, form_.lanes * bytes_of(insn.dst_type));
   }
 
  private:
+  LaneWise::Plain form_;
   KernelArgs args_;
   LaneKernel kernel_;
   std::optional<ScalarLanes> scalars_;
@@ -183,13 +195,14 @@ class PlainCall {
 
 }  // namespace
 
-std::function<void()> prepare(const LaneWise& insn, ExecContext& context) {
+Execution prepare(const LaneWise& insn, const ExecContext& context) {
   const LaneWise::Plain form = insn.plain();
-  return PlainCall::serves(insn, form) ? PlainCall(insn, form, context) : std::function<void()>();
+  return PlainCall::serves(insn, form) ? PlainCall(insn, form, context) : Execution();
 }
 
 void execute(const LaneWise& insn, ExecContext& context) {
-  if (const LaneWise::Plain form = insn.plain(); PlainCall::serves(insn, form)) return PlainCall(insn, form, context)();
+  if (const LaneWise::Plain form = insn.plain(); PlainCall::serves(insn, form))
+    return PlainCall(insn, form, context)(&insn, context);
   KernelArgs args{.scalar = insn.scalar};
   if (insn.stored_scalar) std::memcpy(&args.scalar, context.at(insn.src1.at), bytes_of(insn.src_type));
   LaneRunner(insn.layout(), context, kernel_of(insn, context, args), args).run();

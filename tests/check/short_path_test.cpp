@@ -1,13 +1,16 @@
-// A loop that the emulator has cleared must give what checking each of its steps gives.
+// The short path must give what decoding and searching for each step gives.
 
 #include <fmt/core.h>
 
-#include <atomic>
 #include <random>
+#include <set>
 
 #include "emu/machine/core.h"
 #include "emu/machine/machine.h"
+#include "isa/model/insn/copy/copy.h"
 #include "isa/model/insn/marker.h"
+#include "isa/model/insn/reorder/reduce.h"
+#include "isa/model/insn/vector/lanewise.h"
 #include "tests/support/findings.h"
 #include "tests/support/probe.h"
 #include "tests/support/rig.h"
@@ -19,24 +22,20 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-enum class Repeats : uint8_t { Forbidden, Seen, Bound };
-
-class LoopWatch final : public Observer {
+// It needs no step, so the short path shows it only those that touch GM.
+class ShortSteps final : public Observer {
  public:
-  explicit LoopWatch(Repeats repeats) : repeats_(repeats) {}
-
-  uint64_t incidents(const Core& core) const override { return repeats_ == Repeats::Forbidden ? core.issued() : 0; }
-  bool needs_every_step() const override { return repeats_ != Repeats::Bound; }
-  void after(const Step& step, const Core& /*core*/) override { seen += step.repeated ? 1 : 0; }
-  std::function<void()> bind(const Decoded& /*decoded*/, const Core& /*core*/) override {
-    return [this] { ++bound; };
+  bool needs_every_step() const override { return false; }
+  void issued(const Step& /*step*/, const Core& /*core*/) override { ++seen_; }
+  void rejected(const Step& /*step*/, const Core& /*core*/) override { ++seen_; }
+  uint64_t count(const Machine& machine) const {
+    uint64_t issued = 0;
+    for (const Core* core : machine.cores()) issued += core->issued();
+    return issued - seen_;
   }
 
-  std::atomic<uint64_t> seen = 0;
-  std::atomic<uint64_t> bound = 0;
-
  private:
-  Repeats repeats_;
+  uint64_t seen_ = 0;
 };
 
 constexpr uint32_t kSlots = 10;
@@ -165,7 +164,7 @@ struct LoopOutcome {
   std::vector<uint8_t> ub;
   std::vector<uint8_t> gm;
   uint64_t executed = 0;
-  uint64_t repeated = 0;
+  uint64_t short_steps = 0;
 };
 
 std::string describe(const Finding& finding) {
@@ -176,10 +175,11 @@ std::string describe(const Finding& finding) {
   return text;
 }
 
-LoopOutcome run_random_loop(uint32_t seed, Repeats repeats) {
+LoopOutcome run_random_loop(uint32_t seed, bool short_path) {
   const bool mutexes = seed % 4 == 0;
   Rig rig({.chip = mutexes ? "950PR" : "910B2", .check = true, .audit_footprints = false});
-  LoopWatch watch(repeats);
+  if (!short_path) rig.machine().forbid_short_path();
+  ShortSteps watch;
   rig.observe(watch);
   std::vector<uint8_t> numbers(kGmBytes);
   std::ranges::generate(numbers, std::minstd_rand(seed + 1));
@@ -195,36 +195,145 @@ LoopOutcome run_random_loop(uint32_t seed, Repeats repeats) {
   LoopOutcome outcome{.ub = rig.read<uint8_t>(ub(0), kSlots * kSlotBytes),
                       .gm = rig.read<uint8_t>(out, kGmBytes),
                       .executed = rig.machine().executed(),
-                      .repeated = repeats == Repeats::Bound ? watch.bound : watch.seen};
+                      .short_steps = watch.count(rig.machine())};
   for (const Finding& finding : rig.findings()) outcome.findings.push_back(describe(finding));
   return outcome;
 }
 
-TEST(RandomLoops, GiveTheSameFindingsAndBytesWhetherOrNotTheirIterationsAreCleared) {
-  size_t cleared = 0;
-  size_t cleared_with_findings = 0;
-  for (uint32_t seed = 0; seed < 600; ++seed) {
+TEST(RandomLoops, GiveTheSameFindingsAndBytesOnEitherPath) {
+  size_t with_findings = 0;
+  for (uint32_t seed = 0; seed < 400; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    const LoopOutcome expected = run_random_loop(seed, Repeats::Forbidden);
-    ASSERT_EQ(expected.repeated, 0);
-    for (const Repeats repeats : {Repeats::Seen, Repeats::Bound}) {
-      const LoopOutcome outcome = run_random_loop(seed, repeats);
-      ASSERT_EQ(outcome.findings, expected.findings);
-      ASSERT_EQ(outcome.executed, expected.executed);
-      ASSERT_TRUE(outcome.ub == expected.ub && outcome.gm == expected.gm);
-      if (repeats != Repeats::Bound || outcome.repeated == 0) continue;
-      ++cleared;
-      cleared_with_findings += outcome.findings.empty() ? 0 : 1;
-    }
+    const LoopOutcome expected = run_random_loop(seed, false);
+    const LoopOutcome outcome = run_random_loop(seed, true);
+    ASSERT_EQ(expected.short_steps, 0);
+    ASSERT_GT(outcome.short_steps, outcome.executed / 4);
+    ASSERT_EQ(outcome.findings, expected.findings);
+    ASSERT_EQ(outcome.executed, expected.executed);
+    ASSERT_TRUE(outcome.ub == expected.ub && outcome.gm == expected.gm);
+    with_findings += outcome.findings.empty() ? 0 : 1;
   }
-  EXPECT_GT(cleared, 300);
-  EXPECT_GT(cleared_with_findings, 200);
+  EXPECT_GT(with_findings, 200);
 }
 
-class ClearedLoop : public testing::Test {
+// One instruction of each kind, on operands that wander: onto one another, off their alignment and out of bounds.
+LoopOutcome run_wandering(uint32_t seed, bool short_path) {
+  constexpr int64_t kRoom = 4096;
+  Rig rig({.check = true, .audit_footprints = false});
+  if (!short_path) rig.machine().forbid_short_path();
+  ShortSteps watch;
+  rig.observe(watch);
+  std::vector<uint8_t> numbers(kRoom);
+  std::ranges::generate(numbers, std::minstd_rand(seed + 1));
+  const Ref gm = Rig::gm_ref(rig.gm(numbers));
+  std::mt19937 random(seed);
+  rig.run(CoreKind::AIV, [&] {
+    issue(BurstCopy{{ub(0), gm, 1, kRoom}});
+    const int64_t top = this_block().chip->generation.bytes[Space::UB];
+    const auto on_chip = [&] {
+      const uint32_t luck = random() % 2000;
+      Ref at = ub(luck == 0 ? 4 : luck == 1 ? top - kBlockBytes : random() % 96 * kBlockBytes);
+      at.buffer_end = luck < 100 ? 1024 : 0;
+      return at;
+    };
+    const LaneMask mask = seed % 3 == 0 ? LaneMask{MaskMode::Bits, 2, 0xff0f0, 0} : LaneMask::counted(1 + seed % 200);
+    const LaneOp op = std::array{LaneOp::Add, LaneOp::Adds, LaneOp::ShiftLeft}[seed / 3 % 3];
+    for (uint32_t i = 0; i < 100; ++i) {
+      issue(BarrierAll{});
+      const Ref dst = on_chip();
+      issue(LaneWise{.op = op,
+                     .dst_type = DType::I32,
+                     .src_type = DType::I32,
+                     .mask = mask,
+                     .dst = {dst},
+                     .src0 = {random() % 4 == 0 ? dst : on_chip()},
+                     .src1 = {op == LaneOp::Add ? on_chip() : Ref{}},
+                     .scalar = random() % 500 == 0 ? 40 : random() % 3});
+      issue(BarrierAll{});
+      VReduce sum;
+      sum.type = DType::F32;
+      sum.dst = on_chip();
+      sum.src.at = on_chip();
+      issue(sum);
+      issue(BarrierAll{});
+      const AtomicMode atomic{seed % 2 == 0 ? AtomicOp::Add : AtomicOp::None, DType::I32};
+      const int64_t place = random() % (kRoom / 4) * 4 + (random() % 500 == 0 ? 1 : 0);
+      issue(BurstCopy{{gm + place, on_chip(), 1, 64}, atomic});
+    }
+  });
+  LoopOutcome outcome{.ub = rig.read<uint8_t>(ub(0), kRoom),
+                      .gm = rig.read<uint8_t>(gm, kRoom),
+                      .executed = rig.machine().executed(),
+                      .short_steps = watch.count(rig.machine())};
+  for (const Finding& finding : rig.findings()) outcome.findings.push_back(describe(finding));
+  return outcome;
+}
+
+TEST(Plans, MissNoRuleAsOperandsMove) {
+  uint64_t short_steps = 0;
+  std::set<uint64_t> lengths;
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    const LoopOutcome expected = run_wandering(seed, false);
+    const LoopOutcome outcome = run_wandering(seed, true);
+    ASSERT_EQ(outcome.findings, expected.findings);
+    ASSERT_EQ(outcome.executed, expected.executed);
+    ASSERT_TRUE(outcome.ub == expected.ub && outcome.gm == expected.gm);
+    short_steps += outcome.short_steps;
+    lengths.insert(outcome.executed);
+  }
+  EXPECT_GT(short_steps, 10000);
+  // Many end early, at a fault.
+  EXPECT_GT(lengths.size(), 30);
+}
+
+// Each block mostly keeps to lines of its own, or to an array that is only read or only added to.
+std::set<std::string> findings_of_scattered_accesses(uint32_t seed, bool short_path) {
+  constexpr int64_t kLines = 256;
+  Rig rig({.check = true, .audit_footprints = false});
+  if (!short_path) rig.machine().forbid_short_path();
+  const Ref gm = Rig::gm_ref(rig.gm(std::vector<uint8_t>(kLines * kCacheLineBytes)));
+  const uint32_t blocks = seed % 8 == 0 ? 60 : 4;
+  rig.launch({.blocks = blocks}, [&](CoreKind) {
+    std::mt19937 random(seed * 64 + this_block().block);
+    for (uint32_t i = 0; i < 8; ++i) put(ub(4 * i), random());
+    for (uint32_t i = 0; i < 400 / blocks; ++i) {
+      const uint32_t way = random() % 6;
+      const int64_t own = way < 2 ? this_block().block + 64 * (random() % 2) : 128 + way / 2 * 32 + random() % 32;
+      const Ref at = gm + (random() % 100 == 0 ? random() % kLines : own) * kCacheLineBytes + random() % 8 * 4;
+      issue(BarrierAll{});
+      at_site(way, [&] {
+        if (way == 0) issue(ScalarStore{{at, 4}, random()});
+        if (way == 1 || way == 2) load_scalar({{at, 4}});
+        if (way == 3) issue(Probe{Pipe::MTE2, ub(64), at, 20});
+        if (way == 4) issue(Probe{.on = Pipe::MTE3, .dst = at, .src = ub(0), .bytes = 20, .atomic = true});
+        if (way == 5 && random() % 16 == 0) issue(Probe{Pipe::MTE3, gm + (224 + random() % 32) * 64, ub(0), 20});
+      });
+    }
+  });
+  std::set<std::string> findings;
+  for (Finding finding : rig.findings()) {
+    // An access that a newer one stands in for may be dropped sooner or later.
+    finding.count = 1;
+    findings.insert(describe(finding));
+  }
+  return findings;
+}
+
+TEST(ScatteredAccesses, GiveTheSameFindingsWithAndWithoutASearchForEach) {
+  std::set<size_t> counts;
+  for (uint32_t seed = 0; seed < 60; ++seed) {
+    const std::set<std::string> expected = findings_of_scattered_accesses(seed, false);
+    ASSERT_EQ(findings_of_scattered_accesses(seed, true), expected) << "seed " << seed;
+    counts.insert(expected.size());
+  }
+  EXPECT_GT(counts.size(), 3);
+}
+
+class LongLoop : public testing::Test {
  protected:
-  ClearedLoop() { rig.observe(watch); }
-  ~ClearedLoop() override { EXPECT_GT(watch.bound, 1000); }
+  LongLoop() { rig.observe(watch); }
+  ~LongLoop() override { EXPECT_GT(watch.count(rig.machine()), 1000); }
 
   // Loads tile after tile, and computes on each.
   static void load_tiles(const Ref& from, uint32_t tiles, uint32_t careless_iteration = UINT32_MAX) {
@@ -239,18 +348,18 @@ class ClearedLoop : public testing::Test {
   static constexpr uint32_t kTile = 512;
   static constexpr uint32_t kTiles = 1000;
   Rig rig{{.check = true, .audit_footprints = false}};
-  LoopWatch watch{Repeats::Bound};
+  ShortSteps watch;
   const Ref input = Rig::gm_ref(rig.gm(std::vector<uint8_t>(kTile * kTiles, 6)));
 };
 
-TEST_F(ClearedLoop, StillComputesAndCountsEveryInstruction) {
+TEST_F(LongLoop, StillComputesAndCountsEveryInstruction) {
   rig.run(CoreKind::AIV, [&] { load_tiles(input, kTiles); });
   EXPECT_THAT(rig.findings(), IsEmpty());
   EXPECT_THAT(rig.read<uint8_t>(ub(kTile), kTile), testing::Each(7));
   EXPECT_EQ(rig.machine().executed(), 6 * kTiles);
 }
 
-TEST_F(ClearedLoop, HasTheRaceOfOneLateIterationReportedAtThatIteration) {
+TEST_F(LongLoop, HasTheRaceOfOneLateIterationReportedAtThatIteration) {
   rig.run(CoreKind::AIV, [&] { load_tiles(input, kTiles, 900); });
   const std::vector<Finding> findings = rig.findings();
   ASSERT_THAT(findings, testing::Contains(IsError(FindingKind::Race, "MTE2")));
@@ -259,7 +368,7 @@ TEST_F(ClearedLoop, HasTheRaceOfOneLateIterationReportedAtThatIteration) {
   EXPECT_EQ(findings[0].parties[1].step.index, 900 * 6 + 1);
 }
 
-TEST_F(ClearedLoop, FollowsPoisonThatMovesOnALittleInEachIteration) {
+TEST_F(LongLoop, FollowsPoisonThatMovesOnALittleInEachIteration) {
   constexpr uint32_t kLane = 32;
   constexpr uint32_t kLanes = 40;
   rig.run(CoreKind::AIV, [&] {
@@ -277,7 +386,7 @@ TEST_F(ClearedLoop, FollowsPoisonThatMovesOnALittleInEachIteration) {
   EXPECT_THAT(rig.findings(), ElementsAre(IsError(FindingKind::Uninitialized)));
 }
 
-TEST_F(ClearedLoop, LeavesAutoSyncKnowingWhatItsFlagsDidNotCover) {
+TEST_F(LongLoop, LeavesAutoSyncKnowingWhatItsFlagsDidNotCover) {
   rig.run(CoreKind::AIV, [&] {
     issue(Probe{Pipe::MTE2, ub(0), input, 2 * kTile});
     order(Pipe::MTE2, Pipe::V);
@@ -295,13 +404,13 @@ TEST_F(ClearedLoop, LeavesAutoSyncKnowingWhatItsFlagsDidNotCover) {
   EXPECT_THAT(rig.findings(), IsEmpty());
 }
 
-TEST_F(ClearedLoop, IsReportedWhereItLeavesItsAllocation) {
+TEST_F(LongLoop, IsReportedWhereItLeavesItsAllocation) {
   EXPECT_EQ(rig.run(CoreKind::AIV, [&] { load_tiles(input + 32, kTiles + 2); }), LaunchEnd::Completed);
   EXPECT_THAT(rig.findings(), testing::Each(testing::Field(&Finding::kind, FindingKind::OutOfBounds)));
   EXPECT_EQ(rig.findings().at(0).parties[0].step.index, (kTiles - 1) * 6 + 1);
 }
 
-TEST_F(ClearedLoop, CountsItsFlagsForTheReportOfOneLeftRaised) {
+TEST_F(LongLoop, CountsItsFlagsForTheReportOfOneLeftRaised) {
   rig.run(CoreKind::AIV, [&] {
     load_tiles(input, kTiles);
     set(Pipe::V, Pipe::MTE2);
