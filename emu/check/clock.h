@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <vector>
 
@@ -60,7 +61,7 @@ struct Clock {
     if (other.remote && other.remote != remote) join_remote(other.remote);
   }
   bool operator==(const Clock& other) const {
-    return remote == other.remote && local.covers(other.local) && other.local.covers(local);
+    return remote == other.remote && std::memcmp(&local, &other.local, sizeof local) == 0;
   }
   void join_remote(const Remote::Ptr& other);
   const LocalClock& of_other(CoreSlot core) const;

@@ -21,24 +21,19 @@ struct Viewpoint {
   }
 };
 
-// An access to GM, logged by its core and checked when the round ends.
+// An access to GM, as its core logs it and as it is checked when the round ends.
 struct GmAccess {
-  GmAccess(const Access& access, const Mention& where, uint32_t block, uint64_t block_start, const Clock& clock)
-      : access(access), where(where), block(block), block_start(block_start), clock(clock) {}
-
-  Access access;
+  const Access& access;
   Mention where;
   uint32_t block = 0;
   uint64_t block_start = 0;
-  Clock clock;
+  const Clock& clock;
   // For an access through a cache: the clock when its line was last fetched.
-  std::shared_ptr<const Clock> fetched;
+  const Clock* fetched = nullptr;
   // A store that is the first to its line since then.
   bool dirties_line = false;
   // A copy of nothing but zeros.
   bool zeros = false;
-  // Its place among the series that its core has gathered in this round, if it is in one.
-  std::optional<uint8_t> series;
 };
 
 }  // namespace ascemu::check

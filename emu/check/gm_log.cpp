@@ -29,6 +29,8 @@ bool copies_zeros(const Step& step, const Core& core) {
 
 void GmLog::end_round() {
   accesses_.clear();
+  forms_.clear();
+  kept_clocks_.clear();
   series_.clear();
   loose_ = {};
   turn_.reset();
@@ -101,7 +103,9 @@ Polls::Writes GmLog::writes_seen_by(const GmAccess& read, const Core& core) {
 }
 
 void GmLog::log(const Access& access, const Step& step, const Core& core) {
-  GmAccess& made = accesses_.emplace_back(access, Mention::of(step), core.block(), block_start_, clocks_.of(step.pipe));
+  // What a poll learns comes after its own access.
+  const uint32_t clock = keep(clocks_.of(step.pipe), latest_clocks_[step.pipe]);
+  GmAccess made{access, Mention::of(step), core.block(), block_start_, kept_clocks_[clock]};
   const ScalarAccess* scalar = scalar_access_of(step.insn);
   const bool fresh = scalar != nullptr && (scalar->bypass_cache || cache_.access(made));
   if (step.insn.as<ScalarAtomic>() != nullptr) {
@@ -119,8 +123,43 @@ void GmLog::log(const Access& access, const Step& step, const Core& core) {
     if (step.insn.as<GridCopy>() != nullptr) grid_cache_.access(made);
     polls_.copy_read(made.where, writes_seen_by(made, core));
   }
-  // Not from `made`, which would wait for its line to arrive.
-  made.series = gather(access, {Mention::of(step), core.slot(), made.fetched != nullptr, made.zeros, core.block()});
+  const Maker maker{Mention::of(step), core.slot(), made.fetched != nullptr, made.zeros, core.block()};
+  Logged& logged = accesses_.emplace_back();
+  logged.offset = access.begin();
+  logged.index = step.id.index;
+  logged.form = form_of(access, maker);
+  logged.clock = clock;
+  if (maker.cached) logged.fetched = keep(*made.fetched, latest_fetched_);
+  logged.dirties_line = made.dirties_line;
+  logged.series = gather(access, maker);
+}
+
+uint32_t GmLog::keep(const Clock& clock, uint32_t& latest) {
+  if (latest < kept_clocks_.size() && kept_clocks_[latest] == clock) return latest;
+  kept_clocks_.push_back(clock);
+  return latest = kept_clocks_.size() - 1;
+}
+
+uint32_t GmLog::form_of(const Access& access, const Maker& maker) {
+  uint32_t& latest = latest_forms_[(2 * maker.where.site + (maker.zeros ? 1 : 0)) % latest_forms_.size()];
+  if (latest < forms_.size() && forms_[latest].is_same_loop(maker) && is_alike(forms_[latest].access, access))
+    return latest;
+  forms_.push_back({maker, access, block_start_});
+  return latest = forms_.size() - 1;
+}
+
+GmAccess GmLog::expand(const Logged& logged, Access& moved) const {
+  const Form& form = forms_[logged.form];
+  moved = form.access;
+  moved.at.offset = logged.offset;
+  return {moved,
+          {form.where.site, form.where.pipe, logged.index},
+          form.block,
+          form.block_start,
+          kept_clocks_[logged.clock],
+          form.cached ? &kept_clocks_[logged.fetched] : nullptr,
+          logged.dirties_line,
+          form.zeros};
 }
 
 std::optional<uint8_t> GmLog::gather(const Access& access, const Maker& maker) {

@@ -29,7 +29,26 @@ class GmLog {
   }
 
   // Those of this round.
-  const std::vector<GmAccess>& accesses() const { return accesses_; }
+  struct Logged {
+    int64_t offset = 0;
+    uint64_t index = 0;
+    // Places in `forms`, and among the clocks. `fetched` counts only if the form is cached.
+    uint32_t form = 0;
+    uint32_t clock = 0;
+    uint32_t fetched = 0;
+    bool dirties_line = false;
+    // Its place among the series, if it is in one.
+    std::optional<uint8_t> series;
+  };
+  // All that accesses share which differ only in their address and their time.
+  struct Form : Maker {
+    Access access;
+    uint64_t block_start = 0;
+  };
+  const std::vector<Logged>& accesses() const { return accesses_; }
+  const std::vector<Form>& forms() const { return forms_; }
+  // `moved` becomes its access.
+  GmAccess expand(const Logged& logged, Access& moved) const;
   // The same, as far as they form a few series. Most of these meet nothing, and need no check member by member.
   static constexpr size_t kMostSeries = 32;
   const std::vector<Series>& series() const { return series_; }
@@ -49,6 +68,9 @@ class GmLog {
 
   Polls::Writes writes_seen_by(const GmAccess& read, const Core& core);
   void report_cached_poll(const Mention& read, const Core& core);
+  uint32_t form_of(const Access& access, const Maker& maker);
+  // `latest` is the place of the clock that is likely to be the same, and becomes that of this one.
+  uint32_t keep(const Clock& clock, uint32_t& latest);
   // Returns the place of the series that took it in, if one did.
   std::optional<uint8_t> gather(const Access& access, const Maker& maker);
 
@@ -56,7 +78,13 @@ class GmLog {
   PipeClocks& clocks_;
   SmallWrites& small_writes_;
   uint64_t block_start_ = 0;
-  std::vector<GmAccess> accesses_;
+  std::vector<Logged> accesses_;
+  std::vector<Form> forms_;
+  std::vector<Clock> kept_clocks_;
+  // Guesses: the places of the latest form by site, and of the latest clocks.
+  std::array<uint32_t, 64> latest_forms_{};
+  EnumArray<Pipe, uint32_t> latest_clocks_;
+  uint32_t latest_fetched_ = 0;
   std::vector<Series> series_;
   std::array<std::optional<Span>, 2> loose_;
   ScalarCache cache_;

@@ -68,6 +68,7 @@ void GmPoison::for_each_run(Span bytes, const std::function<void(const Run&)>& v
 }
 
 void GmPoison::define(const Access& access) {
+  if (access.rank == 0) return define(hull_of(access));
   if (may_have_any(hull_of(access))) access.for_each_run([this](int64_t begin, int64_t end) { define({begin, end}); });
 }
 

@@ -37,6 +37,31 @@ void GmRaces::end_round() {
     check_log(*view.log, view.core->slot());
   }
   for (const CoreView& view : cores_) view.log->end_round();
+  for (auto& [offset, shadows] : shadows_) {
+    for (GmShadow* shadow : {&shadows.reads, &shadows.writes, &shadows.atomics, &shadows.dirty_lines})
+      shadow->thin_out();
+  }
+}
+
+void GmRaces::Shadows::add(const Series& series) {
+  of(series.first.use).add(series);
+  if (users) users->add(series);
+}
+
+bool GmRaces::Shadows::may_conflict(GmUsers::User user, Use use, Span reach) {
+  // The table takes a sixteenth of the allocation, and must cost less than the searches that it saves.
+  constexpr int64_t kBytesPerSearch = 16_KiB;
+  if (!writes.may_meet(reach) && (use == Use::Atomic || !atomics.may_meet(reach)) &&
+      (use == Use::Read || (!reads.may_meet(reach) && !dirty_lines.may_meet(reach)))) {
+    return false;
+  }
+  if (!users) {
+    if (++searches * kBytesPerSearch < bytes.end - bytes.begin) return true;
+    users.emplace(bytes);
+    for (const GmShadow* shadow : {&reads, &writes, &atomics})
+      shadow->for_each([this](const Series& series) { users->add(series); });
+  }
+  return users->may_conflict(user, reach);
 }
 
 GmRaces::Shadows& GmRaces::shadows_of(const GlobalMemory::Allocation& allocation) {
@@ -53,26 +78,54 @@ void GmRaces::check_log(const GmLog& log, CoreSlot core) {
     settled += series.count;
   }
   const auto add_whole = [this](const Series& series) {
-    shadows_of(*machine_->gm().live_at(series.first.begin())).of(series.first.use).add(series);
+    shadows_of(*machine_->gm().live_at(series.first.begin())).add(series);
   };
   if (settled == log.accesses().size()) return static_cast<void>(std::ranges::for_each(log.series(), add_whole));
   // A shadow takes series in the order in which they begin.
   std::bitset<GmLog::kMostSeries> added;
-  for (const GmAccess& made : log.accesses()) {
-    if (!made.series || !alone[*made.series]) {
-      check(made, core);
-    } else if (!added[*made.series]) {
-      add_whole(log.series()[*made.series]);
-      added.set(*made.series);
+  routes_.assign(log.forms().size(), {});
+  Access moved;
+  for (const GmLog::Logged& logged : log.accesses()) {
+    if (!logged.series || !alone[*logged.series]) {
+      if (!add_unsearched(logged, log.forms()[logged.form], routes_[logged.form]))
+        check(log.expand(logged, moved), core);
+    } else if (!added[*logged.series]) {
+      add_whole(log.series()[*logged.series]);
+      added.set(*logged.series);
     }
   }
+}
+
+bool GmRaces::add_unsearched(const GmLog::Logged& logged, const GmLog::Form& form, Route& route) {
+  constexpr int64_t kLongestSpan = 4_KiB;
+  const Use use = form.access.use;
+  const Span bytes{logged.offset, logged.offset + form.access.span};
+  if (form.access.rank != 0 || form.access.span > kLongestSpan || !machine_->has_short_path()) return false;
+  if (route.allocation == nullptr || bytes.begin < route.allocation->offset || bytes.end > route.allocation->end()) {
+    if (!machine_->gm().holds(bytes.begin, form.access.span)) return false;
+    route.allocation = machine_->gm().live_at(bytes.begin);
+    route.shadows = &shadows_of(*route.allocation);
+    route.form = route.shadows->of(use).form_of({form, form.access});
+  }
+  Shadows& shadows = *route.shadows;
+  const GmUsers::User user(use, form);
+  const Span reach = GmUsers::reach_of(bytes, form.cached && use != Use::Read);
+  if (shadows.may_conflict(user, use, reach)) return false;
+  shadows.of(use).add(route.form, logged.offset, logged.index);
+  if (shadows.users) shadows.users->add(user, reach);
+  if (!logged.dirties_line) return true;
+  Series line{form, {raw_ref(Space::GM, reach.begin), "", Use::Write, 0, kCacheLineBytes, kCacheLineBytes}};
+  line.where.index = logged.index;
+  shadows.dirty_lines.add(line);
+  return true;
 }
 
 bool GmRaces::stands_alone(const Series& series, const GmLog& log) {
   const Span hull = series.hull();
   const bool writes = series.first.writes();
   const GlobalMemory::Allocation* allocation = machine_->gm().live_at(hull.begin);
-  if (series.count == 1 || allocation != machine_->gm().live_at(hull.end - 1)) return false;
+  // Two accesses may be a series by chance.
+  if (series.count <= 2 || allocation != machine_->gm().live_at(hull.end - 1)) return false;
   if (writes && series.step < series.first.span) return false;
   const auto meets_loose = [&](bool written) { return log.loose(written) && log.loose(written)->meets(hull); };
   const bool meets_log = meets_loose(true) || (writes && meets_loose(false)) ||
@@ -98,7 +151,7 @@ void GmRaces::check(const GmAccess& made, CoreSlot core) {
 void GmRaces::check_in(const GlobalMemory::Allocation& allocation, const Subject& subject) {
   Shadows& shadows = shadows_of(allocation);
   check_against(shadows, subject);
-  shadows.of(subject.access.use).add(Series::of(subject.access, subject.made, subject.core));
+  shadows.add(Series::of(subject.access, subject.made, subject.core));
 }
 
 void GmRaces::check_unlogged(const GmAccess& made, CoreSlot core) {

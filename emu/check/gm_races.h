@@ -7,6 +7,7 @@
 #include "emu/check/flag_check.h"
 #include "emu/check/gm_log.h"
 #include "emu/check/gm_shadow.h"
+#include "emu/check/gm_users.h"
 #include "emu/machine/machine.h"
 
 namespace ascemu::check {
@@ -31,16 +32,31 @@ class GmRaces {
  private:
   struct Shadows {
     explicit Shadows(Span allocation)
-        : reads(allocation), writes(allocation), atomics(allocation), dirty_lines(allocation) {}
+        : bytes(allocation), reads(allocation), writes(allocation), atomics(allocation), dirty_lines(allocation) {}
 
     GmShadow& of(Use use) { return use == Use::Read ? reads : use == Use::Write ? writes : atomics; }
 
+    void add(const Series& series);
+    // False only if checking such an access to these bytes could find nothing.
+    bool may_conflict(GmUsers::User user, Use use, Span reach);
+
+    Span bytes;
     GmShadow reads;
     GmShadow writes;
     // Apart, since they never conflict with one another.
     GmShadow atomics;
     // The whole of each line that a scalar store has made dirty.
     GmShadow dirty_lines;
+    // Made once there have been enough small accesses that the hulls do not tell apart.
+    std::optional<GmUsers> users;
+    int64_t searches = 0;
+  };
+
+  // Where the accesses of one form in a log go, if they stay in one allocation.
+  struct Route {
+    const GlobalMemory::Allocation* allocation = nullptr;
+    Shadows* shadows = nullptr;
+    uint32_t form = 0;
   };
   // The access being checked.
   struct Subject {
@@ -68,6 +84,8 @@ class GmRaces {
   void check_log(const GmLog& log, CoreSlot core);
   // No member can conflict with another, with the rest of the log, or with any access before those.
   bool stands_alone(const Series& series, const GmLog& log);
+  // Returns false, having done nothing, if the access needs a search.
+  bool add_unsearched(const GmLog::Logged& logged, const GmLog::Form& form, Route& route);
   void check(const GmAccess& made, CoreSlot core);
   void check_in(const GlobalMemory::Allocation& allocation, const Subject& subject);
   void check_against(Shadows& shadows, const Subject& subject);
@@ -91,6 +109,7 @@ class GmRaces {
   const Machine* machine_ = nullptr;
   std::vector<CoreView> cores_;
   std::map<int64_t, Shadows> shadows_;
+  std::vector<Route> routes_;
   // Dirty lines, by core and offset, whose stores so far have only repeated those of other cores.
   std::set<std::pair<CoreSlot, int64_t>> harmless_lines_;
   // Lost updates between scalar stores, by line. They are none if every block ends up storing the same there.

@@ -5,6 +5,11 @@
 namespace ascemu::check {
 namespace {
 
+// One instruction can have several patterns, such as whole rows and a tail.
+uint64_t key_of(const Series& series) {
+  return (uint64_t{series.where.site} << 16 | series.core) * 0x9e3779b97f4a7c15 + series.first.bytes;
+}
+
 bool covers_same_bytes(const Series& a, const Series& b) {
   return a.core == b.core && a.where.site == b.where.site && a.where.pipe == b.where.pipe && a.cached == b.cached &&
          a.zeros == b.zeros && a.count == b.count && a.step == b.step && a.first.begin() == b.first.begin() &&
@@ -43,8 +48,63 @@ bool GmShadow::may_meet(const Series& accesses) {
   return met;
 }
 
+Series GmShadow::series_of(const Waiting& waiting) const {
+  Series series = forms_[waiting.form];
+  series.first.at.offset = waiting.offset;
+  series.where.index = waiting.index;
+  return series;
+}
+
 void GmShadow::add(const Series& accesses) {
-  hull_ = series_.empty() ? accesses.hull() : hull_.hull_with(accesses.hull());
+  if (accesses.count == 1) return add(form_of(accesses), accesses.first.begin(), accesses.where.index);
+  hull_ = hull_.hull_with(accesses.hull());
+  backlog_.push_back({accesses.first.begin(), accesses.where.index, static_cast<uint32_t>(forms_.size())});
+  forms_.push_back(accesses);
+}
+
+uint32_t GmShadow::form_of(const Series& one) {
+  const auto [latest, is_new] = latest_forms_.try_emplace(key_of(one));
+  if (is_new || !forms_[latest->second].is_same_loop(one) || !is_alike(forms_[latest->second].first, one.first)) {
+    latest->second = forms_.size();
+    forms_.push_back(one);
+  }
+  return latest->second;
+}
+
+void GmShadow::work_off_backlog() {
+  for (const Waiting& waiting : backlog_) insert(series_of(waiting));
+  backlog_.clear();
+}
+
+void GmShadow::thin_out() {
+  // Beyond these, series take less memory for a kernel that walks through GM.
+  constexpr size_t kMostForms = 4096;
+  constexpr size_t kLongestBacklog = size_t{1} << 22;
+  if (backlog_.size() >= thin_out_at_) {
+    // Keeps the newest access of each form and address, as far as a table with no chains finds them.
+    std::vector<uint32_t> twins(std::bit_ceil(backlog_.size()));
+    const size_t before = backlog_.size();
+    size_t kept = before;
+    for (size_t i = kept; i-- > 0;) {
+      const Waiting waiting = backlog_[i];
+      uint32_t& twin = twins[mix(waiting.form, waiting.offset << 8) & (twins.size() - 1)];
+      if (twin != 0 && backlog_[twin].form == waiting.form && backlog_[twin].offset == waiting.offset &&
+          backlog_[twin].index >= waiting.index) {
+        continue;
+      }
+      backlog_[twin = --kept] = waiting;
+    }
+    backlog_.erase(backlog_.begin(), backlog_.begin() + kept);
+    thin_out_at_ = std::clamp((kept < before / 8 ? 16 : 4) * backlog_.size(), kLeastBacklog, 2 * kLongestBacklog);
+    if (backlog_.size() > kLongestBacklog) work_off_backlog();
+  }
+  if (forms_.size() <= kMostForms) return;
+  work_off_backlog();
+  forms_.clear();
+  latest_forms_.clear();
+}
+
+void GmShadow::insert(const Series& accesses) {
   for (uint32_t added = 0; added < accesses.count;) {
     const uint32_t id = add_member(accesses.member(added++));
     Series& series = series_[id];
@@ -62,9 +122,7 @@ void GmShadow::add(const Series& accesses) {
 }
 
 uint32_t GmShadow::add_member(const Series& member) {
-  // One instruction can have several patterns, such as whole rows and a tail.
-  const uint64_t key = (uint64_t{member.where.site} << 16 | member.core) * 0x9e3779b97f4a7c15 + member.first.bytes;
-  const auto [open, is_new] = open_.try_emplace(key);
+  const auto [open, is_new] = open_.try_emplace(key_of(member));
   if (is_new || !series_[open->second].extend(member.first, member)) {
     open->second = static_cast<uint32_t>(series_.size());
     series_.push_back(member);

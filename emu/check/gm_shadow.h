@@ -16,7 +16,24 @@ class GmShadow {
  public:
   explicit GmShadow(Span allocation) : allocation_(allocation), compact_at_(least_compaction()) {}
 
+  // Most accesses are never searched, so they only join a backlog until then.
   void add(const Series& accesses);
+  // The same for many single accesses that are alike: `form` is what `form_of` gave for one of them in this round.
+  uint32_t form_of(const Series& one);
+  void add(uint32_t form, int64_t offset, uint64_t index) {
+    hull_ = hull_.hull_with({offset, offset + forms_[form].first.span});
+    backlog_.push_back({offset, index, form});
+  }
+  // Between rounds.
+  void thin_out();
+
+  bool may_meet(Span span) const { return hull_.meets(span); }
+  // Calls visit(series) for all that it holds.
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (const Series& series : series_) visit(series);
+    for (const Waiting& waiting : backlog_) visit(series_of(waiting));
+  }
   // False only if no series shares a byte with this one.
   bool may_meet(const Series& accesses);
 
@@ -24,7 +41,7 @@ class GmShadow {
   template <class Visit>
   void for_each_near(Span span, Visit&& visit) {
     if (!hull_.meets(span)) return;
-    // Most buffers are only read, and nobody ever searches their reads.
+    if (!backlog_.empty()) work_off_backlog();
     if (!indexed_) build_index();
     ++searches_;
     const auto visit_list = [&](const List& list) {
@@ -65,6 +82,17 @@ class GmShadow {
     uint32_t member = kWhole;
   };
   using List = std::vector<Part>;
+  // A series that is its form, moved to this address and index.
+  struct Waiting {
+    int64_t offset = 0;
+    uint64_t index = 0;
+    uint32_t form = 0;
+  };
+  static constexpr size_t kLeastBacklog = size_t{1} << 14;
+
+  Series series_of(const Waiting& waiting) const;
+  void work_off_backlog();
+  void insert(const Series& accesses);
 
   Span steps_of(Span span, int shift) const;
   Span cells_of(Span span, size_t level) const { return steps_of(span, cell_shift(level)); }
@@ -84,7 +112,12 @@ class GmShadow {
   void compact();
 
   Span allocation_;
-  Span hull_;
+  Span hull_{INT64_MAX, INT64_MIN};
+  std::vector<Waiting> backlog_;
+  std::vector<Series> forms_;
+  // The latest form of single accesses, for each core and site.
+  std::unordered_map<uint64_t, uint32_t> latest_forms_;
+  size_t thin_out_at_ = kLeastBacklog;
   std::vector<Series> series_;
   // The series that each core and site last added to.
   std::unordered_map<uint64_t, uint32_t> open_;

@@ -18,7 +18,7 @@ void GridCache::access(GmAccess& read) {
     return it.access.rank == 0 || (it.access.begin() == now.begin() && same_pattern(it.access, now));
   });
   if (earlier != reads_.end()) {
-    read.fetched = std::make_shared<const Clock>(earlier->clock);
+    read.fetched = &earlier->clock;
     return;
   }
   reads_.push_back({now, read.clock});

@@ -10,9 +10,7 @@ Series Series::member(uint32_t number) const {
 }
 
 bool Series::extend(const Access& access, const Maker& next) {
-  const bool same_loop = core == next.core && where.site == next.where.site && where.pipe == next.where.pipe &&
-                         cached == next.cached && block == next.block && zeros == next.zeros;
-  if (!same_loop || count == UINT32_MAX || !same_pattern(first, access)) return false;
+  if (!is_same_loop(next) || count == UINT32_MAX || !same_pattern(first, access)) return false;
   if (next.where.index < index_of(count - 1)) return false;
   const int64_t distance = access.begin() - first.begin();
   if (count == 1 && distance >= 0) {

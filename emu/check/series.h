@@ -14,7 +14,17 @@ struct Maker {
   bool cached = false;
   bool zeros = false;
   uint32_t block = 0;
+
+  bool is_same_loop(const Maker& other) const {
+    return core == other.core && where.site == other.where.site && where.pipe == other.where.pipe &&
+           cached == other.cached && block == other.block && zeros == other.zeros;
+  }
 };
+
+// To the checks of GM, the two differ only in their address.
+inline bool is_alike(const Access& a, const Access& b) {
+  return same_pattern(a, b) && a.at.auto_sync == b.at.auto_sync;
+}
 
 // The accesses of a loop: one pattern at evenly spaced addresses. A kernel that streams through GM needs a few of these
 // per core, however large its data.

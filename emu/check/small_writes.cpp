@@ -12,13 +12,15 @@ constexpr size_t kGenerationEntries = size_t{1} << 15;
 }  // namespace
 
 void SmallWrites::Generation::clear() {
-  for (const Entry& entry : entries) head_of(entry.write.bytes.begin / kBlockBytes) = 0;
-  entries.clear();
+  if (std::exchange(used, 0) != 0) std::ranges::fill(heads, 0);
 }
 
 template <class IsReplaced>
 SmallWrites::Write& SmallWrites::Generation::add(int64_t block, IsReplaced&& is_replaced) {
-  heads.resize(kGenerationEntries);
+  if (heads.empty()) {
+    heads.resize(kGenerationEntries);
+    entries.reserve(kGenerationEntries + kLargestPolledWrite);
+  }
   uint32_t place = 0;
   for (uint32_t* link = &head_of(block); *link != 0;) {
     Entry& entry = entries[*link - 1];
@@ -26,8 +28,8 @@ SmallWrites::Write& SmallWrites::Generation::add(int64_t block, IsReplaced&& is_
                              : static_cast<void>(link = &entry.next);
   }
   if (place == 0) {
-    entries.emplace_back();
-    place = entries.size();
+    if (used == entries.size()) entries.emplace_back();
+    place = ++used;
   }
   entries[place - 1].next = std::exchange(head_of(block), place);
   return entries[place - 1].write;
@@ -38,8 +40,8 @@ void SmallWrites::clear() {
 }
 
 uint64_t SmallWrites::add(const GmAccess& write, const Core& core) {
-  hull_ = generations_[0].entries.empty() ? hull_of(write.access) : hull_.hull_with(hull_of(write.access));
-  if (generations_[0].entries.size() >= kGenerationEntries) {
+  hull_ = generations_[0].used == 0 ? hull_of(write.access) : hull_.hull_with(hull_of(write.access));
+  if (generations_[0].used >= kGenerationEntries) {
     generations_[1].clear();
     std::swap(generations_[0], generations_[1]);
   }
@@ -55,7 +57,12 @@ uint64_t SmallWrites::add(const GmAccess& write, const Core& core) {
         repeats = repeats || own;
         return own || write.access.use != Use::Atomic;
       });
-      kept = {bytes, core.slot(), write.where, write.clock, count_, {}, repeats};
+      kept.bytes = bytes;
+      kept.core = core.slot();
+      kept.where = write.where;
+      kept.clock = write.clock;
+      kept.number = count_;
+      kept.repeats = repeats;
       std::memcpy(kept.replaced.data(), core.memory().at(raw_ref(Space::GM, bytes.begin)), bytes.end - bytes.begin);
     }
   });
@@ -67,7 +74,7 @@ std::vector<SmallWrites::Write> SmallWrites::unordered_with(const Access& read, 
   if (!may_meet(read)) return found;
   read.for_each_run([&](int64_t begin, int64_t end) {
     for (const Generation& generation : generations_) {
-      for (int64_t block = begin / kBlockBytes; !generation.entries.empty() && block * kBlockBytes < end; ++block) {
+      for (int64_t block = begin / kBlockBytes; generation.used != 0 && block * kBlockBytes < end; ++block) {
         const Span bytes{std::max(begin, block * kBlockBytes), std::min(end, (block + 1) * kBlockBytes)};
         for (uint32_t place = generation.heads[generation.place_of(block)]; place != 0;) {
           const auto& [write, next] = generation.entries[place - 1];

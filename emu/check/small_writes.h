@@ -32,7 +32,7 @@ class SmallWrites {
   void end_round() { before_round_ = count_; }
   bool is_of_this_round(const Write& write) const { return write.number > before_round_; }
 
-  bool may_meet(const Access& read) const { return !generations_[0].entries.empty() && hull_.meets(hull_of(read)); }
+  bool may_meet(const Access& read) const { return generations_[0].used != 0 && hull_.meets(hull_of(read)); }
   // Those that the read sees, and that do not happen before it.
   std::vector<Write> unordered_with(const Access& read, const Viewpoint& reader) const;
 
@@ -52,7 +52,9 @@ class SmallWrites {
     Write& add(int64_t block, IsReplaced&& is_replaced);
 
     std::vector<uint32_t> heads;
+    // Those past `used` are kept for their memory.
     std::vector<Entry> entries;
+    uint32_t used = 0;
   };
 
   // Newest first. The older is dropped when the newer is full: a poll that misses its signal orders nothing, which can
