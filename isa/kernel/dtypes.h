@@ -41,6 +41,23 @@ struct Complex {
 
 namespace ascemu::shim {
 
+// The elements of a tensor whose parameter is T, which may be a TensorTrait.
+template <class T>
+struct ElementOf {
+  using Type = T;
+};
+
+}  // namespace ascemu::shim
+
+namespace AscendC {
+
+template <class T>
+using PrimT = typename ascemu::shim::ElementOf<T>::Type;
+
+}  // namespace AscendC
+
+namespace ascemu::shim {
+
 using AscendC::int4b_t;
 
 template <class T>
@@ -73,20 +90,21 @@ constexpr DType find_dtype() {
 
 // A type that the hardware does not compute with counts as the unsigned integer of its size.
 template <class T>
-inline constexpr DType kDType = find_dtype<T>();
+inline constexpr DType kDType = find_dtype<AscendC::PrimT<T>>();
 
 // Tensors of these types count single 4-bit elements, although the fp4 types are pairs.
 template <class T>
-inline constexpr bool kHalfByte = bits_of(kDType<T>) == 4 && !std::is_same_v<std::remove_cv_t<T>, int4x2_t>;
+inline constexpr bool kHalfByte =
+    bits_of(kDType<T>) == 4 && !std::is_same_v<std::remove_cv_t<AscendC::PrimT<T>>, int4x2_t>;
 
 template <class T>
 constexpr int64_t bytes_for(int64_t elements) {
-  return kHalfByte<T> ? elements / 2 : elements * static_cast<int64_t>(sizeof(T));
+  return kHalfByte<T> ? elements / 2 : elements * static_cast<int64_t>(sizeof(AscendC::PrimT<T>));
 }
 
 template <class T>
 constexpr int64_t elements_in(int64_t bytes) {
-  return kHalfByte<T> ? bytes * 2 : bytes / static_cast<int64_t>(sizeof(T));
+  return kHalfByte<T> ? bytes * 2 : bytes / static_cast<int64_t>(sizeof(AscendC::PrimT<T>));
 }
 
 // A scalar operand as instructions carry it: its bytes, zero-extended.

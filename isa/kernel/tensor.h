@@ -123,16 +123,10 @@ struct TensorExpression {
 
 namespace AscendC {
 
-// On the card a TensorTrait only strips a tensor of its ShapeInfo, which costs nothing here.
-template <class T, TPosition = TPosition::GM>
-using TensorTrait = T;
 using TTagType = int32_t;
 
 enum class CacheMode { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_LAST = 2, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
-
-template <class T>
-using PrimT = T;
 
 template <class T>
 class LocalTensor {
@@ -269,7 +263,7 @@ class GlobalTensor {
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> other;
-    other.address_ = reinterpret_cast<U*>(address_);
+    other.address_ = reinterpret_cast<PrimT<U>*>(address_);
     other.elements_ = ascemu::shim::elements_in<U>(ascemu::shim::bytes_for<T>(elements_));
     other.bounds_ = bounds_;
     other.lacks_size_ = lacks_size_;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "isa/kernel/copy/intrinsics.h"
+#include "isa/kernel/copy/params.h"
+#include "isa/kernel/cube/fixpipe_params.h"
 #include "isa/kernel/cube/intrinsics.h"
 #include "isa/kernel/cube/load_3d.h"
 #include "isa/kernel/cube/mmad.h"
@@ -21,6 +24,9 @@
 
 // The values of a unit flag, as the vendor's compiler names them.
 inline constexpr uint8_t UFMode0 = 0, UFMode1 = 1, UFMode2 = 2, UFMode3 = 3;
+
+#define L0AUF_SIZE static_cast<int>(::ascemu::shim::kTarget.bytes[::ascemu::Space::L0A])
+#define L0BUF_SIZE static_cast<int>(::ascemu::shim::kTarget.bytes[::ascemu::Space::L0B])
 
 namespace AscendC {
 
@@ -83,6 +89,23 @@ void DuplicateImpl(T* dst, ascemu::shim::ScalarOf<T> value, int32_t count) {
   vector_dup(dst, value, 1, 1, 1, ascemu::kBlocksPerRepeat, 0);
   SetMaskNorm();
   ResetMask();
+}
+
+namespace Impl {
+inline constexpr FixpipeConfig CFG_ROW_MAJOR_UB{CO2Layout::ROW_MAJOR, true};
+inline constexpr FixpipeConfig CFG_NZ_UB{CO2Layout::NZ, true};
+}  // namespace Impl
+
+template <class T>
+void DataCopyUB2L1Impl(T* dst, T* src, const DataCopyParams& params) {
+  if constexpr (ascemu::shim::kOnVector) {
+    copy_ubuf_to_cbuf(dst, src, 0, params.blockCount, params.blockLen, params.srcStride, params.dstStride);
+  }
+}
+
+template <class T, uint8_t kSubBlock = 0>
+void CopyCbufToUbuf(T* dst, T* src, uint16_t bursts, uint16_t blocks, uint16_t src_gap, uint16_t dst_gap) {
+  if constexpr (ascemu::shim::kOnCube) copy_cbuf_to_ubuf(dst, src, kSubBlock, bursts, blocks, src_gap, dst_gap);
 }
 
 inline void SetNdParaImpl(uint64_t config) {

@@ -12,6 +12,7 @@
 #define ASCENDC_TPL_KERNEL
 // DT_FLOAT and the like, as macros for #if.
 #include "ascemu_type_codes.h"
+#define FORMAT_MAX 0xff
 
 // The vendor's compiler lacks the type on this chip, so kernels supply it under #ifndef.
 #if ASCEMU_ARCH == 2002

@@ -130,8 +130,8 @@ inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const
 
 template <class T, bool kSmallC0 = false>
 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
-  ascemu::Nd2NzCopy copy = ascemu::shim::nd2nz_copy(dst.ref(), src.ref(), params, sizeof(T));
-  if (kSmallC0) copy.short_row_bytes = 4 * sizeof(T);
+  ascemu::Nd2NzCopy copy = ascemu::shim::nd2nz_copy(dst.ref(), src.ref(), params, sizeof(PrimT<T>));
+  if (kSmallC0) copy.short_row_bytes = 4 * sizeof(PrimT<T>);
   ascemu::shim::route_nd2nz(copy);
 }
 
@@ -141,38 +141,39 @@ template <class T, bool kSmallC0 = false, class Params,
 ASCEMU_ONLY_3510 inline void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params) {
   const Nd2NzParams layout(params.dnNum, params.nValue, params.dValue, params.srcDnMatrixStride, params.srcDValue,
                            params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride);
-  ascemu::Nd2NzCopy copy = ascemu::shim::nd2nz_copy(dst.ref(), src.ref(), layout, sizeof(T));
-  copy.transposed_bytes = sizeof(T);
-  if (kSmallC0) copy.short_row_bytes = 4 * sizeof(T);
+  ascemu::Nd2NzCopy copy = ascemu::shim::nd2nz_copy(dst.ref(), src.ref(), layout, sizeof(PrimT<T>));
+  copy.transposed_bytes = sizeof(PrimT<T>);
+  if (kSmallC0) copy.short_row_bytes = 4 * sizeof(PrimT<T>);
   ascemu::shim::route_nd2nz(copy);
 }
 
 template <class T>
 inline void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params) {
   using namespace ascemu::shim;
-  const ascemu::Nd2NzCopy load = nd2nz_copy(dst.ref(), {}, params, sizeof(T));
+  const ascemu::Nd2NzCopy load = nd2nz_copy(dst.ref(), {}, params, sizeof(PrimT<T>));
   const uint32_t bytes = load.empty() ? 0 : (load.rows - 1) * load.src_row_pitch + load.row_bytes;
   route_nd2nz_from_ub({{}, src.ref(), 1, bytes, bytes, bytes}, load);
 }
 
 template <class T, PaddingMode kMode = PaddingMode::Normal>
 ASCEMU_NOT_2002 inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
-                                        const DataCopyExtParams& params, const DataCopyPadExtParams<T>& padding) {
-  ascemu::shim::copy_pad_in(dst.ref(), src.ref(), params, sizeof(T), padding, kMode == PaddingMode::Compact);
+                                        const DataCopyExtParams& params,
+                                        const DataCopyPadExtParams<PrimT<T>>& padding) {
+  ascemu::shim::copy_pad_in(dst.ref(), src.ref(), params, sizeof(PrimT<T>), padding, kMode == PaddingMode::Compact);
 }
 
 template <class T, PaddingMode kMode = PaddingMode::Normal>
 ASCEMU_NOT_2002 inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
                                         const DataCopyParams& params, const DataCopyPadParams& padding) {
   using namespace ascemu::shim;
-  copy_pad_in(dst.ref(), src.ref(), widen_params(params), sizeof(T), padding, kMode == PaddingMode::Compact);
+  copy_pad_in(dst.ref(), src.ref(), widen_params(params), sizeof(PrimT<T>), padding, kMode == PaddingMode::Compact);
 }
 
 template <class T, PaddingMode kMode = PaddingMode::Normal>
 ASCEMU_NOT_2002 inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
                                         const DataCopyExtParams& params) {
   using namespace ascemu::shim;
-  check_whole_elements(params.blockLen, sizeof(T));
+  check_whole_elements(params.blockLen, sizeof(PrimT<T>));
   static_assert(kMode == PaddingMode::Normal || kIs3510 || !kOnDevice,
                 "PaddingMode::Compact exists only on dav-3510 (950PR)");
   if (!kOnVector) return leave_to_other_core();
@@ -189,7 +190,7 @@ template <class T>
 inline void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
                         const Nd2NzParams& layout) {
   using namespace ascemu::shim;
-  route_nd2nz_from_ub(unpadded_bursts({}, src.ref(), params), nd2nz_copy(dst.ref(), {}, layout, sizeof(T)));
+  route_nd2nz_from_ub(unpadded_bursts({}, src.ref(), params), nd2nz_copy(dst.ref(), {}, layout, sizeof(PrimT<T>)));
 }
 
 template <class T>

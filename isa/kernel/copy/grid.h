@@ -46,9 +46,9 @@ using NdDmaParams = MultiCopyParams<T, kRank>;
 
 template <class T, uint8_t kRank, const NdDmaConfig& config = kDefaultNdDmaConfig>
 ASCEMU_ONLY_3510 inline std::enable_if_t<kRank != 0> DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
-                                                              const MultiCopyParams<T, kRank>& params) {
+                                                              const MultiCopyParams<PrimT<T>, kRank>& params) {
   if (ascemu::shim::kNoVector) return;
-  ascemu::GridCopy copy{dst.ref(), src.ref(), sizeof(T)};
+  ascemu::GridCopy copy{dst.ref(), src.ref(), sizeof(PrimT<T>)};
   const auto pad = [](uint16_t for_all, uint8_t own) -> uint8_t {
     return for_all == NdDmaConfig::unsetPad ? own : for_all;
   };

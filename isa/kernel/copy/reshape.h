@@ -96,7 +96,8 @@ inline void copy_nz2nd(const Ref& dst, const Ref& src, const AscendC::Nz2NdParam
 template <class T, class Dst, class Src>
 inline void copy_slice(const Dst& dst, const Src& src, const AscendC::SliceInfo* dst_dims,
                        const AscendC::SliceInfo* src_dims, uint32_t rank) {
-  if (kOnVector) copy_slice({dst, dst_dims, rank, sizeof(T)}, {src, src_dims, rank, sizeof(T)});
+  if (kOnVector)
+    copy_slice({dst, dst_dims, rank, sizeof(AscendC::PrimT<T>)}, {src, src_dims, rank, sizeof(AscendC::PrimT<T>)});
 }
 
 }  // namespace ascemu::shim
@@ -119,7 +120,7 @@ inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, cons
 
 template <class T>
 inline void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params) {
-  ascemu::shim::copy_nz2nd(dst.ref(), src.ref(), params, sizeof(T));
+  ascemu::shim::copy_nz2nd(dst.ref(), src.ref(), params, sizeof(AscendC::PrimT<T>));
 }
 
 }  // namespace AscendC

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/kernel/memory/tensor_trait.h"
 #include "isa/kernel/vector/arithmetic.h"
 #include "isa/kernel/vector/compare.h"
 

@@ -11,7 +11,7 @@ TEST_F(Dav3510BurstCount, MayPassTheDocumentedLimitBetweenGmAndUbWithAWarning) {
   const auto values = numbers<int16_t>(32 * kBursts, 1, 999);
   const auto src = in_gm(values), dst = in_gm(std::vector<int16_t>(kBursts));
   const auto rows = space_for<int16_t>(16 * kBursts);
-  auto* const ub = reinterpret_cast<int16_t*>(rows.GetPhyAddr());
+  auto* const ub = reinterpret_cast<int16_t*>(rows.ref().offset);
   EXPECT_THAT(
       findings_of([&] { copy_gm_to_ubuf_align_v2(ub, src.GetPhyAddr(), 0, kBursts, 32, 0, 0, false, 0, 64, 32); }),
       ElementsAre(IsWarning(FindingKind::BadOperand, "blockCount is 4800")));

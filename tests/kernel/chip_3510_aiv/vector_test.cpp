@@ -213,6 +213,25 @@ TEST_F(Dav3510Vector, SelectTakesTheScalarWhereABitIsSetIfItComesFirst) {
   EXPECT_THAT(contents<float>(stored), ElementsAre(1, 4, 4, 4));
 }
 
+TEST_F(Dav3510Vector, TensorsWithTraitsKeepTheirLayoutAndComputeAsTheirElements) {
+  const auto layout = MakeLayout(MakeShape(2, 8), MakeStride(8, 1));
+  using Trait = decltype(MakeTensorTrait<float, TPosition::VECIN>(layout));
+  static_assert(is_tensorTrait_v<Trait> && !is_tensorTrait_v<float> && std::is_same_v<PrimT<Trait>, float>);
+  std::vector<float> values(16);
+  std::iota(values.begin(), values.end(), 0.0F);
+  const auto x = holding<float>(values), copied = space_for<float>(8), sum = space_for<float>(4);
+  run([&] {
+    LocalTensor<Trait> matrix = x.ReinterpretCast<Trait>();
+    matrix.SetTensorTrait(layout);
+    const LocalTensor<Trait> row = matrix[matrix.GetLayout()(MakeCoord(1, 0))];
+    EXPECT_EQ(Std::get<0>(row.GetStride()), 8);
+    DataCopy(copied.ReinterpretCast<Trait>(), row, 8);
+    Adds(sum.ReinterpretCast<TensorTrait<float>>(), x.ReinterpretCast<TensorTrait<float>>(), 0.5F, 4);
+  });
+  EXPECT_THAT(contents<float>(copied), ElementsAre(8, 9, 10, 11, 12, 13, 14, 15));
+  EXPECT_THAT(contents<float>(sum), ElementsAre(0.5, 1.5, 2.5, 3.5));
+}
+
 TEST(Dav3510Queues, HaveAMutexForEachBufferAndLeaveEveryEventIdFree) {
   Rig rig({.chip = "950PR", .schedule = "late", .check = true});
   std::vector<int32_t> values(30 * 8);
