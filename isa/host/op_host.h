@@ -39,3 +39,15 @@ using std::map;
 using std::string;
 using std::vector;
 #endif
+
+// Some host code uses these without their headers, and some has constants of the same names.
+#ifdef ASCEMU_OP_HOST
+#undef FLT_EPSILON
+#undef FLT_MAX
+#undef INT_MAX
+inline namespace ascemu_limits {
+inline constexpr float FLT_EPSILON = __FLT_EPSILON__;
+inline constexpr float FLT_MAX = __FLT_MAX__;
+inline constexpr int INT_MAX = __INT_MAX__;
+}  // namespace ascemu_limits
+#endif

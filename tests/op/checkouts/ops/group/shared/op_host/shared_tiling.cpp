@@ -30,6 +30,11 @@ END_TILING_DATA_DEF;
 
 static_assert(kIsTheRepositorys && BLOCK_CUBE == 16 && sizeof(half) == sizeof(double));
 
+namespace own {
+constexpr float FLT_EPSILON = 0.5;
+}
+static_assert(FLT_EPSILON < own::FLT_EPSILON && INT_MAX == 0x7fffffff);
+
 static void save(optiling::TilingDef& tiling, gert::TilingData& raw) {
   tiling.SaveToBuffer(raw.GetData(), raw.GetCapacity());
   raw.SetDataSize(tiling.GetDataSize());
