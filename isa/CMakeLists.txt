@@ -13,5 +13,5 @@ set(builders infer_datatype infer_shape infer_shape_range tiling tiling_parse)
 list(TRANSFORM builders REPLACE ".+" "op_\\0_context_builder")
 list(TRANSFORM builders PREPEND base/context_builder/ OUTPUT_VARIABLE in_folder)
 forward_headers(host/testing/context_builder ${builders} ${in_folder} base/registry/op_impl_space_registry_v2
-                ge/ge_api_types graph/utils/op_desc_utils aclnn/aclnn_base opdev/op_errno)
+                ge/ge_api_types graph/utils/op_desc_utils)
 forward_headers(host/testing/gtest gtest/gtest gmock/gmock)

@@ -68,8 +68,8 @@ std::vector<Number> whole_values(const ops::OpParamDef& input, int64_t count, co
   if (name_has(name, "shape size len bound num step stride") || folded(name) == "k") {
     return only(extents.shortest_axis);
   }
-  // Host code makes sizes of these.
-  if (input.read_by_host && !name_has(name, "perm")) return only(1);
+  // Sizes are made of these.
+  if (name_has(name, "repeat") || (input.read_by_host && !name_has(name, "perm"))) return only(1);
   const bool is_order = name_has(name, "sorted rowid perm pos");
   if (is_order && (count == extents.input_rows || count == extents.output_rows)) return ascending(count, count);
   if (is_order || name_has(name, "segment")) return ascending(count, extents.shortest_axis);

@@ -55,6 +55,17 @@ def numpy_type(name: str) -> Dynamic:
     return imported(last)
 
 
+def stand_in_for_en_dtypes(tensors: list[Json]) -> None:
+    """Shared helpers import these types for every case. One that has no such tensor can do without the package."""
+    names = [name for name, paths in EXTRA_TYPES.items() if paths[0].startswith("en_dtypes.")]
+    if importlib.util.find_spec("en_dtypes") or any(tensor["type"] in names for tensor in tensors):
+        return
+    module = sys.modules["en_dtypes"] = type(sys)("en_dtypes")
+    module.__spec__ = importlib.util.spec_from_loader("en_dtypes", None)
+    # Nothing can be computed in these.
+    vars(module).update({name: np.dtype([(name, "V1")]) for name in names})
+
+
 def load(tensor: Json) -> Dynamic:
     data = np.fromfile(tensor["file"], np.uint8)
     shape = tensor["shape"] + ([2] if tensor["type"] == "complex32" else [])
@@ -143,6 +154,8 @@ class Plugins:
         loaded.__file__ = str(file)
         sys.modules[file.stem] = loaded
         module = vars(loaded)
+        # The vendor's runner once gave files this decorator.
+        module["register_golden"] = lambda *_: lambda function: function
         exec(compile(file.read_bytes(), str(file), "exec"), module)
         by_name = [it for name, it in module.items() if folded(name).removesuffix("testspec") in self.names]
         spec = self.chosen(module, module.get("__spec__")) or next(filter(inspect.isclass, by_name), None)
@@ -210,6 +223,7 @@ def answer(request: Json, reply: Json) -> None:
     def inputs() -> list[Dynamic]:
         return [list(it) if isinstance(it, tuple) else it for it in (nested(it, load) for it in request["inputs"])]
 
+    stand_in_for_en_dtypes([tensor for tensor in flat(request["inputs"] + request["outputs"]) if tensor])
     plugins = Plugins(request["files"], request["names"])
     if plugins.customize_inputs:
         reply["inputs"] = "unmade"
@@ -220,7 +234,15 @@ def answer(request: Json, reply: Json) -> None:
         reply["inputs"] = "made"
     if not plugins.golden:
         raise plugins.failure or LookupError("it registers no function for the kernel")
-    for value, tensor in paired(call(plugins.golden, inputs(), keywords, defaults), request["results"]):
+    try:
+        results = call(plugins.golden, inputs(), keywords, defaults)
+    except TypeError as error:
+        # Older releases of NumPy took any array of one element for a number.
+        if "scalar" not in str(error):
+            raise
+        scalars = [it.reshape(()) if getattr(it, "size", 0) == 1 else it for it in inputs()]
+        results = call(plugins.golden, scalars, keywords, defaults)
+    for value, tensor in paired(results, request["results"]):
         reply["shapes"][tensor["file"]] = save(value, tensor)
         if isinstance(rule := plugins.tolerance.get(tensor["type"]), dict) and rule.get("standard") == "quant":
             reply["quantised"].append(tensor["file"])

@@ -1,6 +1,6 @@
 #include "emu/op/cases/simple_cases.h"
 
-#include <set>
+#include <map>
 
 #include "emu/op/cases/made_up_data.h"
 #include "emu/op/chip_names.h"
@@ -180,21 +180,22 @@ std::vector<Case> typed_cases(const ops::OpDef& definition) {
 }
 
 std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function<bool(Case&)>& accepts, size_t wanted) {
-  // A search that fails for a few types fails for all.
-  constexpr int kFruitlessTypes = 3;
+  // A search that fails for a few combinations fails for all. A type of the first input gets two of them.
+  constexpr int kMostFruitless = 4;
+  constexpr int kTriesForAType = 2;
   std::vector<Recipe> recipes = recipes_for(definition);
   std::vector<Case> typed = typed_cases(definition);
   const auto is_plain = [](const Case& call) {
     return std::ranges::all_of(call.inputs, [](const auto& operand) { return operand[0].format == ge::FORMAT_ND; });
   };
   std::ranges::stable_partition(typed, is_plain);
-  std::set<const ElementType*> seen;
+  std::map<const ElementType*, int> tries;
   std::vector<Case> cases;
   int fruitless = 0;
   for (Case& call : typed) {
     const CaseOperands& side = call.inputs.empty() ? call.outputs : call.inputs;
-    if (cases.size() == wanted || fruitless == kFruitlessTypes) break;
-    if (call.settled || side.empty() || !seen.insert(side[0][0].type).second) continue;
+    if (cases.size() == wanted || fruitless == kMostFruitless) break;
+    if (call.settled || side.empty() || tries[side[0][0].type]++ >= kTriesForAType) continue;
     call.name = "simple_" + call.name;
     Case shaped;
     const auto found = std::ranges::find_if(recipes, [&](const Recipe& recipe) {
@@ -205,6 +206,7 @@ std::vector<Case> simple_cases(const ops::OpDef& definition, const std::function
       ++fruitless;
       continue;
     }
+    tries[side[0][0].type] = kTriesForAType;
     cases.push_back(std::move(shaped));
     std::rotate(recipes.begin(), found, found + 1);
   }

@@ -46,7 +46,7 @@ class RepairedTests {
  public:
   explicit RepairedTests(const std::filesystem::path& file) : file_(file), text_(read_file(file)) {}
 
-  // False if none of these errors lies in a test or in an #include of the file.
+  // False if none of these errors lies in a test, an #include or a `using namespace` of the file.
   bool repair(const std::string& errors) {
     const compile::SourceText source(text_);
     const std::string before = text_;
@@ -57,7 +57,7 @@ class RepairedTests {
       size_t number = 0;
       std::from_chars(&line[place.size()], line.data() + line.size(), number);
       const size_t start = start_of_line(number);
-      if (line.ends_with("file not found")) {
+      if (line.ends_with("file not found") || line.ends_with("expected namespace name")) {
         blank(start, text_.find('\n', start));
       } else {
         blank_test_around(source.code(), start);

@@ -63,6 +63,19 @@ CaseOperands case_operands_of(const std::vector<std::optional<gert::Tensor>>& te
   return operands;
 }
 
+// As a graph would before the call, if the two formats only order the same axes.
+bool reorder_axes(CaseTensor& tensor, ge::Format wanted) {
+  const std::string_view to = ge::GetFormatName(wanted);
+  const std::string_view from = tensor.format == ge::FORMAT_ND ? to : ge::GetFormatName(tensor.format);
+  if (!tensor.shape || tensor.shape->size() != to.size() || !std::ranges::is_permutation(from, to)) return false;
+  Dims shape;
+  for (const char axis : to) shape.push_back((*tensor.shape)[from.find(axis)]);
+  tensor.shape = tensor.origin_shape = shape;
+  tensor.format = wanted;
+  tensor.origin_format = wanted;
+  return true;
+}
+
 // A tiling reads few of its operands' types, so its tests are careless with the rest, and leave out an input that is
 // also an output.
 void fit_to_definition(const ops::OpDef& definition, Case& call) {
@@ -77,10 +90,17 @@ void fit_to_definition(const ops::OpDef& definition, Case& call) {
     if (operand.empty() || operand[0].type == nullptr) continue;
     combinations.prefer(i, operand[0].type->code);
     const ElementType* allowed = find_element_type(combinations.type_of(i));
-    if (allowed == nullptr || allowed == operand[0].type) continue;
-    combinations.prefer(i, allowed->code);
-    for (CaseTensor& tensor : operand) tensor.type = allowed;
-    call.guess = "the type of " + name;
+    if (allowed != nullptr && allowed != operand[0].type) {
+      combinations.prefer(i, allowed->code);
+      for (CaseTensor& tensor : operand) tensor.type = allowed;
+      call.guess = "the type of " + name;
+    }
+    combinations.prefer(i, operand[0].format);
+    const ge::Format format = combinations.format_of(i);
+    for (CaseTensor& tensor : operand) {
+      if (format == ge::FORMAT_ND || format == tensor.format) continue;
+      if (reorder_axes(tensor, format)) call.guess = "the format of " + name;
+    }
   }
 }
 

@@ -65,9 +65,12 @@ bool take_finding(CaseResult& result) {
       result.outcome = Outcome::Unsupported;
       result.cause = without_numbers(finding["message"]);
     } else {
-      const nlohmann::json site = finding["sites"].empty() ? nlohmann::json::object() : finding["sites"][0];
-      result.outcome = Outcome::Fault;
+      // The host's reading of a result has no line.
       const nlohmann::json& sites = finding["sites"];
+      const auto has_line = [](const nlohmann::json& site) { return site.value("line", 0) != 0; };
+      const auto found = std::find_if(sites.begin(), sites.end(), has_line);
+      const nlohmann::json site = found != sites.end() ? *found : nlohmann::json::object();
+      result.outcome = Outcome::Fault;
       is_race_on_chip = kind == public_name(FindingKind::Race) && sites.size() > 1 &&
                         sites[0].value("pipe", "") != sites[1].value("pipe", "") && finding.contains("bytes") &&
                         finding["bytes"].value("memory", "GM") != "GM" &&
