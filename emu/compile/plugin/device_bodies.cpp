@@ -5,6 +5,8 @@
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 
 #include "emu/compile/plugin/passes.h"
 
@@ -14,6 +16,24 @@ namespace {
 bool has_mark(const clang::FunctionDecl& function, llvm::StringRef mark) {
   return llvm::any_of(function.specific_attrs<clang::AnnotateAttr>(),
                       [mark](const clang::AnnotateAttr* note) { return note->getAnnotation() == mark; });
+}
+
+bool is_device_only(const clang::FunctionDecl& function) {
+  return has_mark(function, "ascemu.device") && !has_mark(function, "ascemu.host");
+}
+
+// Clang never skips a body that gives a function its return type. The host pass reads such a template in silence: its
+// true errors come from the device passes.
+void silence_deduced_bodies(clang::CompilerInstance& compiler) {
+  compiler.getPreprocessor().setTokenWatcher(
+      [&compiler, last = static_cast<const clang::DeclContext*>(nullptr)](const clang::Token& /*token*/) mutable {
+        if (!compiler.hasSema() || compiler.getSema().CurContext == last) return;
+        last = compiler.getSema().CurContext;
+        const clang::FunctionDecl* function = compiler.getSema().getCurFunctionDecl();
+        compiler.getDiagnostics().setSuppressAllDiagnostics(
+            function != nullptr && function->isTemplated() && is_device_only(*function) &&
+            function->getReturnType()->getContainedDeducedType() != nullptr);
+      });
 }
 
 // Only the host runs initialisers, so it needs even the variables that only device code reads.
@@ -41,7 +61,7 @@ class BodySkipper final : public clang::ASTConsumer {
     clang::FunctionDecl* function = declaration->getAsFunction();
     if (function == nullptr || host_may_need(*function)) return false;
     const bool kernel = has_mark(*function, "ascemu.kernel");
-    if (!kernel && (!has_mark(*function, "ascemu.device") || has_mark(*function, "ascemu.host"))) return false;
+    if (!kernel && !is_device_only(*function)) return false;
     if (kernel || !function->isInlined()) emptied_.push_back(function);
     return true;
   }
@@ -69,6 +89,7 @@ class SkipDeviceBodies final : public clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
     compiler.getFrontendOpts().SkipFunctionBodies = is_host_pass();
+    if (is_host_pass()) silence_deduced_bodies(compiler);
     return std::make_unique<BodySkipper>();
   }
   bool ParseArgs(const clang::CompilerInstance& /*compiler*/, const std::vector<std::string>& /*words*/) override {
