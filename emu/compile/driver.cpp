@@ -115,6 +115,8 @@ void check_files(const Invocation& invocation) {
 // A kernel binary is a shared library. Both halves of a mixed kernel bring the same host code.
 Invocation as_kernel_binary(Invocation invocation) {
   append(invocation.host_flags, {"-D", "ASCEMU_KERNEL"});
+  // Where a command compiles one half of a mixed kernel, the vendor's compiler puts no entry code around it.
+  if (invocation.only_core) append(invocation.device_flags, {"-D", "ASCEMU_BARE_ENTRY"});
   if (invocation.product == Product::Executable) {
     invocation.product = Product::SharedLibrary;
     invocation.inputs.push_back({"-Wl,--allow-multiple-definition,-Bsymbolic"});

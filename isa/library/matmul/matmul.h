@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/kernel/cube/lower.h"
+#include "isa/kernel/sync/cross_core.h"
 #include "isa/library/matmul/object.h"
 #include "isa/library/matmul/utilities.h"
 #include "isa/model/insn/group.h"
@@ -256,11 +257,16 @@ inline void enrol(Registration* group, Matmul& matmul, const TCubeTiling* tiling
   enrol(group, rest...);
 }
 
-template <class... Args>
-inline bool enrol_and_serve(Registration& group, Args&&... args) {
+template <class Matmul, class... Rest>
+inline bool enrol_and_serve(Registration& group, Matmul& first, Rest&&... rest) {
   // This makes a kernel with no stated type a mixed one.
   may_issue(KindOf<MatMul>::value);
-  enrol(&group, args...);
+  enrol(&group, first, rest...);
+#ifdef ASCEMU_BARE_ENTRY
+  // The AIC raises this flag when the workspace is ready. With no entry code to do so, the kernel has its own set.
+  constexpr uint32_t kWorkspaceReady = 15;
+  if (shim::kOnVector && !first.object().setup().constants.cfg.enableMixDualMaster) shim::await_cores(kWorkspaceReady);
+#endif
   return group.run();
 }
 
