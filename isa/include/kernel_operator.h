@@ -52,6 +52,7 @@
 // Without this header, a program may have these names for itself.
 using AscendC::int4b_t;
 // Kernels for the older chips define these two.
+using AscendC::fp8_e8m0_t;
 #if ASCEMU_ARCH == 3510
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;

@@ -125,6 +125,9 @@ struct half;
 struct bfloat16_t;
 #endif
 
+// The vendor's half is this type of Clang's, which for the host can be no parameter.
+#define __fp16 half
+
 using float16_t = half;
 using float32_t = float;
 
@@ -145,7 +148,6 @@ ASCEMU_STORAGE_TYPE(int4x2_t);
 #undef ASCEMU_STORAGE_TYPE
 using fp8_e4m3fn_t = float8_e4m3_t;
 using fp8_e5m2_t = float8_e5m2_t;
-using fp8_e8m0_t = float8_e8m0_t;
 using fp4x2_e2m1_t = float4_e2m1x2_t;
 using fp4x2_e1m2_t = float4_e1m2x2_t;
 using __fp8e4m3 = float8_e4m3_t;
@@ -157,6 +159,8 @@ using __fp4e1m2x2 = float4_e1m2x2_t;
 #define KERNEL_TASK_TYPE(key, type) ::ascemu_kernel_type(true, key, type)
 
 namespace AscendC {
+// Code without headers may have a global one of its own.
+using fp8_e8m0_t = float8_e8m0_t;
 inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;

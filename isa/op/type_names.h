@@ -14,8 +14,6 @@ enum DataType { ASCEMU_DATA_TYPES(ASCEMU_KERNEL_DATA_TYPE) };
 #undef ASCEMU_KERNEL_DATA_TYPE
 #endif
 
-using ::fp8_e8m0_t;
-
 template <class T>
 struct SizeOfBits {
   static constexpr uint32_t value = ascemu::shim::kHalfByte<T> ? 4 : 8 * sizeof(T);

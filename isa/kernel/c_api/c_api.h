@@ -13,3 +13,5 @@
 #include "isa/kernel/c_api/register_memory.h"
 #include "isa/kernel/c_api/registers.h"
 #endif
+
+using AscendC::fp8_e8m0_t;

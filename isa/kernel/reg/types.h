@@ -95,7 +95,6 @@ struct vector_address {
 namespace AscendC {
 
 using ::asc_vf_call;
-using ::fp8_e8m0_t;
 
 template <auto kFunction, class... Args>
 ASCEMU_REG void VF_CALL(Args&&... args) {
