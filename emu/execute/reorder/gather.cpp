@@ -15,8 +15,13 @@ namespace {
 template <class T>
 void broadcast_blocks(const VBroadcast& insn, ExecContext& context) {
   const T* src = context.at<T>(insn.src);
-  for (uint32_t i = 0; i < insn.elements(); ++i) {
-    std::fill_n(context.at<T>(insn.block_of(i)), kBlockBytes / sizeof(T), T{src[i]});
+  for (uint32_t first = 0; first < insn.elements(); first += kBlocksPerRepeat) {
+    // A repeat has read its elements before it overwrites them.
+    T elements[kBlocksPerRepeat];
+    std::copy_n(src + first, kBlocksPerRepeat, elements);
+    for (uint32_t i = 0; i < kBlocksPerRepeat; ++i) {
+      std::fill_n(context.at<T>(insn.block_of(first + i)), kBlockBytes / sizeof(T), elements[i]);
+    }
   }
 }
 

@@ -62,7 +62,8 @@ inline void copy_cbuf_to_bt(Address dst, const T* src, uint16_t widen, uint16_t 
   using namespace ascemu;
   const Ref to = shim::local_ref(Space::BT, shim::from_bits<void*>(shim::to_bits(dst))),
             from = shim::local_ref(Space::L1, src);
-  if (widen != 0)
+  // The table holds no bfloat16_t, and pto-isa counts on its being widened unasked.
+  if (widen != 0 || std::is_same_v<T, bfloat16_t>)
     return shim::copy_widened(to, from, {bursts, length, src_gap, dst_gap},
                               std::is_same_v<T, bfloat16_t> ? DType::BF16 : DType::F16);
   shim::copy_bursts(shim::block_bursts(to, from, {bursts, length, src_gap, dst_gap}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -10,7 +11,8 @@
 
 namespace ascemu {
 
-// An integer that orders as the half or float at `score` does. The zeros are equal, and NaN is above infinity.
+// An integer that orders as the half or float at `score` does. The zeros are equal, and a NaN lies beyond the
+// infinity of its sign.
 inline int32_t sort_key(DType type, const std::byte* score) {
   uint32_t bits = 0;
   if (type == DType::F16) {
@@ -20,8 +22,7 @@ inline int32_t sort_key(DType type, const std::byte* score) {
     std::memcpy(&bits, score, 4);
   }
   const int32_t infinity = type == DType::F16 ? 0x7c000000 : 0x7f800000;
-  const auto magnitude = static_cast<int32_t>(bits & 0x7fffffff);
-  if (magnitude > infinity) return infinity + 1;
+  const int32_t magnitude = std::min(static_cast<int32_t>(bits & 0x7fffffff), infinity + 1);
   return bits >> 31 != 0 ? -magnitude : magnitude;
 }
 
