@@ -22,13 +22,14 @@ ASCEMU_ENUM(AtomicOp, None, Add, Max, Min)
 
 // Set: overflow gives infinity and NaN stays NaN. Clear: half and bfloat16_t results saturate.
 inline constexpr uint64_t kCtrlKeepInfNan = uint64_t{1} << 48;
+// Set: a cast to an integer keeps the low bits. Clear: it saturates.
+inline constexpr uint64_t kCtrlWrapCasts = uint64_t{1} << 59;
 
 // These exist on dav-3510 only.
 inline constexpr uint64_t kCtrlFp8AsHiFloat8 = uint64_t{1} << 45;
 // A saturating cast to fp8 keeps NaN.
 inline constexpr uint64_t kCtrlKeepFp8Nan = uint64_t{1} << 50;
 inline constexpr uint64_t kCtrlSaturateIntegers = uint64_t{1} << 53;
-inline constexpr uint64_t kCtrlWrapCasts = uint64_t{1} << 59;
 // Set: casts follow the bits above. Clear: each cast of the register API says whether it saturates.
 inline constexpr uint64_t kCtrlGlobalSaturation = uint64_t{1} << 60;
 

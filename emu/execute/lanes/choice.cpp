@@ -62,7 +62,9 @@ LaneKernel choose_cast(const LaneForm& form, KernelArgs& args) {
   const DType to = form.dst_type;
   const DType from = form.src_type;
   if (to == DType::F64 || from == DType::F64) return in_pieces(wide::cast_doubles, args);
-  args.saturate = form.ctrl ? cast_saturates(*form.ctrl, to, form.cast_saturates) : form.saturate || !is_float(to);
+  args.saturate = form.ctrl      ? cast_saturates(*form.ctrl, to, form.cast_saturates)
+                  : is_float(to) ? form.saturate
+                                 : !form.wraps_casts;
   if (to == DType::F8E8M0) {
     args.rounding = Rounding::Trunc;
     args.saturate = true;

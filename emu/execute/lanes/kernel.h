@@ -49,6 +49,8 @@ struct LaneForm {
   CastMode cast_mode = CastMode::None;
   bool saturate = false;
   bool scalar_first = false;
+  // For a chip without vector registers: a cast to an integer keeps the low bits.
+  bool wraps_casts = false;
 
   // Given on a chip with vector registers. Its arithmetic differs: it fuses a product with its sum, divides exactly,
   // takes subnormals for zero unless told to keep them, and saturates as CTRL says.

@@ -53,6 +53,8 @@ struct LaneCall {
     if constexpr (kIs3510) {
       insn.keeps_subnormals = keeps_subnormals;
       insn.ctrl_modes = get_register(Register::Ctrl) >> LaneWise::kCtrlModesShift;
+    } else if (kIs2201 && op == LaneOp::Cast) {
+      insn.ctrl_modes |= (get_register(Register::Ctrl) & kCtrlWrapCasts) >> LaneWise::kCtrlModesShift;
     }
     return insn;
   }

@@ -26,7 +26,7 @@ struct LaneWise {
   bool scalar_first = false;
   bool stored_scalar = false;
   bool keeps_subnormals = false;
-  // The top of CTRL.
+  // The top of CTRL. On dav-2201 only kCtrlWrapCasts counts.
   uint16_t ctrl_modes = power_on_registers()[Register::Ctrl] >> kCtrlModesShift;
 
   static Pipe pipe() { return Pipe::V; }
