@@ -48,6 +48,7 @@ endif()
 
 add_subdirectory(isa)
 add_subdirectory(emu)
+add_subdirectory(emu/api/aclnn)
 add_subdirectory(emu/compile)
 add_subdirectory(emu/op)
 add_subdirectory(ui)

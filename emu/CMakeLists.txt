@@ -20,6 +20,7 @@ install(TARGETS ascemu LIBRARY DESTINATION lib)
 
 foreach(job api base check data execute issue machine report system timing trace)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${job}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/api/aclnn/[^/]*$")
   add_library(ascemu_${job} OBJECT ${sources})
   target_link_libraries(ascemu_${job} PRIVATE fmt::fmt hwy::hwy)
   target_sources(ascemu PRIVATE $<TARGET_OBJECTS:ascemu_${job}>)

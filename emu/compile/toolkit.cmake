@@ -20,7 +20,7 @@ endfunction()
 # The vendor's libraries that users link by name. The emulator's one library stands for them all.
 foreach(name acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph graph
              graph_base hccl mmpa msprofiler nnopbase opapi platform profapi register runtime runtime_camodel tiling_api
-             unified_dlog)
+             unified_dlog opapi_cv opapi_math opapi_nn opapi_transformer)
   toolkit_links(${PROJECT_BINARY_DIR}/lib/libascemu.so ../lib${name}.so lib64/lib${name}.so)
 endforeach()
 toolkit_links(${PROJECT_BINARY_DIR}/lib/libascemu.so lib64/libascemu.so)

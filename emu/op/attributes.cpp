@@ -19,20 +19,22 @@ const char* describe(AttrKind kind) {
   return kWords[kind];
 }
 
-Attributes::Attributes(const ops::OpDef& definition, const std::vector<Named>& given) {
+Attributes::Attributes(const ops::OpDef& definition, const std::vector<Named>& given, bool from_options) {
+  const char* option = from_options ? "--attr" : "attribute";
   std::vector<std::string> names;
   std::ranges::transform(definition.attributes, std::back_inserter(names), &ops::OpAttrDef::name);
-  check_names(given, "--attr", names);
+  check_names(given, option, names);
   for (const ops::OpAttrDef& attribute : definition.attributes) {
     const std::vector<std::string> texts = values_named(given, attribute.name);
     if (texts.empty() && attribute.required && !attribute.has_default) {
-      refuse("{} needs --attr {}=VALUE, which is {}", definition.op_type, attribute.name, describe(attribute.kind));
+      refuse("{} needs {} {}{}, which is {}", definition.op_type, option, attribute.name, from_options ? "=VALUE" : "",
+             describe(attribute.kind));
     }
     const bool is_zero = !attribute.has_default && attribute.kind < AttrKind::String;
     const std::string text = !texts.empty() ? texts.back() : is_zero ? "0" : attribute.default_text;
     values_.push_back(keep(attribute.kind, text));
     if (values_.back() == nullptr)
-      refuse("--attr {} must be {}, not '{}'", attribute.name, describe(attribute.kind), text);
+      refuse("{} {} must be {}, not '{}'", option, attribute.name, describe(attribute.kind), text);
   }
 }
 

@@ -13,7 +13,8 @@ const char* describe(ops::AttrKind kind);
 // The values of an operator's attributes, in the forms that its host code reads.
 class Attributes {
  public:
-  Attributes(const ops::OpDef& definition, const std::vector<Named>& given);
+  // `from_options`: messages speak of --attr.
+  Attributes(const ops::OpDef& definition, const std::vector<Named>& given, bool from_options = true);
   Attributes(const Attributes&) = delete;
 
   // They point into this object.

@@ -59,6 +59,11 @@ std::string_view Buffer::download() const {
   return {reinterpret_cast<const char*>(home), bytes};
 }
 
+Temporaries::~Temporaries() {
+  if (!frees_) return;
+  for (void* allocation : allocations_) static_cast<void>(System::current().free(allocation, stream_));
+}
+
 void* allocate_blocks(std::string_view name, int64_t bytes) {
   System& system = System::current();
   void* address = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emu/op/tensor.h"
+#include "emu/system/status.h"
 
 namespace ascemu::op {
 
@@ -20,6 +21,23 @@ struct Buffer {
   void upload();
   // Reads it back as a host would, checked. The bytes stay where they are in GM.
   std::string_view download() const;
+};
+
+// GM that one launch needs. It is freed after the work on its stream, unless the process is about to end anyway.
+class Temporaries {
+ public:
+  Temporaries() = default;
+  explicit Temporaries(StreamId stream) : stream_(stream), frees_(true) {}
+  ~Temporaries();
+  Temporaries(const Temporaries&) = delete;
+
+  StreamId stream() const { return stream_; }
+  void* keep(void* allocation) { return allocations_.emplace_back(allocation); }
+
+ private:
+  StreamId stream_ = StreamId::Default;
+  bool frees_ = false;
+  std::vector<void*> allocations_;
 };
 
 // The rest of the last block is the allocator's padding, so an access to it is reported.

@@ -21,13 +21,12 @@ std::vector<Value> choices_in_row(const std::vector<Value>& list, bool free, siz
   return free || list.empty() ? list : std::vector{list[std::min(row, list.size() - 1)]};
 }
 
-// ND in a definition stands for these too.
+}  // namespace
+
 bool only_names_axes(ge::Format format) {
   const std::string_view name = ge::GetFormatName(format);
   return name.find_first_not_of("NCDHWL") == name.npos;
 }
-
-}  // namespace
 
 std::string type_name(ge::DataType type) {
   const ElementType* known = find_element_type(type);
@@ -83,8 +82,8 @@ void Combinations::require(size_t parameter, ge::DataType type, const std::strin
   if (!narrow(parameter, &Cell::types, type_leaders_, type)) {
     const std::vector<std::string> names = type_names(parameter);
     const std::string given = settled_.empty() ? "" : fmt::format(", given {}", fmt::join(settled_, " and "));
-    refuse("{} is {}, and {} takes {} there{}; add :{} to its value to convert it", label, type_name(type), op_type_,
-           fmt::join(names, " or "), given, names[0]);
+    refuse("{} is {}, and {} takes {} there{}{}", label, type_name(type), op_type_, fmt::join(names, " or "), given,
+           label.starts_with("--") ? fmt::format("; add :{} to its value to convert it", names[0]) : "");
   }
   settled_.push_back(fmt::format("{} as {}", label, type_name(type)));
 }

@@ -9,6 +9,8 @@ namespace ascemu::op {
 
 // "float16"; the framework's own name for a type that we lack.
 std::string type_name(ge::DataType type);
+// ND in a definition stands for these too.
+bool only_names_axes(ge::Format format);
 
 // The combinations of types and formats that a definition allows, narrowed down step by step. Parameters are counted
 // through the inputs and then the outputs.

@@ -194,6 +194,14 @@ class HostBuild {
 
 }  // namespace
 
+compile::Words with_absolute_paths(compile::Words flags) {
+  for (size_t i = 1; i < flags.size(); ++i) {
+    const bool is_file = flags[i - 1] == "-include" && std::filesystem::exists(flags[i]);
+    if (is_file || compile::is_folder_flag(flags[i - 1])) flags[i] = std::filesystem::absolute(flags[i]);
+  }
+  return flags;
+}
+
 compile::Invocation host_invocation(const Request& request, const Project& project) {
   // Host code is written for g++, which forgives more than Clang, and it runs once.
   compile::Words own = {"-O0", "-w", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
@@ -203,12 +211,7 @@ compile::Invocation host_invocation(const Request& request, const Project& proje
                         "-fdebug-compilation-dir=/"};
   compile::append(own, project.host_flags());
   // The cache shares host code among builds in any folder.
-  compile::Words users = request.flags.flags;
-  for (size_t i = 1; i < users.size(); ++i) {
-    const bool is_file = users[i - 1] == "-include" && std::filesystem::exists(users[i]);
-    if (is_file || compile::is_folder_flag(users[i - 1])) users[i] = std::filesystem::absolute(users[i]);
-  }
-  compile::append(own, users);
+  compile::append(own, with_absolute_paths(request.flags.flags));
   compile::Invocation invocation = compile::parse_invocation(own);
   invocation.inputs = request.flags.inputs;
   invocation.generation = request.flags.generation;

@@ -4,6 +4,8 @@
 
 namespace ascemu::op {
 
+compile::Words with_absolute_paths(compile::Words flags);
+
 // How the project's host code is compiled, with the user's flags last.
 compile::Invocation host_invocation(const Request& request, const Project& project);
 

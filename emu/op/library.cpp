@@ -7,7 +7,6 @@
 
 #include "emu/compile/driver.h"
 #include "emu/compile/toolchain.h"
-#include "emu/op/buffer.h"
 #include "emu/op/companions.h"
 #include "emu/system/system.h"
 
@@ -115,16 +114,19 @@ void LoadedKernel::pack(const std::vector<std::string>& values) const {
   entry_.call(addresses.data());
 }
 
-bool LoadedKernel::launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const {
+Status LoadedKernel::launch(const std::vector<std::string>& values, LaunchConfig config,
+                            Temporaries& temporaries) const {
   std::fflush(stdout);
   if (entry_.tables.size != 0) {
-    *entry_.tables_in_gm = upload_bytes("the constant tables", {entry_.tables.first, entry_.tables.size});
+    *entry_.tables_in_gm =
+        temporaries.keep(upload_bytes("the constant tables", {entry_.tables.first, entry_.tables.size}));
   }
-  pack(values);
   System& system = System::current();
-  return system.set_default_device(0).ok() &&
-         system.launch(take_packed_call(), {blocks, dynamic_ub_bytes, StreamId::Default, settings_}).ok() &&
-         system.synchronize(StreamId::Default).ok();
+  if (Status status = system.set_default_device(0); !status.ok()) return status;
+  pack(values);
+  config.stream = temporaries.stream();
+  config.settings = settings_;
+  return system.launch(take_packed_call(), config);
 }
 
 std::string pointer_value(const void* pointer) { return {reinterpret_cast<const char*>(&pointer), sizeof(pointer)}; }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "emu/op/buffer.h"
 #include "emu/op/request.h"
+#include "emu/system/launch.h"
 #include "isa/op/entry.h"
 
 // Compiling the user's code and loading it into this process, for good.
@@ -36,8 +38,8 @@ class LoadedKernel {
 
   // The kernel gets what follows the system's part of this argument.
   void take_as_workspace(size_t parameter) const;
-  // `values` holds the bytes of each parameter's value. Returns false if a finding has stopped the launch.
-  bool launch(const std::vector<std::string>& values, int64_t blocks, uint32_t dynamic_ub_bytes) const;
+  // `values` holds the bytes of each parameter's value. The stream is that of the temporaries.
+  Status launch(const std::vector<std::string>& values, LaunchConfig config, Temporaries& temporaries) const;
 
  private:
   void pack(const std::vector<std::string>& values) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emu/op/library.h"
 #include "emu/op/operator_call.h"
 #include "emu/op/project.h"
 #include "isa/host/template_arguments.h"
@@ -18,6 +19,9 @@ class LoadedOperator {
   // Null unless the kernel is a template.
   const host::TemplateArguments* template_arguments() const;
 
+  // False if every output is empty.
+  bool needs_launch(OperatorCall& call) const;
+  KernelBuild plan(const OperatorCall& call, uint64_t tiling_key) const;
   void compile(const OperatorCall& call, uint64_t tiling_key) const;
   // Tiles, compiles the kernel and launches it. Returns false if a comparison differed.
   bool run(OperatorCall& call) const;

@@ -12,10 +12,10 @@ std::vector<Text> texts_for(const ops::OpParamDef& parameter, const std::vector<
   const std::vector<std::string> values = values_named(given, parameter.name);
   const bool is_list = parameter.presence == ops::DYNAMIC;
   if (values.size() > 1 && !is_list)
-    refuse("{} {} is given {} times, and is not a list", option, parameter.name, values.size());
+    refuse("{}{} is given {} times, and is not a list", option, parameter.name, values.size());
   for (const std::string& value : values) {
     const std::string index = is_list ? fmt::format("[{}]", texts.size()) : "";
-    texts.emplace_back(fmt::format("{} {}{}", option, parameter.name, index), value);
+    texts.emplace_back(fmt::format("{}{}{}", option, parameter.name, index), value);
   }
   return texts;
 }
@@ -49,9 +49,10 @@ std::optional<Dims> stated_shape(const Operand& output, size_t index) {
 OperatorCall::OperatorCall(const ops::OpDef& definition, const gert::OpImpl& functions, const OperatorRequest& request)
     : definition_(definition),
       functions_(functions),
-      attributes_(definition, request.attributes),
+      attributes_(definition, request.attributes, /*from_options=*/!request.values_of),
       combinations_(definition),
-      in_place_(request.in_place) {
+      in_place_(request.in_place),
+      values_of_(request.values_of) {
   node_.type = definition.op_type;
   node_.attributes.values = attributes_.values();
   node_.platform.chip = &System::current().chip();
@@ -76,21 +77,23 @@ void OperatorCall::gather_operands(const OperatorRequest& request) {
   for (size_t index = 0; index < operands_.size(); ++index) {
     Operand& operand = operands_[index];
     const ops::OpParamDef& declared = *operand.definition;
-    operand.sources = texts_for<TensorSource>(declared, request.inputs, "--input");
+    operand.sources = texts_for<TensorSource>(declared, request.inputs, values_of_ ? "" : "--input ");
     // An input that is updated in place is also an output, of the same name.
     if (operand.is_output || std::ranges::count(names, declared.name) == 1) {
-      operand.files = texts_for<TensorText>(declared, request.outputs, "--output");
-      operand.expectations = texts_for<TensorSource>(declared, request.expectations, "--expect");
+      operand.files = texts_for<TensorText>(declared, request.outputs, "--output ");
+      operand.expectations = texts_for<TensorSource>(declared, request.expectations, "--expect ");
     }
     operand.first = buffers_.size();
     operand.count = std::max({operand.sources.size(), operand.files.size(), operand.expectations.size()});
     if (operand.is_output && declared.presence == ops::REQUIRED) operand.count = 1;
     if (!operand.is_output &&
         operand.sources.size() < std::max<size_t>(operand.count, declared.presence != ops::OPTIONAL)) {
-      refuse("{} needs --input {}=TENSOR, of type {}", definition_.op_type, declared.name,
+      refuse("{} needs {}, of type {}", definition_.op_type,
+             values_of_ ? declared.name : fmt::format("--input {}=TENSOR", declared.name),
              fmt::join(combinations_.type_names(index), " or "));
     }
     if (operand.count == 0 && declared.presence == ops::DYNAMIC) {
+      if (values_of_) refuse("{} needs the tensors of the list {}", definition_.op_type, declared.name);
       refuse("{} of {} is a list; give --output {}=FILE once for each tensor", declared.name, definition_.op_type,
              declared.name);
     }
@@ -145,9 +148,10 @@ void OperatorCall::describe_to_node(bool outputs) {
       const TensorText* text = outputs && i < operand.files.size() ? &operand.files[i] : text_at(operand.sources, i);
       const ge::DataType type = operand.type != nullptr ? operand.type->code : ge::DT_UNDEFINED;
       const ge::Format format = text != nullptr ? text->format.value_or(operand.format) : operand.format;
-      gert::Tensor& tensor =
-          side.tensors.emplace_back(to_shape(buffer, buffer.tensor.shape), gert::CompileTimeTensorDesc(type, format),
-                                    buffer.tensor.bytes.empty() ? nullptr : buffer.tensor.bytes.data());
+      const void* values = buffer.tensor.bytes.empty() ? nullptr : buffer.tensor.bytes.data();
+      if (values_of_ && !outputs) values = values_of_(buffer.name);
+      gert::Tensor& tensor = side.tensors.emplace_back(to_shape(buffer, buffer.tensor.shape),
+                                                       gert::CompileTimeTensorDesc(type, format), values);
       if (text == nullptr) continue;
       if (text->origin_format) tensor.SetOriginFormat(*text->origin_format);
       if (text->origin_shape) tensor.GetShape().MutableOriginShape() = to_shape(buffer, *text->origin_shape);
@@ -215,6 +219,8 @@ void OperatorCall::choose_output_shapes() {
       if (!shape) shape = *next_inferred;
       if (!shape && follows_shape && followed != buffers_.end()) shape = followed->tensor.shape;
       if (!shape && i < output.expectations.size()) shape = output.expectations[i].shape;
+      if (!shape && values_of_)
+        refuse("{} does not infer the shape of {}, so give that output", definition_.op_type, buffer.name);
       if (!shape) {
         refuse("{} does not infer the shape of {}; state it, as in --output {}={}.npy:8x2048", definition_.op_type,
                buffer.name, declared.name, declared.name);

@@ -64,6 +64,8 @@ class OperatorCall {
   std::vector<Operand> operands_;
   std::vector<Buffer> buffers_;
   std::vector<Named> in_place_;
+  // Messages speak of options only if this is empty.
+  std::function<const void*(const std::string&)> values_of_;
   host::Node node_;
 };
 

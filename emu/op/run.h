@@ -26,6 +26,8 @@ struct OperatorRequest : Request {
   // Outputs, each with the input whose memory it shares.
   std::vector<Named> in_place;
   std::function<void(Stage)> on_stage = [](Stage /*stage*/) {};
+  // For a program that calls the operator: its inputs are `empty`, and this says where host code can read each.
+  std::function<const void*(const std::string& name)> values_of;
   bool describe_only = false;
   bool chip_was_chosen = false;
 };

@@ -1,7 +1,7 @@
 #include "emu/base/files.h"
-#include "emu/compile/source_text.h"
 #include "emu/op/file_types.h"
 #include "emu/op/library.h"
+#include "emu/op/parameter_values.h"
 #include "emu/op/project.h"
 #include "emu/op/results.h"
 #include "emu/op/run.h"
@@ -12,17 +12,6 @@ namespace ascemu::op {
 namespace {
 
 bool is_json(const std::string& value) { return value.starts_with('{') || has_ending(value, ".json"); }
-
-std::string only_kernel_in(const std::filesystem::path& file) {
-  std::vector<std::string> names;
-  for (const compile::KernelText& kernel : compile::SourceText(read_file(file)).kernels()) {
-    if (kernel.is_template) names.push_back(kernel.name + "<...>");
-    if (!kernel.is_template && std::ranges::count(names, kernel.name) == 0) names.push_back(kernel.name);
-  }
-  if (names.size() == 1 && !names[0].ends_with('>')) return names[0];
-  if (names.empty()) refuse("name the kernel of {} with --kernel", file.string());
-  refuse("name the kernel with --kernel; {} has {}", file.string(), fmt::join(names, ", "));
-}
 
 // Turns what the command line gives for each parameter into its value.
 class KernelArguments {
@@ -91,21 +80,6 @@ class KernelArguments {
     return pointer_value(upload_bytes(name, struct_bytes(pointee, *text, label)));
   }
 
-  static NpyType number_type(const host::Reflection& type) {
-    return {type.type.kind, static_cast<uint32_t>(type.type.bytes)};
-  }
-
-  static std::string scalar_bytes(const host::Reflection& type, const std::string& text, const std::string& label) {
-    const ElementType* element = find_element_type(number_type(type));
-    if (element == nullptr) refuse("{}: ascemu cannot make a value of this parameter's type", label);
-    std::string bytes(type.type.bytes, '\0');
-    const std::optional<Number> number = parse_number(text);
-    if (!number || !store_number(element->npy, *number, bytes.data())) {
-      refuse("{} must be a number that {} can hold, not '{}'", label, element->name, text);
-    }
-    return bytes;
-  }
-
   static std::string struct_bytes(const host::Reflection& type, const std::string& text, const std::string& label) {
     if (!text.starts_with('{') && !std::filesystem::exists(text)) {
       refuse("{} is a struct, so it takes JSON or a file of its bytes; there is no file '{}'", label, text);
@@ -134,8 +108,8 @@ class KernelArguments {
     const std::string& name = kernel_.names()[index];
     TensorSource source("--arg " + name, text.value_or("empty"));
     const TensorText* hints[] = {output ? &*output : nullptr, expectation ? &*expectation : nullptr};
-    const ElementType* pointee = find_element_type(number_type(kernel_.parameters()[index].type));
-    const bool is_typed = pointee != nullptr && pointee->code != ge::DT_UINT8;
+    const ElementType* pointee = pointee_of(kernel_.parameters()[index].type);
+    const bool is_typed = pointee != nullptr;
     for (const TensorText* hint : hints) {
       if (hint != nullptr && source.type == nullptr && (hint == hints[0] || !is_typed)) source.type = hint->type;
       if (hint != nullptr && !source.shape) source.shape = hint->shape;
@@ -144,10 +118,7 @@ class KernelArguments {
       refuse("{} needs a type and a shape, as in --output {}={}.npy:float16:8x2048", name, name, name);
     Buffer& buffer = buffers.emplace_back(
         Buffer{name, source.make(is_typed ? *pointee : *find_element_type(ge::DT_UINT8), request_.seed)});
-    // Kernels do take bool and the like through pointers to integers of their size.
-    const NpyType given = buffer.tensor.type->npy;
-    if (is_typed && given != pointee->npy &&
-        !(is_integer(pointee->npy) && given.bytes == pointee->npy.bytes && given.kind != 'f')) {
+    if (is_typed && !can_pass_as(*buffer.tensor.type, *pointee)) {
       refuse("{} is {}, and the kernel takes {} there; add :{} to its value to convert it", source.label,
              buffer.tensor.type->name, pointee->name, pointee->name);
     }
@@ -170,7 +141,7 @@ bool run_kernel(System& system, const LaunchRequest& request) {
   const System::Scope scope(system);
   if (!std::filesystem::is_regular_file(request.file)) refuse("{} is not a file", request.file.string());
   KernelBuild build{.file = request.file,
-                    .kernel = request.kernel.empty() ? only_kernel_in(request.file) : request.kernel,
+                    .kernel = request.kernel.empty() ? only_kernel_in(request.file, "--kernel") : request.kernel,
                     .tiling_key = request.tiling_key,
                     .tiling_struct = request.tiling_struct};
   if (!build.tiling_struct.empty()) {
@@ -182,8 +153,9 @@ bool run_kernel(System& system, const LaunchRequest& request) {
   KernelArguments arguments(request, kernel);
   const Writers writers(arguments.buffers);
   arguments.watch_file_types();
-  return kernel.launch(arguments.values, request.blocks, 0) &&
-         deliver_results(arguments.buffers, writers, request.tolerance);
+  Temporaries temporaries;
+  return kernel.launch(arguments.values, {request.blocks}, temporaries).ok() &&
+         system.synchronize(StreamId::Default).ok() && deliver_results(arguments.buffers, writers, request.tolerance);
 }
 
 }  // namespace ascemu::op

@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "emu/base/coverage.h"
 #include "emu/compile/passes.h"
 #include "emu/compile/toolchain.h"
@@ -7,6 +5,7 @@
 #include "emu/op/host_build.h"
 #include "emu/op/library.h"
 #include "emu/op/loaded_operator.h"
+#include "emu/op/operator_launch.h"
 #include "emu/op/results.h"
 #include "emu/op/structs.h"
 #include "emu/op/template_key.h"
@@ -17,9 +16,6 @@
 
 namespace ascemu::op {
 namespace {
-
-// A kernel reports each shape that it computes as a rank and up to eight sizes.
-constexpr int64_t kReportedShapeWords = 9;
 
 compile::Words type_macros(const OperatorCall& call) {
   compile::Words flags;
@@ -93,10 +89,6 @@ KernelBuild plan_kernel(const Project& project, const ops::OpDef& definition, co
   if (entry.is_template) {
     instantiate(decode_tiling_key(template_arguments_of(definition.op_type, entry), key), build);
   }
-  fmt::print("kernel: {} in {}\n", build.kernel, display_path(std::filesystem::absolute(build.file)));
-  if (!build.auto_sync) {
-    fmt::print("auto sync: off, as {} says\n", display_path(std::filesystem::absolute(settings.without_auto_sync)));
-  }
   return build;
 }
 
@@ -121,88 +113,19 @@ LoadedKernel load_and_print_tiling(const Request& request, KernelBuild build, co
   return {request, build};
 }
 
-// One pointer for each input and output. An output may share the memory of an input.
-std::vector<std::string> upload_operands(OperatorCall& call) {
-  std::vector<std::string> values;
-  for (const Operand& operand : call.operands()) {
-    std::vector<const Buffer*> tensors;
-    for (Buffer& buffer : call.buffers_of(operand)) {
-      buffer.address = call.owner_of(buffer).address;
-      if (buffer.address == nullptr) buffer.upload();
-      tensors.push_back(&buffer);
-    }
-    const ops::OpParamDef& declared = *operand.definition;
-    values.push_back(pointer_value(declared.presence == ops::DYNAMIC ? upload_list(declared.name, tensors)
-                                   : tensors.empty()                 ? nullptr
-                                                                     : tensors[0]->address));
-  }
-  return values;
+void print_plan(const Project& project, const std::string& op_type, const KernelBuild& build) {
+  fmt::print("kernel: {} in {}\n", build.kernel, display_path(std::filesystem::absolute(build.file)));
+  if (build.auto_sync) return;
+  const std::filesystem::path file = project.build_settings(op_type).without_auto_sync;
+  fmt::print("auto sync: off, as {} says\n", display_path(std::filesystem::absolute(file)));
 }
 
-std::vector<Buffer*> shaped_by_kernel(OperatorCall& call) {
-  std::vector<Buffer*> shaped;
-  for (const Operand& operand : call.operands()) {
-    for (Buffer& buffer : call.buffers_of(operand)) {
-      if (operand.definition->shape_from_kernel) shaped.push_back(&buffer);
-    }
+// An output may share the memory of an input.
+void upload_operands(OperatorCall& call) {
+  for (Buffer& buffer : call.buffers()) {
+    buffer.address = call.owner_of(buffer).address;
+    if (buffer.address == nullptr) buffer.upload();
   }
-  return shaped;
-}
-
-void adopt_reported_shapes(const Buffer& report, const std::vector<Buffer*>& shaped) {
-  const std::string_view bytes = report.download();
-  for (size_t i = 0; i < shaped.size(); ++i) {
-    int64_t words[kReportedShapeWords];
-    std::memcpy(words, &bytes[i * sizeof(words)], sizeof(words));
-    // Bit 31 only says that the sizes have 64 bits.
-    const int64_t rank = std::min(words[0] & INT32_MAX, kReportedShapeWords - 1);
-    Tensor& output = shaped[i]->tensor;
-    const Tensor reported{output.type, {words + 1, words + 1 + rank}};
-    if (!std::ranges::all_of(reported.shape, [](int64_t size) { return size >= 0; }) ||
-        reported.elements() > output.elements()) {
-      refuse("the kernel reports {} as {}, which does not fit in its {}", shaped[i]->name, reported.summary(),
-             output.summary());
-    }
-    output.shape = reported.shape;
-  }
-}
-
-size_t workspace_bytes(const host::Node& node) { return node.workspaces.empty() ? 0 : node.workspaces[0]; }
-
-bool launch_operator(const Request& request, const LoadedKernel& kernel, OperatorCall& call) {
-  const host::Node& node = call.node();
-  std::vector<std::string> values = upload_operands(call);
-  const std::vector<Buffer*> shaped = shaped_by_kernel(call);
-  Buffer shapes{"the shapes", {find_element_type(ge::DT_INT64), {kReportedShapeWords * std::ssize(shaped)}}};
-  if (!shaped.empty()) {
-    shapes.tensor.fill(0);
-    shapes.upload();
-    values.push_back(pointer_value(shapes.address));
-  }
-  // A kernel may read a larger struct than its key's. The workspace comes last, so that nothing lies past its end.
-  const void* tiling =
-      upload_bytes("tiling", {static_cast<const char*>(node.tiling.GetData()), gert::TilingData::kCapacity});
-  values.push_back(pointer_value(allocate_blocks("the workspace", static_cast<int64_t>(workspace_bytes(node)))));
-  values.push_back(pointer_value(tiling));
-  if (kernel.parameters().size() != values.size() ||
-      !std::ranges::all_of(kernel.parameters(), &shim::EntryParameter::is_pointer)) {
-    refuse("the kernel takes ({}), and {} passes {} pointers: its inputs, its outputs, the workspace and the tiling",
-           fmt::join(kernel.names(), ", "), node.type, values.size());
-  }
-  kernel.take_as_workspace(values.size() - 2);
-  const Writers writers(call.buffers());
-  const uint32_t dynamic_ub_bytes =
-      std::min(node.local_memory_bytes, System::current().chip().generation.bytes[Space::UB]);
-  if (!kernel.launch(values, node.blocks, dynamic_ub_bytes)) return false;
-  if (!shaped.empty()) adopt_reported_shapes(shapes, shaped);
-  return deliver_results(call.buffers(), writers, request.tolerance);
-}
-
-bool has_only_empty_outputs(OperatorCall& call) {
-  const size_t inputs = call.node().inputs.tensors.size();
-  const std::span<Buffer> outputs = call.buffers().subspan(inputs);
-  return !outputs.empty() &&
-         std::ranges::all_of(outputs, [](const Buffer& output) { return output.tensor.elements() == 0; });
 }
 
 }  // namespace
@@ -228,16 +151,28 @@ const host::TemplateArguments* LoadedOperator::template_arguments() const {
   return found.is_template ? &template_arguments_of(definition_.op_type, found) : nullptr;
 }
 
+bool LoadedOperator::needs_launch(OperatorCall& call) const {
+  const std::span<Buffer> outputs = call.buffers().subspan(call.node().inputs.tensors.size());
+  return definition_.core.launches_when_empty || outputs.empty() ||
+         std::ranges::any_of(outputs, [](const Buffer& output) { return output.tensor.elements() != 0; });
+}
+
+KernelBuild LoadedOperator::plan(const OperatorCall& call, uint64_t tiling_key) const {
+  return plan_kernel(project_, definition_, call, tiling_key, request_.kernel);
+}
+
 void LoadedOperator::compile(const OperatorCall& call, uint64_t tiling_key) const {
   request_.on_stage(Stage::KernelBuild);
-  const LoadedKernel kernel(request_, plan_kernel(project_, definition_, call, tiling_key, request_.kernel));
+  const KernelBuild build = plan(call, tiling_key);
+  print_plan(project_, definition_.op_type, build);
+  const LoadedKernel kernel(request_, build);
 }
 
 bool LoadedOperator::run(OperatorCall& call) const {
   fmt::print("{} on {}: {} -> {}\n", definition_.op_type, System::current().chip().name, call.summary(false),
              call.summary(true));
   std::fflush(stdout);
-  if (has_only_empty_outputs(call) && !definition_.core.launches_when_empty) {
+  if (!needs_launch(call)) {
     fmt::print("every output is empty, so no kernel is launched\n");
     upload_operands(call);
     return deliver_results(call.buffers(), Writers(call.buffers()), request_.tolerance);
@@ -246,7 +181,8 @@ bool LoadedOperator::run(OperatorCall& call) const {
   call.tile();
   request_.on_stage(Stage::KernelBuild);
   const host::Node& node = call.node();
-  const KernelBuild build = plan_kernel(project_, definition_, call, node.tiling_key, request_.kernel);
+  const KernelBuild build = plan(call, node.tiling_key);
+  print_plan(project_, definition_.op_type, build);
   fmt::print("tiling: {} blocks, key {}, {} bytes of workspace\n", node.blocks, node.tiling_key, workspace_bytes(node));
   const LoadedKernel kernel = load_and_print_tiling(request_, build, node);
   if (counts_lines()) {
@@ -257,7 +193,12 @@ bool LoadedOperator::run(OperatorCall& call) const {
     note_tiling_key(file, node.tiling_key, true);
   }
   request_.on_stage(Stage::Launch);
-  return launch_operator(request_, kernel, call);
+  upload_operands(call);
+  const Writers writers(call.buffers());
+  Temporaries temporaries;
+  return launch_operator(kernel, call, nullptr, temporaries).ok() &&
+         System::current().synchronize(StreamId::Default).ok() &&
+         deliver_results(call.buffers(), writers, request_.tolerance);
 }
 
 bool run_operator(System& system, const OperatorRequest& request) {

@@ -37,6 +37,7 @@ const std::pair<std::string, Folders> kLayers[] = {
     {"ui/inspect", {"emu/analysis"}},
     {"ui/dap", {"ui/inspect"}},
     {"ui/gui", {"emu/analysis"}},
+    {"ui/python", {"emu/api"}},
     {"ui/cli", {"emu/api", "ui/dap"}},
 };
 

@@ -22,6 +22,7 @@ int gui_command(Arguments arguments);
 int inspect_command(Arguments arguments);
 int launch_command(Arguments arguments);
 int op_command(Arguments arguments);
+int package_command(Arguments arguments);
 int replay_command(Arguments arguments);
 int run_command(Arguments arguments);
 int test_command(Arguments arguments);

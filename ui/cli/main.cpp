@@ -21,6 +21,7 @@ constexpr Subcommand kSubcommands[] = {
     {"launch", "Run one kernel that has no main, on files and scalars", launch_command},
     {"op", "Run an op_host / op_kernel operator project, host tiling included", op_command},
     {"test", "Run every operator of a repository on the cases that it ships", test_command},
+    {"package", "Give operator projects their aclnn interface, for C++ and PyTorch callers", package_command},
     {"cc", "Compile and link, with the flags of the vendor's compiler", cc_command},
     {"gui", "Open a trace in the debugger, and step through it forwards and backwards", gui_command},
     {"dap", "Be an editor's debugger, through the Debug Adapter Protocol", dap_command},

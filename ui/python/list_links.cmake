@@ -1,0 +1,11 @@
+# A wheel cannot hold symbolic links, so they are listed instead, and the package makes them when it is first used.
+cmake_policy(SET CMP0009 NEW)
+file(GLOB_RECURSE files RELATIVE ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_PREFIX}/*)
+file(WRITE ${CMAKE_INSTALL_PREFIX}/links.txt "")
+foreach(file ${files})
+  if(IS_SYMLINK ${CMAKE_INSTALL_PREFIX}/${file})
+    file(READ_SYMLINK ${CMAKE_INSTALL_PREFIX}/${file} target)
+    file(APPEND ${CMAKE_INSTALL_PREFIX}/links.txt "${file} ${target}\n")
+    file(REMOVE ${CMAKE_INSTALL_PREFIX}/${file})
+  endif()
+endforeach()

@@ -1,0 +1,3 @@
+from .._backend import lacking
+
+__getattr__ = lacking(__name__)
