@@ -93,12 +93,13 @@ void draw_status_bar(Session& session, const ImRect& box) {
   }
   if (notice.text.empty()) {
     const debug::Instruction step = debugger.current();
+    const std::string call(debugger.inside() != nullptr || session.variables().arguments()
+                               ? session.catalog().sources.site(debugger.site()).api
+                               : session.catalog().label_of(step));
+    // A thread's load or store is no call.
     draw_text(line,
               fmt::format("{} {} at {}", step.entry.fate == debug::Fate::Executed ? "After" : "Stopped at",
-                          debugger.inside() != nullptr || session.variables().arguments()
-                              ? session.catalog().sources.site(debugger.site()).api
-                              : session.catalog().label_of(step),
-                          session.catalog().sources.name(debugger.line())),
+                          call.empty() ? "the access" : call, session.catalog().sources.name(debugger.line())),
               colours().dim, look().small);
     return;
   }
