@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "emu/base/byte_set.h"
 #include "emu/system/range_set.h"
 
@@ -15,18 +17,26 @@ class ScatteredBytes {
     return access.begin() >= allocation_.begin && access.end() <= allocation_.end;
   }
   void add(const Access& access) {
-    access.rank == 0 && bitmap_.capacity() != 0 ? mark({access.begin(), access.end()}) : add_piece(access);
+    const RangeSet::Range range{access.begin(), access.end()};
+    access.rank == 0 && bitmap_.capacity() != 0 && is_in_units(range) ? mark(range) : add_piece(access);
   }
   RangeSet bytes() const;
 
  private:
   void add_piece(const Access& access);
-  void mark(RangeSet::Range range) { bitmap_.insert(range.begin - allocation_.begin, range.end - allocation_.begin); }
+  bool is_in_units(RangeSet::Range range) const {
+    return std::countr_zero<uint64_t>(range.begin | range.end) >= shift_;
+  }
+  void mark(RangeSet::Range range) {
+    bitmap_.insert((range.begin - allocation_.begin) >> shift_, (range.end - allocation_.begin) >> shift_);
+  }
 
   RangeSet::Range allocation_;
   int64_t count_ = 0;
   RangeSet pieces_;
+  // A bit stands for the widest unit that the pieces before it were made of, so that more of it fits the host's cache.
   ByteSet bitmap_;
+  int shift_ = 3;
 };
 
 }  // namespace ascemu

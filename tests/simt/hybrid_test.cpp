@@ -45,8 +45,10 @@ TEST(ScatteredBytes, AreThoseOfAPlainSet) {
     RangeSet plain;
     for (int i = 0; i < pieces; ++i) {
       Footprint touched;
-      touched.add(Use::Read, "", raw_ref(Space::GM, kAllocation.begin + static_cast<int64_t>(random() % 49900)),
-                  1 + static_cast<int64_t>(random() % 8), {{i % 16 == 0 ? 3U : 1U, 32}});
+      // Only late in the longest run are there pieces that are no whole words.
+      const int64_t unit = i < 4000 ? 4 : 1;
+      touched.add(Use::Read, "", raw_ref(Space::GM, kAllocation.begin + static_cast<int64_t>(random() % 12000) * unit),
+                  static_cast<int64_t>(1 + random() % 3) * unit, {{i % 16 == 0 ? 3U : 1U, 32}});
       scattered.add(*touched.begin());
       plain.add(*touched.begin());
     }

@@ -72,8 +72,13 @@ void PhaseRun::collect_runs() {
       const auto add = [&bytes](int64_t begin, int64_t end) {
         bytes.hull = {std::min(bytes.hull.begin, begin), std::max(bytes.hull.end, end)};
         bytes.offset_bits |= begin;
+        // One comparison, since in a gather nothing predicts on which side the next run lies.
         Bytes* last = bytes.runs.empty() ? nullptr : &bytes.runs.back();
-        if (last == nullptr || begin < last->begin || begin > last->end) return bytes.runs.push_back({begin, end});
+        if (last == nullptr ||
+            static_cast<uint64_t>(begin - last->begin) > static_cast<uint64_t>(last->end - last->begin)) {
+          last = &bytes.runs.emplace_back();
+          last->begin = begin;
+        }
         last->end = std::max(last->end, end);
       };
       if (size == 0) continue;
@@ -158,11 +163,10 @@ bool PhaseRun::run(const Insn& insn, BodyHost& host, Footprint& touched) {
     for (auto run = bytes.runs.begin(), next = run; run != bytes.runs.end(); run = next) {
       const int64_t size = run->end - run->begin;
       const int64_t stride = ++next != bytes.runs.end() ? next->begin - run->begin : 0;
-      while (stride > size && next != bytes.runs.end() && next->begin - next[-1].begin == stride &&
-             next->end - next->begin == size) {
+      while (next != bytes.runs.end() && next->begin - next[-1].begin == stride && next->end - next->begin == size)
         ++next;
-      }
-      if (next - run == 2 || !host.holds(access_at(site, "", run->begin, next[-1].end))) next = run + 1;
+      if (next - run <= 2 || stride <= size || !host.holds(access_at(site, "", run->begin, next[-1].end)))
+        next = run + 1;
       Ref at = raw_ref(site.space(), run->begin);
       at.buffer_begin = site.buffer_begin;
       at.buffer_end = site.buffer_end;

@@ -46,7 +46,7 @@ void SimtIssuer::run(const SimtCall& call, const void* frame) {
   arguments_ = call.arguments;
   call_frame_ = frame;
   call_site_ = loop_site_ = parts_.sites.site_of(frame);
-  log_.begin_function();
+  log_.begin_function(core_->machine().gm().base());
   idle_.reset();
   block_.start(call.entry);
   for (uint32_t phases = 1; !run_phase({.block_size = call.block_size, .ub_bytes = call.ub_bytes}); ++phases) {
@@ -224,11 +224,15 @@ uint64_t SimtIssuer::update(const SimtPlace& place, const SimtUpdate& update, co
   const SimtSite site{.bytes = bytes, .alignment = bytes, .use = place.use, .op = update.op, .type = update.type};
   std::byte* host = enter(place, site, address, update.origin, frame);
   if (host == nullptr) return 0;
-  uint64_t old = 0;
-  std::memcpy(&old, host, bytes);
-  const uint64_t result = atomic_result(update.op, update.type, bytes, old, update.value, update.compared);
-  log_.store(host, &result, bytes);
-  return old;
+  const auto apply = [&](uint32_t size) __attribute__((always_inline)) {
+    uint64_t old = 0;
+    std::memcpy(&old, host, size);
+    const uint64_t result = atomic_result(update.op, update.type, size, old, update.value, update.compared);
+    log_.store(host, &result, size);
+    return old;
+  };
+  // With the usual size as a constant, the copies are no calls.
+  return bytes == sizeof(uint32_t) ? apply(sizeof(uint32_t)) : apply(bytes);
 }
 
 void SimtIssuer::synchronise(const SimtPlace& place, SimtUse use, const void* frame) {

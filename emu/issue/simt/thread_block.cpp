@@ -52,6 +52,11 @@ void ThreadBlock::make_runnable(uint32_t thread) {
   state_.thread_index = running_->index;
   state_.stack_limit = reinterpret_cast<uintptr_t>(running_->worker->stack.data()) + Crew::kReservedStackBytes;
   log_.begin_stint();
+  // The stacks of all threads are too many for the host's nearest cache.
+  if (const Crew::Worker* next = has_runnable() ? threads_[queue_[queue_begin_ % kMostSimtThreads]].worker : nullptr) {
+    for (const int offset : {-64, 0, 64})
+      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<intptr_t>(next->innermost) + offset));
+  }
   return running_->worker;
 }
 

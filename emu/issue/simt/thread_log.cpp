@@ -6,26 +6,27 @@
 #include <array>
 #include <cstring>
 
+#include "emu/issue/simt/entry_scans.h"
+
 namespace ascemu {
 namespace {
 
-constexpr uint64_t kEntryOffset = (uint64_t{1} << kSimtOffsetBits) - 1;
 constexpr uint64_t kEntrySite = uint64_t{kMostSimtSites - 1} << kSimtOffsetBits;
 
 uint16_t site_in_entry(uint64_t entry) { return entry >> kSimtOffsetBits; }
 
-// Whether each entry is as far from the one `rows` before it as that is from the one before.
-bool goes_on_evenly(std::span<const uint64_t> entries, size_t rows) {
-  const uint64_t* before = entries.data() - rows;
-  const uint64_t* earlier = before - rows;
-  uint64_t bends = 0;
-  for (size_t i = 0; i < entries.size(); ++i) bends |= entries[i] - 2 * before[i] + earlier[i];
-  return (bends & (kEntrySite | kEntryOffset)) == 0;
+// As the `rows` entries before them.
+bool has_same_sites(const uint64_t* entries, size_t rows) {
+  const uint64_t* before = entries - rows;
+  uint64_t differences = 0;
+  for (size_t row = 0; row < rows; ++row) differences |= entries[row] ^ before[row];
+  return (differences & kEntrySite) == 0;
 }
 
 }  // namespace
 
-void ThreadLog::begin_function() {
+void ThreadLog::begin_function(const std::byte* gm) {
+  gm_ = gm;
   numbers_.clear();
   sites_.clear();
   stint_entries_ = kStintEntries;
@@ -47,47 +48,39 @@ void ThreadLog::end_stint_if_repeated() {
   if (std::find(state_.entries_end - stint_entries_, last, *last) != last) state_.entries_end = state_.entry;
 }
 
-void ThreadLog::store(std::byte* to, const void* value, uint32_t bytes) {
-  if (keeps_values_) values_.insert(values_.end(), to, to + bytes);
-  if (std::memcmp(to, value, bytes) == 0) return;
-  state_.entry[-1] |= uint64_t{1} << kChangedBit;
-  std::memcpy(to, value, bytes);
+size_t ThreadLog::count_even(std::span<const Stint> stints, uint32_t begin) const {
+  if (stints.size() < 2) return stints.size();
+  const uint32_t rows = stints[0].end - begin;
+  const uint64_t* first = first_ + begin;
+  if (rows == 0 || !follows_on(stints, 1, rows) || !has_same_sites(first + rows, rows)) return 1;
+  size_t threads = 2;
+  for (const size_t step : {size_t{kWarpThreads}, size_t{1}}) {
+    while (true) {
+      size_t end = threads;
+      while (end < threads + step && follows_on(stints, end, rows)) ++end;
+      const std::span<const uint64_t> entries(first + threads * rows, first + end * rows);
+      if (entries.empty() || (bends_in(entries, rows) & (kEntrySite | kEntryOffset)) != 0) break;
+      threads = end;
+    }
+  }
+  return threads;
 }
 
 size_t ThreadLog::add_group(std::span<const Stint> stints, uint32_t begin) {
   const uint32_t rows = stints[0].end - begin;
   if (rows == 0) return 1;
   const uint64_t* first = first_ + begin;
+  size_t threads = count_even(stints, begin);
   // For each row, the bits in which any step from one thread's offset to the next differs from the first step.
   std::array<uint64_t, kStintEntries> uneven{};
-  const auto is_alike = [&](size_t index) {
-    return stints[index].thread == stints[0].thread + index && stints[index].end == begin + (index + 1) * rows;
-  };
-  size_t threads = 1;
-  const auto take_one = [&] {
-    if (threads == stints.size() || !is_alike(threads)) return false;
-    const uint64_t* own = first + threads * rows;
-    const uint64_t* before = own - rows;
-    uint64_t differences = 0;
-    for (size_t row = 0; row < rows; ++row) differences |= own[row] ^ before[row];
-    if ((differences & kEntrySite) != 0) return false;
-    for (size_t row = 0; row < rows; ++row) uneven[row] |= (own[row] - before[row]) ^ (first[rows + row] - first[row]);
-    ++threads;
-    return true;
-  };
-  // Most threads only carry on the steps of the first two, which one pass over a warp's entries shows.
-  const auto take_warp = [&] {
-    const size_t most = std::min<size_t>(threads + kWarpThreads, stints.size());
-    size_t end = threads;
-    while (end < most && is_alike(end)) ++end;
-    if (end == threads || !goes_on_evenly({first + threads * rows, first + end * rows}, rows)) return false;
-    threads = end;
-    return true;
-  };
-  if (take_one()) {
-    while (take_warp()) {
-    }
-    while (take_one()) {
+  // Even rows cost next to nothing, so a warp's worth of them is never part of a list.
+  if (threads > 1 && threads < kWarpThreads &&
+      count_even(stints.subspan(threads), stints[threads - 1].end) < kWarpThreads) {
+    for (; follows_on(stints, threads, rows) && has_same_sites(first + threads * rows, rows); ++threads) {
+      const uint64_t* own = first + threads * rows;
+      const uint64_t* before = own - rows;
+      for (size_t row = 0; row < rows; ++row)
+        uneven[row] |= (own[row] - before[row]) ^ (first[rows + row] - first[row]);
     }
   }
   groups_.push_back({static_cast<uint16_t>(stints[0].thread), static_cast<uint16_t>(threads), rows});
@@ -108,20 +101,24 @@ size_t ThreadLog::add_group(std::span<const Stint> stints, uint32_t begin) {
 
 // The next thread needs the lines that this one has touched. In a grid-stride loop those are often a large power of two
 // apart, so that they all fall into one set of the host's cache, which then holds only a few of them.
-bool ThreadLog::crowds_cache() const {
-  constexpr int64_t kSetDistance = 32_KiB;
-  if (groups_.empty() || groups_.front().threads < kWarpThreads) return false;
-  const std::span<const SimtRow> rows(rows_.data(), groups_.front().rows);
-  // Scattered accesses miss the cache anyway, and in a long stint many of them wait at once.
-  const auto is_scattered = [this](const SimtRow& row) { return row.listed != 0 && sites_[row.site].in_gm != 0; };
-  if (std::ranges::any_of(rows, is_scattered)) return false;
-  return std::ranges::any_of(rows, [&](const SimtRow& row) {
-    const auto shares_set = [&row](const SimtRow& other) {
-      return other.listed == 0 && other.first != row.first && (other.first - row.first) % kSetDistance == 0;
+[[gnu::noinline]] bool ThreadLog::crowds_cache() const {
+  constexpr uint64_t kSetDistance = 32_KiB;
+  if (stints_.back().end != stints_.size() * kStintEntries) return false;
+  const std::span<const uint64_t> own(first_, kStintEntries);
+  bool crowds = false;
+  for (size_t row = 0; row < kStintEntries; ++row) {
+    const SimtSite& site = sites_[site_in_entry(own[row])];
+    if (site.in_gm == 0) continue;
+    // Scattered accesses miss the cache anyway, and in a long stint many of them wait at once.
+    const uint64_t step = (first_[kStintEntries + row] - own[row]) & kEntryOffset;
+    if (step != 0 && step != site.bytes) return false;
+    const auto shares_set = [&](uint64_t other) {
+      const uint64_t distance = (other - own[row]) & kEntryOffset;
+      return distance != 0 && distance % kSetDistance == 0;
     };
-    return row.listed == 0 && row.stride == sites_[row.site].bytes &&
-           std::ranges::count_if(rows, shares_set) > kShortStintEntries;
-  });
+    crowds = crowds || (step != 0 && std::ranges::count_if(own, shares_set) > kShortStintEntries);
+  }
+  return crowds;
 }
 
 void ThreadLog::take_back_values(LocalMemory& memory) {
@@ -141,7 +138,6 @@ std::span<const std::byte> ThreadLog::end_phase(SimtPhase& phase, LocalMemory& m
   list_.clear();
   for (size_t next = 0; next < stints_.size();)
     next += add_group(std::span(stints_).subspan(next), next == 0 ? 0 : stints_[next - 1].end);
-  if (stint_entries_ != kShortStintEntries && crowds_cache()) stint_entries_ = kShortStintEntries;
   if (keeps_values_) take_back_values(memory);
   phase.accesses = state_.entry - first_;
   phase.operations = state_.operations;
@@ -160,10 +156,7 @@ std::span<const std::byte> ThreadLog::end_phase(SimtPhase& phase, LocalMemory& m
   append(rows_);
   append(list_);
   payload_.resize(payload_.size() + phase.accesses);
-  const std::span<std::byte> changed = std::span(payload_).last(phase.accesses);
-  std::transform(first_, state_.entry, changed.data(),
-                 [](uint64_t entry) { return static_cast<std::byte>(entry >> kChangedBit); });
-  changed_memory_ = !changed.empty() && std::memchr(changed.data(), 1, changed.size()) != nullptr;
+  changed_memory_ = extract_changes({first_, state_.entry}, std::span(payload_).last(phase.accesses).data());
   append(values_);
   return payload_;
 }
