@@ -71,9 +71,11 @@ int answer_summary(const Inquiry& inquiry) {
     for (const debug::CoreCatalog& core : launch.cores) row["cores"][core.id.name()] = core.ordinals.size();
     row["estimated_us"] = launch.timing.estimated_us();
     row["end"] = kEnds[index_of(launch.timing.end)];
-    text += fmt::format("Launch {}: {}, {} blocks on {} cores, {} instructions, about {:.2f} us, {}\n", launch.number,
-                        printable(launch.info().kernel), launch.info().blocks, launch.cores.size(),
-                        launch.end - launch.first, launch.timing.estimated_us(), kEnds[index_of(launch.timing.end)]);
+    text +=
+        fmt::format("Launch {}: {}, {} blocks on {} cores, {} instructions, about {:.2f} us{}, {}\n", launch.number,
+                    printable(launch.info().kernel), launch.info().blocks, launch.cores.size(),
+                    launch.end - launch.first, launch.timing.estimated_us(),
+                    launch.timing.has_threads ? " (uncalibrated for SIMT)" : "", kEnds[index_of(launch.timing.end)]);
   }
   json["findings"] = Json::array();
   for (const Finding& finding : catalog.findings) {
