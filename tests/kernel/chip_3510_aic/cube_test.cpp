@@ -72,6 +72,15 @@ TEST_F(Dav3510Cube, AColumnMajorMatrixBecomesNzWithZerosAfterEachRow) {
             }));
 }
 
+TEST_F(Dav3510Cube, ABiasOfBfloat16IsWidenedUnasked) {
+  const auto values = numbers<float>(16, -99, 99);
+  const auto src =
+      holding(tabulate<uint16_t>(16, [&](size_t i) { return shim::to_bits(values[i]) >> 16; }), Position::C1);
+  const auto table = space_for<float>(16, Position::C2);
+  run([&] { copy_cbuf_to_bt(uint64_t{0}, reinterpret_cast<bfloat16_t*>(src.GetPhyAddr()), false, 1, 1, 0, 0); });
+  EXPECT_EQ(contents<float>(table), values);
+}
+
 TEST_F(Dav3510Cube, MultipliesTwoKindsOfFp8WithTheLeftMatrixInNz) {
   const auto a = numbers<uint8_t>(32 * 64, 0x30, 0x47), b = numbers<uint8_t>(16 * 64, 0xb8, 0xc3);
   const auto left = holding(a, Position::A2).ReinterpretCast<fp8_e4m3fn_t>();

@@ -163,6 +163,37 @@ TEST_F(VectorApi, CastsRoundAsTheirModeOrSuffixSays) {
   }
 }
 
+TEST_F(VectorApi, IntrinsicsTakeAModeAsTheCallersOwnEnum) {
+  enum class Mode : uint8_t { ByCompareMask, EvenLanes };
+  put(x, ramp(64));
+  put(y, Values(64, 1.5));
+  run([&] {
+    vcmp_lt(px, py, 1, 1, 1, 1, 8, 8, 8);
+    vsel(py, px, py, 1, 1, 1, 1, 8, 8, 8, Mode::ByCompareMask);
+    vreducev2(pz, px, px, 1, 1, Mode::EvenLanes, 8, 0);
+  });
+  EXPECT_THAT(get(y, 3), ElementsAre(0, 1, 1.5));
+  EXPECT_THAT(get(z, 3), ElementsAre(0, 2, 4));
+}
+
+TEST_F(VectorApi, BrcbReadsARepeatBeforeItOverwritesIt) {
+  put(x, ramp(64));
+  run([&] { vbrcb(px, px, 1, 8, 1); });
+  Values expected;
+  for (int element = 0; element < 8; ++element) expected.insert(expected.end(), 8, element);
+  EXPECT_EQ(get(x, 64), expected);
+}
+
+TEST_F(VectorApi, SortingPutsANanBeyondTheInfinityOfItsSign) {
+  std::vector<float> scores(32, 1);
+  scores[3] = -NAN, scores[4] = -INFINITY, scores[5] = INFINITY, scores[6] = NAN;
+  rig_.write(x.ref(), scores);
+  put(iy, ramp(32));
+  run([&] { AscendC::Sort32(z, x, iy.ReinterpretCast<uint32_t>(), 1); });
+  const Values records = get(iz, 64);
+  EXPECT_THAT((Values{records[1], records[3], records[61], records[63]}), ElementsAre(6, 5, 4, 3));
+}
+
 TEST_F(VectorApi, DequantizingCallsUseTheScaleSetBefore) {
   put(ix, {100000, -6});
   put(iy, {4, 2});
