@@ -122,6 +122,7 @@ const Fault kFaults[] = {
     {"scratch_is_source", "bad-operand", "warning", "sharedTmpBuffer overlaps"},
     {"gather_in_place", "bad-operand", "warning", "element 64 is gathered from bytes that an earlier repeat"},
     {"brcb_in_place", "bad-operand", "warning", "a later repeat reads"},
+    {"brcb_without_stride", "bad-operand", "warning", "dstBlkStride is 0"},
     {"broadcast_in_place", "bad-operand", "warning", "Broadcast: dst overlaps the source"},
     {"broadcast_of_ragged_rows", "bad-operand", "warning", "a row must be whole blocks"},
     {"no_dequant_scale", "bad-operand", "warning", "SetDeqScale"},
@@ -240,12 +241,13 @@ using CorrectKernel = testing::TestWithParam<std::string>;
 TEST_P(CorrectKernel, IsRightAndSilent) { expect_silent(GetParam()); }
 
 INSTANTIATE_TEST_SUITE_P(Faults, CorrectKernel,
-                         testing::Values("poison_in_padding", "wait_before_set", "queue_reuses_ids",
-                                         "covered_by_auto_sync", "calls_for_the_other_core", "software_barrier",
-                                         "set_and_wait_in_gm", "scalar_semaphore", "atomic_counter_semaphore",
-                                         "atomic_adds", "neighbouring_bytes", "unit_flag_pipeline",
-                                         "placed_through_address", "lists_of_pointers", "barrier_words_cleared",
-                                         "idle_block_at_barrier", "last_block_gathers", "shared_variable"),
+                         testing::Values("poison_in_padding", "harmless_liberties", "wait_before_set",
+                                         "queue_reuses_ids", "covered_by_auto_sync", "calls_for_the_other_core",
+                                         "software_barrier", "set_and_wait_in_gm", "scalar_semaphore",
+                                         "atomic_counter_semaphore", "atomic_adds", "neighbouring_bytes",
+                                         "unit_flag_pipeline", "placed_through_address", "lists_of_pointers",
+                                         "barrier_words_cleared", "idle_block_at_barrier", "last_block_gathers",
+                                         "shared_variable"),
                          [](const auto& test) { return test.param; });
 
 TEST(CorrectKernels, AreReportedWithoutTheStepThatMakesThemCorrect) {

@@ -49,24 +49,36 @@ class Dominators {
   llvm::DenseMap<llvm::Function*, std::unique_ptr<llvm::DominatorTree>> trees_;
 };
 
-// Copying an unset value does no harm, nor does passing it to a function that never looks at it.
-bool is_used(llvm::Value& value) {
-  return llvm::any_of(value.uses(), [](llvm::Use& use) {
-    if (llvm::isa<llvm::CastInst, llvm::PHINode>(use.getUser()) && use.getUser()->hasOneUse())
-      return llvm::isa<llvm::PHINode>(use.getUser()) || is_used(*use.getUser());
-    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(use.getUser())) {
-      if (use.getOperandNo() != 0) return true;
-      return !llvm::isa<llvm::AllocaInst>(store->getPointerOperand()) && !field_at(store->getPointerOperand());
+// Copying an unset value does no harm, nor does passing it to a function that at most passes it on. Libraries call the
+// methods of a class without members through a pointer that they never set.
+bool is_used(llvm::Value& unset) {
+  llvm::SetVector<llvm::Value*> copies;
+  copies.insert(&unset);
+  for (size_t next = 0; next < copies.size(); ++next) {
+    llvm::Value* copy = copies[next];
+    for (llvm::Use& use : copy->uses()) {
+      llvm::User* user = use.getUser();
+      auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+      auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+      llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      if (llvm::isa<llvm::CastInst, llvm::PHINode>(user)) {
+        copies.insert(user);
+      } else if (store != nullptr && use.getOperandNo() == 0) {
+        llvm::Value* place = store->getPointerOperand();
+        if (!llvm::isa<llvm::AllocaInst>(place) && !field_at(place)) return true;
+        if (!llvm::isa<llvm::Argument>(copy)) continue;
+        ScalarUses saved;
+        saved.add_users_of(*place);
+        if (saved.escapes) return true;
+        copies.insert(saved.loads.begin(), saved.loads.end());
+      } else if (is_users_function(callee) && use.getOperandNo() < callee->arg_size()) {
+        copies.insert(callee->getArg(use.getOperandNo()));
+      } else if (!llvm::isa<llvm::ReturnInst>(user)) {
+        return true;
+      }
     }
-    auto* call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
-    llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-    if (!is_users_function(callee) || use.getOperandNo() >= callee->arg_size())
-      return !llvm::isa<llvm::ReturnInst>(use.getUser());
-    return llvm::any_of(callee->getArg(use.getOperandNo())->users(), [](llvm::User* user) {
-      auto* saving = llvm::dyn_cast<llvm::StoreInst>(user);
-      return saving == nullptr || !saving->getPointerOperand()->hasOneUse();
-    });
-  });
+  }
+  return false;
 }
 
 // Where the variable comes into being, which in a loop is each time round.

@@ -22,6 +22,7 @@ constexpr size_t kCasesInRound = 8;
 constexpr size_t kTrialsForEach = 16;
 constexpr size_t kChoicesForEach = 4;
 constexpr uint64_t kLargestCaseBytes = 16 << 20;
+constexpr size_t kFewSeeds = 6;
 constexpr size_t kMostShrunkFailures = 3;
 constexpr size_t kMostShrinkingRounds = 6;
 
@@ -143,6 +144,7 @@ class Explorer final : public Sequel {
     const auto found = proposals_.find(learnt_);
     if (found == proposals_.end()) {
       if (result.launched && !call.has_empty_tensor()) seeds_.push_back(call);
+      launched_seeds_ = seeds_.size();
       return;
     }
     const Proposal& proposal = found->second;
@@ -173,24 +175,33 @@ class Explorer final : public Sequel {
       if (!call.settled && !call.has_empty_tensor() && known.insert(call.source + call.name).second)
         seeds_.push_back(std::move(call));
     }
+    // An operator with few cases has not shown which ranks it takes.
+    if (seeds_.size() <= kFewSeeds)
+      std::ranges::move(at_other_ranks(loaded.definition(), Case(seeds_[0])), std::back_inserter(seeds_));
   }
 
   Candidates new_cases(const Search& search) {
     std::mt19937_64 random(mix(draw_order(subject_.name(), options_.common.seed), rounds_));
+    // The kernels of the operator's own cases are compiled already.
+    for (size_t seed = 0; rounds_ == 1 && seed < std::min(launched_seeds_, kCasesInRound); ++seed) {
+      if (const std::optional<Tiled> tiled = search.tile(search.variations.of_seed(seed))) seen_.insert(tiled->kernel);
+    }
     const size_t wanted = std::min(left_, kCasesInRound);
     std::vector<std::pair<Tiled, Variation>> choices;
     for (size_t trial = 0; trial < wanted * kTrialsForEach && choices.size() < wanted * kChoicesForEach; ++trial) {
-      const bool from_fruitful = !fruitful_.empty() && random() % 2 == 0;
+      const bool stays_near = random() % 2 == 0;
       const Variation parent =
-          from_fruitful ? fruitful_[random() % fruitful_.size()] : search.variations.of_seed(random() % seeds_.size());
+          stays_near && !fruitful_.empty()
+              ? fruitful_[random() % fruitful_.size()]
+              : search.variations.of_seed(random() % (stays_near ? launched_seeds_ : seeds_.size()));
       Variation variation = search.variations.vary(parent, random);
       if (std::optional<Tiled> tiled = search.tile(variation))
         choices.emplace_back(std::move(*tiled), std::move(variation));
     }
     Candidates chosen;
     while (chosen.size() < wanted && !choices.empty()) {
-      // A new kernel takes as long to compile as many cases take to run, so only every other choice looks for one.
-      const bool wants_kernel = chosen.size() % 2 == 0;
+      // A new kernel takes as long to compile as many cases take to run, so only every fourth choice looks for one.
+      const bool wants_kernel = chosen.size() % 4 == 0;
       const auto best = std::ranges::max_element(choices, {}, [&](const auto& choice) {
         const Tiled& tiled = choice.first;
         const auto novelty = std::ranges::count_if(tiled.traits, [this](uint64_t it) { return !seen_.contains(it); });
@@ -235,7 +246,9 @@ class Explorer final : public Sequel {
   bool is_shrinking_ = false;
   // How many of the results have been looked at.
   size_t learnt_ = 0;
+  // Those that have run come first.
   std::vector<Case> seeds_;
+  size_t launched_seeds_ = 0;
   // By the index of their results.
   std::map<size_t, Proposal> proposals_;
   std::set<size_t> attempts_;

@@ -17,6 +17,12 @@ int64_t any_magnitude(int least_bits, int most_bits, std::mt19937_64& random) {
   return floor + static_cast<int64_t>(random() % floor);
 }
 
+void set_attribute(const std::string& name, const std::string& value, Case& call) {
+  for (std::vector<Named>* list : {&call.attributes, &call.keywords})
+    std::erase_if(*list, [&name](const Named& it) { return it.name == name; });
+  call.attributes.push_back({name, value});
+}
+
 void mix_in_special_values(Case& call) {
   for (std::vector<CaseTensor>& operand : call.inputs) {
     for (CaseTensor& tensor : operand) {
@@ -31,6 +37,34 @@ void mix_in_special_values(Case& call) {
 }
 
 }  // namespace
+
+std::vector<Case> at_other_ranks(const ops::OpDef& definition, const Case& seed) {
+  const std::vector<const CaseTensor*> tensors = tensors_of(seed);
+  if (tensors.empty() || !tensors[0]->shape) return {};
+  const Dims& shape = *tensors[0]->shape;
+  const auto can_follow = [&shape](const CaseTensor* it) {
+    const bool is_stated = !it->values.empty() && !it->is_made_up;
+    return it->format == ge::FORMAT_ND && !is_stated && (!it->shape || it->shape == shape || it->shape == Dims{1});
+  };
+  const auto is_list = [](const ops::OpAttrDef& it) { return it.kind >= ops::AttrKind::ListBool; };
+  if (!std::ranges::all_of(tensors, can_follow) || std::ranges::any_of(definition.attributes, is_list)) return {};
+  const auto axis = std::ranges::find_if(definition.attributes, [](const ops::OpAttrDef& it) {
+    return it.kind == ops::AttrKind::Int && (it.name == "dim" || it.name == "axis");
+  });
+  const bool has_axis = axis != definition.attributes.end();
+  std::vector<Case> cases;
+  for (const Dims& other : {Dims{1056}, Dims{24, 160}, Dims{7, 24, 160}}) {
+    for (size_t along = 0; other.size() != shape.size() && along < (has_axis ? other.size() : 1); ++along) {
+      Case& call = cases.emplace_back(seed);
+      for (CaseTensor* tensor : tensors_of(call)) {
+        if (tensor->shape == shape) tensor->shape = other;
+        tensor->origin_shape.reset();
+      }
+      if (has_axis) set_attribute(axis->name, std::to_string(along), call);
+    }
+  }
+  return cases;
+}
 
 Variations::Variations(const ops::OpDef& definition, const Chip& chip, std::span<const Case> seeds, Number most_bytes)
     : definition_(definition), chip_(chip), seeds_(seeds), most_bytes_(most_bytes), typed_(typed_cases(definition)) {
@@ -160,9 +194,7 @@ void Variations::change_attribute(uint32_t choice, Case& call) const {
   for (const Named& given : call.attributes) settings.erase({given.name, given.value});
   if (settings.empty()) return;
   const auto& [name, value] = *std::next(settings.begin(), static_cast<ptrdiff_t>(choice % settings.size()));
-  for (std::vector<Named>* list : {&call.attributes, &call.keywords})
-    std::erase_if(*list, [&](const Named& it) { return it.name == name; });
-  call.attributes.push_back({name, value});
+  set_attribute(name, value, call);
   if (call.guess.empty()) call.guess = "the attribute " + name;
 }
 

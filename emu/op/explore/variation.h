@@ -20,6 +20,9 @@ struct Variation {
   bool special_values = false;
 };
 
+// The case at other ranks, and along each of their axes, if all its tensors but those of one element have one shape.
+std::vector<Case> at_other_ranks(const ops::OpDef& definition, const Case& seed);
+
 class Variations {
  public:
   Variations(const ops::OpDef& definition, const Chip& chip, std::span<const Case> seeds, Number most_bytes);

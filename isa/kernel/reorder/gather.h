@@ -83,6 +83,10 @@ template <class T>
 inline void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeat,
                  const BrcbRepeatParams& strides) {
   using namespace ascemu::shim;
+  if (strides.dstBlkStride == 0 && repeat != 0 && !kNoVector) {
+    warn(ascemu::FindingKind::BadOperand, "pass {1, 8} for adjacent blocks",
+         "dstBlkStride is 0, which Brcb does not support; it counts as 1 here");
+  }
   issue_vector(ascemu::VBroadcast{kLaneType<T>, block_destination(dst.ref(), strides), src.ref(), repeat});
 }
 

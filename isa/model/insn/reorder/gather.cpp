@@ -110,11 +110,6 @@ void VBroadcast::check(Rules& rules) const {
   check_gather_type(rules, type);
   rules.operand("dst", dst.at, {Space::UB});
   rules.operand("src", src, {Space::UB});
-  if (repeat == 0) return;
-  if (dst.block_stride == 0) {
-    rules.warn(FindingKind::BadOperand, "dstBlkStride is 0, for which a card's result is undefined",
-               "pass {1, 8} for adjacent blocks");
-  }
   // A single repeat has read its source before it writes, and shipping kernels rely on that.
   const int64_t later = src.offset + int64_t{kBlocksPerRepeat} * bytes_of(type);
   const int64_t end = src.offset + int64_t{elements()} * bytes_of(type);
