@@ -196,6 +196,25 @@ std::string respelled(std::string text, std::initializer_list<std::pair<std::str
   return text;
 }
 
+// With "..." for the template arguments that are nested deeper than `levels`.
+std::string outer_levels(std::string_view name, int levels) {
+  std::string kept;
+  int depth = 0;
+  for (const char letter : name) {
+    depth -= static_cast<int>(letter == '>');
+    if (depth <= levels) kept += letter;
+    if (letter == '<' && depth++ == levels) kept += "...";
+  }
+  return kept;
+}
+
+// A kernel of a template library has a name of thousands of characters.
+std::string shortened(std::string name) {
+  constexpr size_t kLongest = 200;
+  for (int levels = 3; levels >= 1 && name.size() > kLongest; --levels) name = outer_levels(name, levels);
+  return name;
+}
+
 }  // namespace
 
 std::string readable_kernel_name(const char* symbol) {
@@ -206,10 +225,10 @@ std::string readable_kernel_name(const char* symbol) {
   if (!text) return symbol;
   text->resize(opening_of_last(*text, '(', ')'));
   if (text->starts_with("void ")) text->erase(0, text->find(' ') + 1);
-  return respelled(*text, {{"(anonymous namespace)::", ""},
-                           {"_Float16", "half"},
-                           {"std::bfloat16_t", "bfloat16_t"},
-                           {"decimal64", "bfloat16_t"}});
+  return shortened(respelled(*text, {{"(anonymous namespace)::", ""},
+                                     {"_Float16", "half"},
+                                     {"std::bfloat16_t", "bfloat16_t"},
+                                     {"decimal64", "bfloat16_t"}}));
 }
 
 PackedCall take_packed_call() { return std::exchange(pending_call, {}); }
