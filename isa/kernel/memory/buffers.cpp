@@ -4,6 +4,7 @@
 #include <cinttypes>
 
 #include "isa/kernel/arrays.h"
+#include "isa/model/chip/cube.h"
 #include "isa/model/insn/diagnose.h"
 #include "isa/model/insn/origin.h"
 #include "isa/model/insn/rules.h"
@@ -84,7 +85,8 @@ void define_buffer(CoreKind core, const DefineBuffer& buffer) {
   const uint64_t end = uint64_t{buffer.begin} + (buffer.end - buffer.begin);
   BlockState& block = this_block();
   const Generation& generation = block.chip->generation;
-  check_fit(core, buffer.space, end, generation.bytes[buffer.space]);
+  check_fit(core, buffer.space, end,
+            buffer.space == Space::FB ? cube_of(generation).fixpipe_buffer_reservable : generation.bytes[buffer.space]);
   block.buffer_in_ub_scratch |= buffer.space == Space::UB && buffer.owner != BufferOwner::Stack &&
                                 buffer.begin <= generation.ub_scratch_offset && end > generation.ub_scratch_offset;
   if (has_space(core, buffer.space) && buffer.end > buffer.begin) issue(buffer);

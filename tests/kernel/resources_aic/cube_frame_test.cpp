@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "kernel_operator.h"
+#include "tests/support/findings.h"
 #include "tests/support/rig.h"
 #include "tests/support/sync_log.h"
 
@@ -38,6 +39,23 @@ TEST(CubeTensor, LiesInTheMemoryOfThePositionThatTheKernelWritesIntoIt) {
   EXPECT_EQ(left[16].ref().space, Space::L0A);
   EXPECT_EQ(left[16].ref().offset, 544);
   EXPECT_EQ(left[16].GetSize(), 240);
+}
+
+TEST(CubePipe, MayReserveEveryBankOfTheFixpipeBufferButUseOnlyTheFirst) {
+  const auto findings_of = [](uint32_t reserved, uint32_t written_at) {
+    Rig rig({.check = true});
+    rig.run(CoreKind::AIC, [&] {
+      TPipe pipe;
+      TBuf<TPosition::C2PIPE2GM> buffer;
+      pipe.InitBuffer(buffer, reserved);
+      DataCopy(buffer.Get<uint64_t>()[written_at / sizeof(uint64_t)], LocalTensor<uint64_t>(TPosition::C1, 0, 16),
+               DataCopyParams(1, 1, 0, 0));
+    });
+    return rig.findings();
+  };
+  EXPECT_THAT(findings_of(7_KiB, 0), ElementsAre());
+  EXPECT_THAT(findings_of(8_KiB, 0), ElementsAre(IsWarning(FindingKind::OutOfBounds, "bytes of FB")));
+  EXPECT_THAT(findings_of(7_KiB, 2_KiB), ElementsAre(IsError(FindingKind::OutOfBounds)));
 }
 
 TEST(CubePipe, HoldsThreeFlagsForItsWholeLifeAndDropsVectorWork) {
