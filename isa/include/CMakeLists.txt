@@ -182,8 +182,12 @@ endfunction()
 set(tensor_api algorithm/copy algorithm/mmad arch/arch arch/cube/copy_op arch/cube/mmad_op arch/vector/copy_op atom/atom
                atom/cube/copy_atom atom/cube/mmad_atom tensor tensor/layout tensor/pointer tensor/tensor utils/utils)
 list(TRANSFORM tensor_api PREPEND tensor_api/)
-generate_headers("#error \"ascemu runs your own copy of the tensor API. Clone the vendor's ops-tensor, and add \
--I ops-tensor/include/tensor_api -I ops-tensor/include/tensor_api/include\"" ${tensor_api} include/tensor_api/tensor)
+# The user's copy comes last in the search, since the vendor's other headers lie beside it.
+foreach(name ${tensor_api} include/tensor_api/tensor)
+  generate_headers("#if __has_include_next(<${name}.h>)\n#include_next <${name}.h>\n#else
+#error \"ascemu runs your own copy of the tensor API. Clone the vendor's asc-devkit, and \
+export CPLUS_INCLUDE_PATH=/path/to/asc-devkit/include:/path/to/asc-devkit. For ops-tensor's, see docs/toolkit.md\"\n#endif" ${name})
+endforeach()
 set(c_api atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sync sys_var vector_compute vector_datamove)
 list(TRANSFORM c_api REPLACE ".+" "\\0/\\0")
 foreach(name ${c_api} asc_simd reg_compute/reg_convert reg_compute/reg_load reg_compute/reg_store

@@ -15,13 +15,27 @@ using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t, st
 using std::decay, std::decay_t, std::remove_reference, std::remove_reference_t;
 using std::declval, std::forward, std::move;
 using std::forward_as_tuple, std::get, std::make_tuple, std::tie, std::tuple;
-using std::index_sequence, std::integer_sequence, std::make_index_sequence, std::make_integer_sequence;
 using std::is_array, std::is_array_v, std::is_pointer, std::is_pointer_v, std::is_reference, std::is_reference_v;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_same, std::is_same_v;
 using std::is_const, std::is_const_v, std::is_void, std::is_void_v;
 using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t;
 using std::remove_volatile, std::remove_volatile_t;
 using std::tuple_element, std::tuple_element_t, std::tuple_size, std::tuple_size_v;
+
+// Unlike the standard's, a sequence names itself as its `type`.
+template <class T, T... kValues>
+struct IntegerSequence : std::integer_sequence<T, kValues...> {
+  using type = IntegerSequence;
+  using valueType = T;
+};
+template <class T, T... kValues>
+IntegerSequence<T, kValues...> as_sequence(std::integer_sequence<T, kValues...>);
+template <class T, T kCount>
+using MakeIntegerSequence = decltype(Std::as_sequence(std::make_integer_sequence<T, kCount>()));
+template <size_t... kValues>
+using index_sequence = IntegerSequence<size_t, kValues...>;
+template <size_t kCount>
+using make_index_sequence = MakeIntegerSequence<size_t, kCount>;
 
 template <class T>
 using remove_cvref = remove_cv<remove_reference_t<T>>;

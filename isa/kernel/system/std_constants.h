@@ -22,9 +22,6 @@ struct is_constant<kValue, integral_constant<T, kHeld>> : bool_constant<kHeld ==
 template <class T, T kValue, T... kChoices>
 using is_one_of_value = bool_constant<((kValue == kChoices) || ...)>;
 
-template <class T, T... kValues>
-using IntegerSequence = integer_sequence<T, kValues...>;
-
 template <class T>
 inline constexpr bool kIsInt = false;
 template <size_t kValue>
