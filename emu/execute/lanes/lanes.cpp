@@ -144,6 +144,7 @@ class LaneRunner {
 
 LaneKernel kernel_of(const LaneWise& insn, const ExecContext& context, KernelArgs& args) {
   LaneForm form{insn.op, insn.dst_type, insn.src_type, insn.cast_mode, insn.saturate};
+  form.wraps_casts = (uint64_t{insn.ctrl_modes} << LaneWise::kCtrlModesShift & kCtrlWrapCasts) != 0;
   if (context.generation().has_vector_registers) {
     form.scalar_first = insn.scalar_first;
     form.ctrl = uint64_t{insn.ctrl_modes} << LaneWise::kCtrlModesShift & ~(insn.saturate ? kCtrlKeepInfNan : 0);

@@ -163,6 +163,20 @@ TEST_F(VectorApi, CastsRoundAsTheirModeOrSuffixSays) {
   }
 }
 
+TEST_F(VectorApi, Bit59OfCtrlMakesCastsToIntegersWrap) {
+  const LocalTensor<int16_t> shorts = tensor_at<int16_t>(0);
+  const LocalTensor<uint8_t> bytes = tensor_at<uint8_t>(8192);
+  for (const bool wraps : {true, false}) {
+    run([&] { set_ctrl(wraps ? sbitset1(get_ctrl(), 59) : sbitset0(get_ctrl(), 59)); });
+    put(ix, {70000, -40000, 5});
+    run([&] { AscendC::Cast(shorts, ix, RoundMode::CAST_NONE, 3); });
+    put(hx, {-11, 300, 7});
+    run([&] { AscendC::Cast(bytes, hx, RoundMode::CAST_TRUNC, 3); });
+    EXPECT_EQ(get(shorts, 3), (wraps ? Values{70000 - 65536, 65536 - 40000, 5} : Values{32767, -32768, 5}));
+    EXPECT_EQ(get(bytes, 3), (wraps ? Values{256 - 11, 300 - 256, 7} : Values{0, 255, 7}));
+  }
+}
+
 TEST_F(VectorApi, IntrinsicsTakeAModeAsTheCallersOwnEnum) {
   enum class Mode : uint8_t { ByCompareMask, EvenLanes };
   put(x, ramp(64));
