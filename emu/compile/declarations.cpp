@@ -179,6 +179,29 @@ void mark_specialisation(Tokens tokens, size_t at, std::string_view memory, Edit
   replace(edits, tokens[at + 1], fmt::format("ASCEMU_QUALIFIED({}, {})", memory, tokens[at + 1]));
 }
 
+// The memory in the latest declaration of the name at `use`, or null.
+const char* declared_memory(Tokens tokens, size_t use) {
+  const auto declares = [&](size_t at) {
+    const Token before = tokens[at - 1];
+    return tokens[at] == tokens[use] && (is_any(before, {"*", ">"}) || (is_name(before) && before != "return"));
+  };
+  size_t at = use - 1;
+  while (at > 0 && !declares(at)) --at;
+  for (; at > 0 && !is_any(tokens[at], {";", "{", "}", "(", ",", "\n"}); --at) {
+    if (const char* memory = memory_named(tokens[at])) return memory;
+  }
+  return memory_named(tokens[at]);
+}
+
+// The tensor API deduces a memory from the qualifier in `MakeMemPtr(name)`, and would take every pointer for one to GM.
+void mark_location(Tokens tokens, size_t call, Edits& edits) {
+  if (!comes_next(tokens, call + 3, {")"}) && !comes_next(tokens, call + 3, {"+"})) return;
+  const char* memory = declared_memory(tokens, call + 2);
+  if (memory == nullptr || Token(memory) == "GM") return;
+  const Token location = Token(memory) == "BT" ? "BIAS" : Token(memory) == "FB" ? "FIXBUF" : memory;
+  replace(edits, tokens[call], fmt::format("MakeMemPtr<::AscendC::Te::Location::{}>", location));
+}
+
 // The launch stubs of the vendor's ascendc_library() take every pointer as a void*.
 void mark_void_arguments(const SourceText& file, Tokens tokens, size_t name, Edits& edits) {
   const std::vector<KernelText> kernels = file.kernels();
@@ -230,6 +253,8 @@ std::string with_declarations_marked(const SourceText& file, const Twins& twins)
     if (const char* memory = tokens[at].starts_with("__") ? memory_named(tokens[at]) : nullptr) {
       mark_variable(tokens, at, memory, edits);
       mark_specialisation(tokens, at, memory, edits);
+    } else if (comes_next(tokens, at, {"MakeMemPtr", "("})) {
+      mark_location(tokens, at, edits);
     } else if (comes_next(tokens, at + 1, {"<", "<", "<"})) {
       mark_void_arguments(file, tokens, at, edits);
     }
