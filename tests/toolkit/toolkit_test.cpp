@@ -63,6 +63,19 @@ TEST_F(Toolkit, AProgramThatSetsTheRankOfShapesStillHasItsHeadersPrecompiled) {
   EXPECT_THAT(outcome.errors, testing::Not(testing::AnyOf(HasSubstr("/tpipe.h"), HasSubstr("/ostream"))));
 }
 
+TEST_F(Toolkit, ACopyOfTheTensorApiIsFoundAndTheHeadersBesideItAreNot) {
+  EXPECT_EQ(shell(R"(
+      mkdir -p copy/tensor_api
+      echo '#error the card has this one' >copy/kernel_operator.h
+      echo '#include "kernel_operator.h"
+            constexpr int kFromTheCopy = AscendC::ONE_BLK_SIZE;' >copy/tensor_api/tensor.h
+      echo '#include "tensor_api/tensor.h"
+            static_assert(kFromTheCopy == 32);' >user.asc
+      CPLUS_INCLUDE_PATH=$PWD/copy bisheng -fsyntax-only user.asc)")
+                .status,
+            0);
+}
+
 TEST_F(Toolkit, WhatIsNotModelledIsRefusedByName) {
   workspace_.write("reached.asc", "__global__ __vector__ void kernel() { set_intra_block(PIPE_V, 0); }");
   workspace_.write("traits.asc", R"(template <class T> struct InGm { static constexpr bool value = false; };
