@@ -192,6 +192,7 @@ class Player::Driver final : private Observer {
       LocalMemory& local = core_named(range.core).memory();
       memory = local.at(raw_ref(range.space, 0));
       end = local.size(range.space);
+      if (range.space == Space::WORK) local.open_work(end);
     } else if (const GlobalMemory::Allocation* allocation = machine.gm().live_at(range.offset)) {
       end = allocation->padded_end();
     }

@@ -123,10 +123,13 @@ class Checker final : public Observer {
   bool takes_steps_at_once() const override { return true; }
   void at_once(const Step& step, const Core& core) override {
     CoreChecks& checks = of(core);
-    if (const auto* call = step.insn.as<QueueCall>(); call != nullptr && !checks.usage)
-      return checks.buffers.call(*call, step, core);
-    note_issue(checks, step, core);
-    note_execution(checks, step, core);
+    if (checks.usage || shared_memory_) return follow(checks, step, core);
+    if (!step.touched.empty()) return follow_work(checks, step, core);
+    if (const auto* call = step.insn.as<QueueCall>()) return checks.buffers.call(*call, step, core);
+    if (const auto* set = step.insn.as<SetFlag>()) return follow_sync(*set, checks, step, core);
+    if (const auto* wait = step.insn.as<WaitFlag>()) return follow_sync(*wait, checks, step, core);
+    if (const auto* barrier = step.insn.as<Barrier>()) return follow_sync(*barrier, checks, step, core);
+    follow(checks, step, core);
   }
 
   void block_end(const Core& core) override {
@@ -169,7 +172,7 @@ class Checker final : public Observer {
  private:
   CoreChecks& of(const Core& core) const { return *by_slot_[core.slot()]; }
 
-  [[gnu::always_inline]] static void note_issue(CoreChecks& checks, const Step& step, const Core& core) {
+  static void note_issue(CoreChecks& checks, const Step& step, const Core& core) {
     checks.clocks.issued(step);
     if (!step.touched.empty()) {
       checks.poison_reads.issued(step, core);
@@ -187,13 +190,41 @@ class Checker final : public Observer {
     if (checks.usage) checks.usage->issued(step);
   }
 
-  [[gnu::always_inline]] void note_execution(CoreChecks& checks, const Step& step, const Core& core) {
+  void note_execution(CoreChecks& checks, const Step& step, const Core& core) {
     if (step.insn.kind->marker) return before_marker(checks, step, core);
     checks.clocks.execute(step, core);
     if (checks.usage) checks.usage->execute(step, core);
     if (step.pipe == Pipe::M || step.pipe == Pipe::FIX) checks.unit_flags.execute(step);
     if (shared_memory_) checks.peer_races.check(step, core, checks.clocks.of(step.pipe));
     step.touched.empty() && step.body == nullptr ? before_control(checks, step, core) : before_work(checks, step, core);
+  }
+
+  [[gnu::noinline]] void follow(CoreChecks& checks, const Step& step, const Core& core) {
+    note_issue(checks, step, core);
+    note_execution(checks, step, core);
+  }
+
+  // These two leave out of that what cannot concern the commonest steps.
+  [[gnu::noinline]] void follow_work(CoreChecks& checks, const Step& step, const Core& core) {
+    checks.clocks.issued(step);
+    checks.poison_reads.issued(step, core);
+    checks.buffers.issued(step, core);
+    before_work(checks, step, core);
+  }
+
+  template <class Sync>
+  [[gnu::noinline]] static void follow_sync(const Sync& sync, CoreChecks& checks, const Step& step, const Core& core) {
+    checks.clocks.issued(step);
+    if constexpr (std::is_same_v<Sync, SetFlag>) {
+      checks.flags.set(sync, step, core);
+      checks.clocks.set(sync, step.id.index);
+    } else if constexpr (std::is_same_v<Sync, WaitFlag>) {
+      checks.flags.wait(sync, step);
+      checks.clocks.wait(sync);
+    } else {
+      checks.clocks.barrier(step.pipe, step.id.index);
+    }
+    checks.races.note_sync(step);
   }
 
   void forget_memory(const Core& core) {
@@ -232,7 +263,7 @@ class Checker final : public Observer {
     }
   }
 
-  void before_work(CoreChecks& checks, const Step& step, const Core& core) {
+  [[gnu::always_inline]] void before_work(CoreChecks& checks, const Step& step, const Core& core) {
     checks.races.check(step, core, checks.clocks);
     if (const auto* gather = step.insn.as<VGather>()) check_gather_in_place(*gather, step, core, checks.tally);
     if (step.body != nullptr) before_body(checks, step, core);

@@ -22,18 +22,15 @@ void FlagCheck::begin_launch() {
 }
 
 void FlagCheck::begin_block() {
-  flags_ = {};
+  flags_.clear();
   handovers_ = decltype(handovers_)();
 }
 
 void FlagCheck::issued(const Step& step, const Core& core) {
   if (const auto* flag = step.insn.as<SetFlag>()) {
     set(*flag, step, core);
-  } else if (const auto* wait = step.insn.as<WaitFlag>()) {
-    State& state = flags_[*wait];
-    if (--state.balance >= 0 && wait->author != SyncAuthor::AutoSync) {
-      handovers_[wait->from][wait->to] = {state.oldest_set, Mention::of(step)};
-    }
+  } else if (const auto* waiting = step.insn.as<WaitFlag>()) {
+    wait(*waiting, step);
   } else if (const auto* call = step.insn.as<EventIdCall>()) {
     if (call->id < 0 || call->id >= static_cast<int32_t>(kEventIds)) return;
     flags_[{call->from, call->to, call->id}].reserved =
@@ -41,13 +38,8 @@ void FlagCheck::issued(const Step& step, const Core& core) {
   }
 }
 
-void FlagCheck::set(const SetFlag& flag, const Step& step, const Core& core) {
-  State& state = flags_[flag];
-  ++state.sets;
-  if (++state.balance <= 1) {
-    state.oldest_set = Mention::of(step);
-    return;
-  }
+[[gnu::noinline]] void FlagCheck::report_second_set(const SetFlag& flag, State& state, const Step& step,
+                                                    const Core& core) {
   state.reported = true;
   tally_.add(FindingKind::FlagMisuse, step.site, state.oldest_set.site, [&] {
     return Finding{
@@ -61,12 +53,12 @@ void FlagCheck::set(const SetFlag& flag, const Step& step, const Core& core) {
 
 void FlagCheck::cross_waited(const CrossWait& wait, const Step& step, const Core& core, const Clock& signalled) {
   if (wait.message) return;
-  std::deque<Mention>& waits = cross_waits_[wait.counter()];
+  std::vector<Mention>& waits = cross_waits_[wait.counter()];
   waits.push_back(Mention::of(step));
   if (waits.size() <= kCrossCoreCounterLimit) return;
   // The counter stays within its limit only if this increment came after the wait that made room for it.
   const Mention room = waits.front();
-  waits.pop_front();
+  waits.erase(waits.begin());
   if (signalled.of_other(core.slot()).issued > room.index) return;
   const RaisedSet& set = core.last_signal();
   tally_.add(FindingKind::FlagMisuse, set.site, step.site, [&] {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "emu/check/clock.h"
@@ -24,6 +23,18 @@ class FlagCheck {
   void begin_block();
   // Double sets are judged in program order: a queue reuses an id as soon as its wait has been issued.
   void issued(const Step& step, const Core& core);
+  // The part of that for each kind of flag step.
+  void set(const SetFlag& flag, const Step& step, const Core& core) {
+    State& state = flags_[flag];
+    ++state.sets;
+    if (++state.balance > 1) return report_second_set(flag, state, step, core);
+    state.oldest_set = Mention::of(step);
+  }
+  void wait(const WaitFlag& flag, const Step& step) {
+    State& state = flags_[flag];
+    if (--state.balance >= 0 && flag.author != SyncAuthor::AutoSync)
+      handovers_[flag.from][flag.to] = {state.oldest_set, Mention::of(step)};
+  }
   // A cross-core wait has executed. `signalled` is what happens before the sets that released it.
   void cross_waited(const CrossWait& wait, const Step& step, const Core& core, const Clock& signalled);
   void end_block(const Core& core);
@@ -45,13 +56,13 @@ class FlagCheck {
     bool reported = false;
   };
 
-  void set(const SetFlag& flag, const Step& step, const Core& core);
+  void report_second_set(const SetFlag& flag, State& state, const Step& step, const Core& core);
 
   Tally& tally_;
   FlagArray<State> flags_;
   EnumArray<Pipe, EnumArray<Pipe, Handover>> handovers_;
   // The last waits on each counter, as many as it can hold.
-  std::array<std::deque<Mention>, kCrossCoreCounters> cross_waits_;
+  std::array<std::vector<Mention>, kCrossCoreCounters> cross_waits_;
 };
 
 }  // namespace ascemu::check

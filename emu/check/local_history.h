@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "emu/check/access_history.h"
 #include "emu/check/clock.h"
 #include "emu/machine/observer.h"
@@ -15,7 +17,9 @@ class LocalHistory {
 
   void clear() {
     for (auto& pipes : histories_) {
-      for (PipeHistory& pipe : pipes) pipe.reads.clear(), pipe.writes.clear();
+      for (const std::unique_ptr<PipeHistory>& pipe : pipes) {
+        if (pipe != nullptr) pipe->reads.clear(), pipe->writes.clear();
+      }
     }
     users_ = {};
     in_use_.clear();
@@ -40,7 +44,7 @@ class LocalHistory {
   template <class Visit>
   void for_each_conflict(const Access& access, const LocalClock& known, Visit&& visit) const {
     for (const Pipe pipe : users_[access.at.space]) {
-      const PipeHistory& history = histories_[access.at.space][pipe];
+      const PipeHistory& history = *histories_[access.at.space][pipe];
       const auto search = [&](const AccessHistory& list) {
         if (!list.may_conflict(access, known.done[pipe])) return;
         const AccessHistory::Conflict conflict = list.newest_conflict(access, known.done[pipe]);
@@ -53,11 +57,10 @@ class LocalHistory {
 
   [[gnu::always_inline]] void add(const Access& access, const Step& step, bool orders_next = false) {
     const Pipe pipe = step.pipe;
-    PipeHistory& history = histories_[access.at.space][pipe];
-    AccessHistory& list = access.writes() ? history.writes : history.reads;
-    if (!list.has_any_after(0)) [[unlikely]]
-      begin_to_use(list, history, access, pipe);
-    list.add(access, step.id.index, step.site_of(access), orders_next, last_sync_[pipe]);
+    PipeHistory* history = histories_[access.at.space][pipe].get();
+    if (history == nullptr || !history->of(access).has_any_after(0)) [[unlikely]]
+      history = &begin_to_use(access, pipe);
+    history->of(access).add(access, step.id.index, step.site_of(access), orders_next, last_sync_[pipe]);
   }
 
   // The step may order what came before it on its pipe, or on all of them.
@@ -70,6 +73,8 @@ class LocalHistory {
   struct PipeHistory {
     AccessHistory reads;
     AccessHistory writes;
+
+    AccessHistory& of(const Access& access) { return access.writes() ? writes : reads; }
   };
 
   struct List {
@@ -79,16 +84,18 @@ class LocalHistory {
     bool writes;
   };
 
-  [[gnu::noinline]] void begin_to_use(const AccessHistory& list, const PipeHistory& history, const Access& access,
-                                      Pipe pipe) {
-    if (!history.reads.has_any_after(0) && !history.writes.has_any_after(0)) users_[access.at.space].push_back(pipe);
-    in_use_.push_back({&list, access.at.space, pipe, access.writes()});
+  [[gnu::noinline]] PipeHistory& begin_to_use(const Access& access, Pipe pipe) {
+    std::unique_ptr<PipeHistory>& history = histories_[access.at.space][pipe];
+    if (history == nullptr) history = std::make_unique<PipeHistory>();
+    if (!history->reads.has_any_after(0) && !history->writes.has_any_after(0)) users_[access.at.space].push_back(pipe);
+    in_use_.push_back({&history->of(access), access.at.space, pipe, access.writes()});
+    return *history;
   }
 
   std::vector<List> in_use_;
   EnumArray<Space, std::vector<Pipe>> users_;
   EnumArray<Pipe, uint64_t> last_sync_;
-  EnumArray<Space, EnumArray<Pipe, PipeHistory>> histories_;
+  EnumArray<Space, EnumArray<Pipe, std::unique_ptr<PipeHistory>>> histories_;
 };
 
 }  // namespace ascemu::check

@@ -15,7 +15,7 @@ void PipeClocks::begin_block(const Core& core) {
     pipe.scalar_version = 0;
     pipe.from_issue.clear();
   }
-  flags_ = {};
+  flags_.clear();
   mutexes_ = {};
   unit_flips_.clear();
 }
@@ -61,15 +61,6 @@ Clock PipeClocks::after_completion(const Step& step) const {
   return clock;
 }
 
-[[gnu::always_inline]] inline void PipeClocks::raise(std::vector<Clock>& flag, Pipe pipe, uint64_t index) {
-  flag.emplace_back(of(pipe)).local.complete(pipe, index);
-}
-
-[[gnu::always_inline]] inline void PipeClocks::consume(std::vector<Clock>& flag, Pipe pipe) {
-  changed(pipe).join(flag.front());
-  take_oldest(flag);
-}
-
 void PipeClocks::take_from_issue(const Step& step) {
   auto& from_issue = pipes_[step.pipe].from_issue;
   if (from_issue.empty() || from_issue.front().first != step.id.index) return;
@@ -79,20 +70,13 @@ void PipeClocks::take_from_issue(const Step& step) {
 
 void PipeClocks::synchronise(const Step& step, const Core& core) {
   const Insn& insn = step.insn;
-  if (const auto* set = insn.as<SetFlag>()) {
-    raise(flags_[*set], step.pipe, step.id.index);
-  } else if (const auto* wait = insn.as<WaitFlag>()) {
-    consume(flags_[*wait], step.pipe);
+  if (const auto* raising = insn.as<SetFlag>()) {
+    set(*raising, step.id.index);
+  } else if (const auto* waiting = insn.as<WaitFlag>()) {
+    wait(*waiting);
   } else if (insn.as<Barrier>() != nullptr || insn.as<ScalarFence>() != nullptr) {
-    changed(step.pipe).local.done[step.pipe] = step.id.index;
-  } else if (insn.as<SetRegister>() == nullptr) {
-    synchronise_otherwise(step, core);
-  }
-}
-
-[[gnu::noinline]] void PipeClocks::synchronise_otherwise(const Step& step, const Core& core) {
-  const Insn& insn = step.insn;
-  if (insn.as<BarrierAll>() != nullptr) {
+    barrier(step.pipe, step.id.index);
+  } else if (insn.as<BarrierAll>() != nullptr) {
     Clock& scalar = changed(Pipe::S);
     for (const Pipe pipe : kAll<Pipe>) {
       scalar.join(of(pipe));

@@ -30,6 +30,17 @@ class PipeClocks {
     }
   }
 
+  // The part of that for each of the commonest steps.
+  void set(const SetFlag& flag, uint64_t index) {
+    flags_[flag].emplace_back(of(flag.from)).local.complete(flag.from, index);
+  }
+  void wait(const WaitFlag& flag) {
+    std::vector<Clock>& raised = flags_[flag];
+    changed(flag.to).join(raised.front());
+    take_oldest(raised);
+  }
+  void barrier(Pipe pipe, uint64_t index) { changed(pipe).local.done[pipe] = index; }
+
   const Clock& of(Pipe pipe) const { return pipes_[pipe].clock; }
   // What that will be for the next instruction to execute there. `queued_as` is its index if it is queued, or 0.
   Clock of_next(Pipe pipe, uint64_t queued_as) const;
@@ -61,10 +72,7 @@ class PipeClocks {
   void inherit_at_issue(Pipe pipe, uint64_t queued_as = 0);
   void take_from_issue(const Step& step);
   void synchronise(const Step& step, const Core& core);
-  void synchronise_otherwise(const Step& step, const Core& core);
   void follow_unit_flags(const Step& step);
-  void raise(std::vector<Clock>& flag, Pipe pipe, uint64_t index);
-  void consume(std::vector<Clock>& flag, Pipe pipe);
   Clock after_completion(const Step& step) const;
   Clock& changed(Pipe pipe) {
     scalar_version_ += pipe == Pipe::S ? 1 : 0;

@@ -1,11 +1,23 @@
 #include "emu/execute/local_memory.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+
+#include "emu/base/mapping.h"
 
 namespace ascemu {
 namespace {
 
 size_t lines_with_slack(int64_t bytes) { return ceil_div(bytes + kRepeatBytes, kCacheLineBytes); }
+
+void poison(std::byte* begin, std::byte* end) {
+  // One call costs less than a fault for each page.
+  const uintptr_t first = round_up(reinterpret_cast<uintptr_t>(begin), page_bytes());
+  const uintptr_t last = reinterpret_cast<uintptr_t>(end) / page_bytes() * page_bytes();
+  if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_POPULATE_WRITE);
+  std::fill(begin, end, kPoisonByte);
+}
 
 }  // namespace
 
@@ -16,16 +28,17 @@ LocalMemory::LocalMemory(const Generation& generation, CoreKind kind, std::byte*
     sizes_[space] = generation.cores[kind].spaces.contains(space) ? generation.bytes[space] : 0;
     lines += lines_with_slack(sizes_[space]);
   }
-  Line poison;
-  std::fill_n(poison.bytes, kCacheLineBytes, kPoisonByte);
-  storage_.assign(lines, poison);
+  storage_.resize(lines);
   bases_[Space::GM] = gm;
   point_at_storage();
+  std::byte* work = bases_[Space::WORK];
+  poison(storage_.front().bytes, work);
+  poison(work + lines_with_slack(sizes_[Space::WORK]) * kCacheLineBytes, std::end(storage_.back().bytes));
   std::fill_n(bases_[Space::SPR], sizes_[Space::SPR], std::byte{0});
 }
 
 LocalMemory::LocalMemory(const LocalMemory& other)
-    : ExecContext(other), sizes_(other.sizes_), storage_(other.storage_) {
+    : ExecContext(other), sizes_(other.sizes_), storage_(other.storage_), work_opened_(other.work_opened_) {
   point_at_storage();
 }
 
@@ -33,9 +46,17 @@ LocalMemory& LocalMemory::operator=(const LocalMemory& other) {
   if (this == &other) return *this;
   ExecContext::operator=(other);
   sizes_ = other.sizes_;
+  work_opened_ = other.work_opened_;
   if (!other.storage_.empty()) storage_ = other.storage_;
   point_at_storage();
   return *this;
+}
+
+void LocalMemory::open_more_work(int64_t end) {
+  constexpr int64_t kAtOnce = 16_KiB;
+  const int64_t all = lines_with_slack(sizes_[Space::WORK]) * kCacheLineBytes;
+  const int64_t opened = std::clamp(round_up(std::min(end, all) + kRepeatBytes, kAtOnce), work_opened_, all);
+  poison(bases_[Space::WORK] + std::exchange(work_opened_, opened), bases_[Space::WORK] + opened);
 }
 
 void LocalMemory::point_at_storage() {

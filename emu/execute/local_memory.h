@@ -38,17 +38,32 @@ class LocalMemory : public ExecContext {
     storage_ = std::move(own);
     return result;
   }
+  // Most kernels use little or none of WORK, so it gets its first contents, and its pages, only as far as it is
+  // reached.
+  void open_work(int64_t end) {
+    if (end + kRepeatBytes > work_opened_) open_more_work(end);
+  }
+  void open_work(const Footprint& touched) {
+    for (const Access& access : touched) {
+      if (access.at.space == Space::WORK) open_work(access.end());
+    }
+  }
   void set_payload(std::span<const std::byte> payload) { payload_ = payload; }
 
  private:
   struct alignas(kCacheLineBytes) Line {
+    // Leaves the bytes untouched.
+    Line() {}
+
     std::byte bytes[kCacheLineBytes];
   };
 
   void point_at_storage();
+  void open_more_work(int64_t end);
 
   EnumArray<Space, int64_t> sizes_;
   std::vector<Line> storage_;
+  int64_t work_opened_ = 0;
 };
 
 }  // namespace ascemu

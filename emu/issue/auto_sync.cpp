@@ -17,8 +17,7 @@ AutoSync::Range AutoSync::Range::of(const Access& access, bool written) {
   return {stretch + access.begin(), stretch + access.end(), access.at.buffer_begin};
 }
 
-[[gnu::always_inline]] inline bool AutoSync::Unordered::overlaps(Range range, bool written) const {
-  if (!hulls[written].meets(range)) return false;
+[[gnu::always_inline]] inline bool AutoSync::Unordered::overlaps(Range range) const {
   for (const Range& other : ranges) {
     if (other.meets(range)) return true;
   }
@@ -107,10 +106,12 @@ EnumSet<Pipe> AutoSync::conflicts_of(Pipe pipe, const Footprint& touched) const 
   for (const Pipe partner : partners_[pipe]) {
     const Unordered& earlier = unordered_[partner][pipe];
     if (earlier.ranges.empty()) continue;
+    const Range reads = earlier.hulls[0], writes = earlier.hulls[1];
     for (const Access& access : touched) {
       const Range read = Range::of(access, false);
       const Range written{read.begin + kStretchBytes, read.end + kStretchBytes, 0};
-      if ((earlier.overlaps(written, true) || (may_write(access) && earlier.overlaps(read, false))) &&
+      if (((writes.meets(written) && earlier.overlaps(written)) ||
+           (may_write(access) && reads.meets(read) && earlier.overlaps(read))) &&
           is_covered(access)) {
         conflicts = conflicts | partner;
         break;

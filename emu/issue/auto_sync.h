@@ -82,7 +82,7 @@ class AutoSync {
       published = {};
       covered = 0;
     }
-    bool overlaps(Range range, bool written) const;
+    bool overlaps(Range range) const;
   };
 
   bool is_covered(const Access& access) const {

@@ -14,23 +14,26 @@ void Issuer::begin_block(Core& core) {
   runs_.reset();
 }
 
+// Every call here is the last thing that its caller does, so none of them needs a frame of its own.
 void Issuer::issue(const Insn& insn, SiteId site) {
-  if (has_short_path_ && !thread_.slice_is_over() && dispatcher_.is_idle() &&
-      (!runs_.any_open() || runs_.may_pass(insn))) {
-    const auto control = [&](const auto& known) { return try_control(known, site); };
-    if (insn.kind->touch != nullptr ? try_work(insn, site) : visit_frequent(insn, control))
-      return thread_.count_instruction();
-  }
-  issue_in_full(insn, site);
+  if (!has_short_path_ || thread_.slice_is_over() || !dispatcher_.is_idle()) return issue_in_full(insn, site);
+  if (insn.kind->touch != nullptr) return issue_work(insn, site);
+  if (runs_.any_open()) return issue_in_full(insn, site);
+  const auto control = [&]<class Control>(const Control&) {
+    issue_control<Control>(insn, site);
+    return true;
+  };
+  if (!visit_frequent(insn, control)) issue_in_full(insn, site);
 }
 
 template <class Control>
-[[gnu::always_inline]] inline bool Issuer::try_control(const Control& insn, SiteId site) {
-  if (!core_->try_at_once(insn, site)) return false;
-  on_chip_sync_.note_sync(Insn::of(insn));
-  gm_sync_.note_sync(Insn::of(insn));
-  spins_.note_step(Insn::of(insn), insn.pipe());
-  return true;
+[[gnu::noinline]] void Issuer::issue_control(const Insn& insn, SiteId site) {
+  const Control& known = *static_cast<const Control*>(insn.data);
+  if (!core_->try_at_once(known, site)) return issue_in_full(insn, site);
+  thread_.count_instruction();
+  on_chip_sync_.note_sync(Insn::of(known));
+  gm_sync_.note_sync(Insn::of(known));
+  spins_.note_step(Insn::of(known), known.pipe());
 }
 
 template <class Issue>
@@ -55,7 +58,8 @@ template <class Issue>
   scalar_site_ = site;
 }
 
-[[gnu::noinline]] bool Issuer::try_work(const Insn& insn, SiteId site) {
+[[gnu::always_inline]] inline bool Issuer::try_work(const Insn& insn, SiteId site) {
+  if (runs_.any_open() && !runs_.may_pass(insn)) return false;
   const Plan* plan = insn.payload.empty() ? plans_->find(insn, site, *core_) : nullptr;
   if (plan == nullptr) return false;
   const Pipe pipe = plan->pipe();
@@ -82,6 +86,10 @@ template <class Issue>
   if (pipe == Pipe::S) note_scalar_access(touched, site);
   core_->execute(*plan, site);
   return true;
+}
+
+[[gnu::noinline]] void Issuer::issue_work(const Insn& insn, SiteId site) {
+  try_work(insn, site) ? thread_.count_instruction() : issue_in_full(insn, site);
 }
 
 [[gnu::noinline]] void Issuer::issue_in_full(const Insn& insn, SiteId site) {

@@ -30,11 +30,11 @@ class Issuer {
   void leave_shortcuts() { close_runs(); }
 
  private:
-  // These return false, having done nothing, if the instruction must take the long path.
   template <class Control>
-  bool try_control(const Control& insn, SiteId site);
+  void issue_control(const Insn& insn, SiteId site);
+  void issue_work(const Insn& insn, SiteId site);
+  // Returns false, having done nothing, if the instruction must take the long path.
   bool try_work(const Insn& insn, SiteId site);
-
   void issue_in_full(const Insn& insn, SiteId site);
   // Calls issue(flag or barrier) for each that `pipe` needs.
   template <class Issue>

@@ -14,6 +14,18 @@ namespace {
 
 const Footprint kNoAccesses;
 
+template <auto kHook>
+[[gnu::noinline]] void tell(const std::vector<Observer*>& watchers, const Step& step, const Core& core) {
+  for (Observer* observer : watchers) (observer->*kHook)(step, core);
+}
+
+[[gnu::noinline]] bool has_no_objection(const Insn& insn, const Core& core) { return passes_rules(insn, core); }
+
+[[gnu::always_inline]] inline bool is_accepted(const Insn& insn, Pipe pipe, const Core& core) {
+  return core.memory().generation().cores[core.id().kind].pipes.contains(pipe) &&
+         (insn.kind->check == nullptr || has_no_objection(insn, core));
+}
+
 }  // namespace
 
 Queued Queued::of(const Insn& insn, uint64_t index, SiteId site, const Footprint& touched) {
@@ -50,7 +62,7 @@ void Core::begin_block(uint32_t block) {
   block_ = block;
   in_block_ = true;
   // Flags that the last block left raised have been reported; they should not also upset this one.
-  flags_ = {};
+  flags_.clear();
   mutexes_ = {};
   unit_flags_.reset();
   for (Observer* observer : machine_->observers()) observer->block_begin(*this);
@@ -78,6 +90,7 @@ bool Core::can_pass(const Insn& insn, uint64_t index) const {
 
 [[gnu::always_inline]] inline bool Core::announce(Decoded& decoded, const Step& step) {
   last_site_ = step.site;
+  memory_.open_work(decoded.touched);
   for (Finding& finding : decoded.findings) report(std::move(finding), step);
   for (Observer* observer : machine_->observers()) {
     decoded.fatal ? observer->rejected(step, *this) : observer->issued(step, *this);
@@ -165,54 +178,45 @@ bool Core::advance(Pipe pipe) {
   }
 }
 
-template <class Effect>
-[[gnu::always_inline]] inline void Core::run_at_once(Step& step, const std::vector<Observer*>& watchers,
-                                                     Effect&& effect) {
-  const bool watched = !watchers.empty();
-  if (machine_->checker_ != nullptr) machine_->checker_->at_once(step, *this);
-  if (watched) {
-    for (Observer* observer : watchers) observer->before(step, *this);
-  }
-  effect();
-  memory_.read_ahead().between_instructions();
-  if (watched) {
-    for (Observer* observer : watchers) observer->after(step, *this);
-  }
-}
-
 template <class Control>
 bool Core::try_at_once(const Control& insn, SiteId site) {
   constexpr bool kMarker = std::is_same_v<Control, QueueCall>;
+  constexpr bool kWaits = std::is_same_v<Control, WaitFlag>;
   const Insn known = Insn::of(insn);
+  const Pipe pipe = insn.pipe();
+  [[maybe_unused]] EventFlag* flag = nullptr;
   if constexpr (kMarker) {
     if (insn.refused) return false;
+  } else if constexpr (std::is_base_of_v<Flag, Control>) {
+    if (static_cast<uint32_t>(insn.id) >= kEventIds && !insn.is_private()) return false;
+    flag = &flags_[insn];
+    // One that has been set and waited for has passed the rules.
+    if ((kWaits && flag->raised.empty()) || (flag->waits == 0 && !is_accepted(known, pipe, *this))) return false;
   } else {
-    if (!memory_.generation().cores[id_.kind].pipes.contains(insn.pipe())) return false;
-    if constexpr (std::is_base_of_v<Flag, Control>) {
-      // A flag that has been set before has passed the rules.
-      const bool exists = static_cast<uint32_t>(insn.id) < kEventIds || insn.is_private();
-      if (!exists) return false;
-      const EventFlag& flag = flags_[insn];
-      if (std::is_same_v<Control, WaitFlag> ? flag.raised.empty() : flag.waits == 0 && !passes_rules(known, *this))
-        return false;
-    } else if constexpr (requires { &Control::check; }) {
-      if (!passes_rules(known, *this)) return false;
-    }
+    if (!is_accepted(known, pipe, *this)) return false;
   }
-  Step step{{slot_, ++issued_}, insn.pipe(), site, known, kNoAccesses};
+  Step step{{slot_, ++issued_}, pipe, site, known, kNoAccesses};
   last_site_ = site;
-  for (Observer* observer : machine_->close_watchers_) observer->issued(step, *this);
-  StepId set;
-  if constexpr (std::is_same_v<Control, WaitFlag>) {
-    set = flags_[insn].consume();
+  const std::vector<Observer*>& watchers = machine_->close_watchers_;
+  const bool watched = !watchers.empty();
+  if (watched) tell<&Observer::issued>(watchers, step, *this);
+  [[maybe_unused]] StepId set;
+  if constexpr (kWaits) {
+    set = flag->consume();
     step.causes = {&set, 1};
   } else if constexpr (std::is_base_of_v<MutexCall, Control>) {
     step.causes = consume(known, step);
   }
-  run_at_once(step, machine_->close_watchers_, [&] {
+  if (Observer* checker = machine_->checker_) checker->at_once(step, *this);
+  if (watched) tell<&Observer::before>(watchers, step, *this);
+  if constexpr (std::is_same_v<Control, SetFlag>) {
+    flag->raise({slot_, issued_}, site, pipe);
+  } else {
     apply_control(Insn::of(insn), step);
-    executed_ += kMarker ? 0 : 1;
-  });
+  }
+  memory_.read_ahead().between_instructions();
+  executed_ += kMarker ? 0 : 1;
+  if (watched) tell<&Observer::after>(watchers, step, *this);
   return true;
 }
 
@@ -227,14 +231,18 @@ template bool Core::try_at_once(const ReleaseMutex&, SiteId);
 void Core::execute(const Plan& plan, SiteId site) {
   Step step{{slot_, ++issued_}, plan.pipe(), site, plan.insn(), plan.touched()};
   last_site_ = site;
+  if (plan.touches_work()) memory_.open_work(plan.touched());
   const std::vector<Observer*>& watchers = plan.touches_gm() ? machine_->watchers_ : machine_->close_watchers_;
-  for (Observer* observer : watchers) observer->issued(step, *this);
-  run_at_once(step, watchers, [&] {
-    if (plan.touches_gm()) changed_gm_ = changed_gm_ || changes_gm(step);
-    memory_.set_payload({});
-    plan.execute(memory_);
-    ++executed_;
-  });
+  const bool watched = !watchers.empty();
+  if (watched) tell<&Observer::issued>(watchers, step, *this);
+  if (Observer* checker = machine_->checker_) checker->at_once(step, *this);
+  if (watched) tell<&Observer::before>(watchers, step, *this);
+  if (plan.touches_gm()) changed_gm_ = changed_gm_ || changes_gm(step);
+  memory_.set_payload({});
+  plan.execute(memory_);
+  memory_.read_ahead().between_instructions();
+  ++executed_;
+  if (watched) tell<&Observer::after>(watchers, step, *this);
 }
 
 bool Core::changes_gm(const Step& step) const {

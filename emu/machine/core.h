@@ -132,8 +132,6 @@ class Core {
   bool refine(const Step& step, Footprint& touched);
   // Leaves the body, which is not yet committed, in `step`.
   bool run_body(Step& step, Footprint& touched);
-  template <class Effect>
-  void run_at_once(Step& step, const std::vector<Observer*>& watchers, Effect&& effect);
   std::span<const StepId> consume(const Insn& wait, const Step& step);
   void apply_control(const Insn& insn, const Step& step);
   bool changes_gm(const Step& step) const;

@@ -190,6 +190,7 @@ bool Core::refine(const Step& step, Footprint& touched) {
   } catch (const Violation& violation) {
     findings.push_back(finding_of(violation));
   }
+  memory_.open_work(touched);
   for (Finding& finding : findings) report(std::move(finding), step);
   if (fatal) {
     for (Observer* observer : machine_->observers()) observer->rejected(step, *this);

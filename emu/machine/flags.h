@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
+#include <list>
 #include <vector>
 
 #include "emu/base/ids.h"
@@ -15,8 +15,19 @@ namespace ascemu {
 template <class Value>
 class FlagArray {
  public:
-  Value& operator[](const Flag& flag) { return values_[slot(flag)]; }
-  const Value& operator[](const Flag& flag) const { return values_[slot(flag)]; }
+  // A kernel uses few pairs of pipes, so each gets its values at its first use, which moves those of the others.
+  Value& operator[](const Flag& flag) {
+    uint16_t& first = firsts_[flag.from][flag.to];
+    if (first == 0) [[unlikely]]
+      first = add_pair();
+    return values_[first + slot(flag)];
+  }
+  const Value& operator[](const Flag& flag) const { return values_[firsts_[flag.from][flag.to] + slot(flag)]; }
+
+  void clear() {
+    firsts_ = {};
+    values_.resize(kIds);
+  }
 
   // Calls visit(flag, value) for each flag that a kernel can name.
   template <class Visit>
@@ -33,12 +44,15 @@ class FlagArray {
 
  private:
   static constexpr size_t kIds = kEventIds + kPrivateEventIds;
-  static size_t slot(const Flag& flag) {
-    const size_t id = flag.id < 0 ? kEventIds + (flag.id - kPrivateEventId) : flag.id;
-    return (index_of(flag.from) * kEnumSize<Pipe> + index_of(flag.to)) * kIds + id;
+  static size_t slot(const Flag& flag) { return flag.id < 0 ? kEventIds + (flag.id - kPrivateEventId) : flag.id; }
+  [[gnu::noinline]] uint16_t add_pair() {
+    values_.resize(values_.size() + kIds);
+    return values_.size() - kIds;
   }
 
-  std::array<Value, kEnumSize<Pipe> * kEnumSize<Pipe> * kIds> values_{};
+  // The first few stand for every pair that has none.
+  std::vector<Value> values_ = std::vector<Value>(kIds);
+  EnumArray<Pipe, EnumArray<Pipe, uint16_t>> firsts_;
 };
 
 // A flag that is used rightly has only one set to take.
@@ -80,7 +94,7 @@ struct EventFlag {
 
 struct CrossCounter {
   // One entry per increment: the sets that together caused it.
-  std::deque<std::vector<RaisedSet>> raised;
+  std::list<std::vector<RaisedSet>> raised;
   uint64_t waits = 0;
 };
 

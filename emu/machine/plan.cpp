@@ -69,10 +69,11 @@ bool Plan::learn(const Decoded& decoded, const Core& core) {
   core_table_ = table_of(core);
   pipe_ = decoded.pipe;
   touched_ = decoded.touched;
-  touches_gm_ = synced_on_chip_ = synced_in_gm_ = false;
+  touches_gm_ = touches_work_ = synced_on_chip_ = synced_in_gm_ = false;
   for (const Access& each : touched_) {
     const bool in_gm = each.at.space == Space::GM;
     touches_gm_ = touches_gm_ || in_gm;
+    touches_work_ = touches_work_ || each.at.space == Space::WORK;
     if (each.at.auto_sync) (in_gm ? synced_in_gm_ : synced_on_chip_) = true;
   }
   execution_ = kind.prepare != nullptr && !checks_rules_ ? kind.prepare(insn.data, core.memory()) : Execution();

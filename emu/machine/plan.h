@@ -51,6 +51,7 @@ class Plan {
   Pipe pipe() const { return pipe_; }
   const Footprint& touched() const { return touched_; }
   bool touches_gm() const { return touches_gm_; }
+  bool touches_work() const { return touches_work_; }
   // Whether auto sync covers any of its accesses, on the chip and in GM.
   bool is_synced_on_chip() const { return synced_on_chip_; }
   bool is_synced_in_gm() const { return synced_in_gm_; }
@@ -104,6 +105,7 @@ class Plan {
   const void* core_table_ = nullptr;
   Pipe pipe_ = Pipe::S;
   bool touches_gm_ = false;
+  bool touches_work_ = false;
   bool synced_on_chip_ = false;
   bool synced_in_gm_ = false;
   // Alignment, bounds and overlap are not known to be all that its rules ask of addresses and scalars.

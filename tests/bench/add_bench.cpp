@@ -10,7 +10,7 @@ const Registration kAdd("add", [] {
           {{"plain SIMD loop",
             [&] { return reported_seconds({built_program("bench_plain_add"), count, std::to_string(threads())}); }},
            {"32 KiB tiles, --no-check", emulated({program, count, "32"}, false)},
-           {"32 KiB tiles, checked", emulated({program, count, "32"}, true), 1.5, "32 KiB tiles, --no-check"},
+           {"32 KiB tiles, checked", emulated({program, count, "32"}, true), 1.3, "32 KiB tiles, --no-check"},
            {"8 KiB tiles, checked", emulated({program, count, "8"}, true), 2.2}});
 });
 

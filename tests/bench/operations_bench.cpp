@@ -13,7 +13,6 @@ const Registration kOperations("operations", [] {
              {"checked", emulated({program, number}, true), target}});
   };
   measure(Operation::WanderingAdds, "Add of 256 bytes at a time, on changing addresses", 15);
-  measure(Operation::SmallAdds, "the same, in a loop that comes back to its addresses", {});
   measure(Operation::ScalarLoop, "GetValue and SetValue", 10);
   measure(Operation::Softmax, "softmax", {});
   measure(Operation::Cast, "Cast to half", {});

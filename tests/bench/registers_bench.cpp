@@ -8,10 +8,10 @@ const Registration kRegisters("registers", [] {
   const auto measure = [&](const std::string& floats, const std::string& title, std::optional<double> target) {
     compare("registers: load, load, add and store on one core, over " + title,
             {{"plain SIMD loop", [&] { return reported_seconds({built_program("bench_plain_registers"), floats}); }},
-             {"checked", emulated({program, floats}, true), target},
-             {"checked, never on the same addresses", emulated({program, floats, "moving"}, true)}});
+             {"checked", emulated({program, floats}, true)},
+             {"checked, never on the same addresses", emulated({program, floats, "moving"}, true), target}});
   };
-  measure("16384", "tiles of 64 KiB", 8);
+  measure("16384", "tiles of 64 KiB", 6);
   measure("4096", "tiles of 16 KiB", {});
 });
 

@@ -18,7 +18,7 @@ const Registration kTrace("trace", [] {
   compare("trace: a million small instructions in 8 blocks, checked, whole processes",
           {{"run on 1 thread", whole_process(program, "--threads 1")},
            {"run on all threads", whole_process(program, all_threads)},
-           {"--record", whole_process(program, "--record small.atrace"), 2, "run on all threads"},
+           {"--record", whole_process(program, "--record small.atrace"), 1.5, "run on all threads"},
            {"replay", whole_process({built_program("ascemu"), "replay", "small.atrace"}, ""), 1, "--record"}});
   const double each = static_cast<double>(std::filesystem::file_size(workspace() / "small.atrace")) / kInstructions;
   fmt::print("  {:.2f} bytes an instruction, data and source included  target 2: {}\n", each,

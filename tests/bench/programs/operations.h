@@ -5,7 +5,7 @@
 namespace ascemu::bench {
 
 // Each is done on a tile of floats, iteration after iteration.
-enum class Operation : uint8_t { SmallAdds, WanderingAdds, ScalarLoop, Softmax, Cast, Gather, Sort };
+enum class Operation : uint8_t { WanderingAdds, ScalarLoop, Softmax, Cast, Gather, Sort };
 
 inline constexpr uint32_t kTile = 4096;
 inline constexpr uint32_t kIterations = 1000;

@@ -33,9 +33,6 @@ void softmax(Tiles& tiles) {
 
 [[gnu::noinline]] void iteration(Operation operation, uint32_t number, Tiles& tiles) {
   switch (operation) {
-    case Operation::SmallAdds:
-      for (size_t i = 0; i < kTile; i += 64) add_256_bytes(&tiles.c[i], &tiles.a[i], &tiles.b[i]);
-      break;
     case Operation::WanderingAdds:
       for (size_t i = 0; i < kTile; i += 64)
         add_256_bytes(&tiles.c[i], &tiles.a[i], &tiles.b[(i + shift_in(number)) % kTile]);
