@@ -5,6 +5,20 @@
 #include <cstring>
 
 namespace ascemu {
+namespace {
+
+// The start of each access then arrives while the step is being checked.
+void prefetch_gm(const Footprint& touched, const MemoryView& memory) {
+  constexpr int64_t kMostBytes = 1024;
+  for (const Access& access : touched) {
+    // A longer one is mostly read ahead, or written past the caches.
+    if (access.at.space != Space::GM || access.bytes > kMostBytes) continue;
+    const std::byte* first = memory.at(access.at);
+    for (int64_t done = 0; done < access.bytes; done += kCacheLineBytes) __builtin_prefetch(first + done);
+  }
+}
+
+}  // namespace
 
 void Issuer::begin_block(Core& core) {
   core_ = &core;
@@ -64,6 +78,7 @@ template <class Issue>
   if (plan == nullptr) return false;
   const Pipe pipe = plan->pipe();
   const Footprint& touched = plan->touched();
+  if (plan->touches_gm()) prefetch_gm(touched, core_->memory());
   const bool synced_in_gm = plan->is_synced_in_gm();
   EnumSet<Pipe> conflicts;
   if (plan->is_synced_on_chip()) conflicts = on_chip_sync_.conflicts_of(pipe, touched);
