@@ -27,7 +27,6 @@ class Issuer {
   // Issues what the open element runs have done: before the block ends, and before a step that does not come through
   // here.
   void close_runs();
-  void leave_shortcuts() { close_runs(); }
 
  private:
   template <class Control>

@@ -36,7 +36,7 @@ void SimtIssuer::run(const SimtCall& call, const void* frame) {
     shim::fail(FindingKind::BadOperand, "call it from the kernel's own code",
                "a SIMT function is called inside a vector function");
   }
-  parts_.issuer.leave_shortcuts();
+  parts_.issuer.close_runs();
   if (parts_.thread.slice_is_over()) parts_.thread.pause(CoreThread::State::Runnable);
   parts_.dispatcher.drain(Pipe::V);
   if (!parts_.thread.has_turn()) parts_.thread.pause(CoreThread::State::WantsTurn);
@@ -75,7 +75,7 @@ bool SimtIssuer::run_phase(SimtPhase phase) {
     open_windows_.clear();
   }
   for (const Queued& remark : std::exchange(remarks_, {})) parts_.issuer.issue(remark.insn(), remark.site);
-  parts_.issuer.leave_shortcuts();
+  parts_.issuer.close_runs();
   if (verdict != IdleWatch::Verdict::Busy) wait_for_memory(verdict);
   return phase.end == PhaseEnd::Function;
 }
