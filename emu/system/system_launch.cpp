@@ -1,10 +1,13 @@
 // The launches of a System.
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <cstring>
 #include <system_error>
 
+#include "emu/base/mapping.h"
 #include "emu/issue/crash_handler.h"
 #include "emu/issue/fiber.h"
 #include "emu/issue/scheduler.h"
@@ -23,6 +26,22 @@ Failure failure_of(LaunchEnd end, const LaunchInfo& launch) {
   if (end == LaunchEnd::Fault) return vector_only ? Failure::VectorFault : Failure::Fault;
   if (end == LaunchEnd::Deadlock) return vector_only ? Failure::VectorHang : Failure::Hang;
   return end == LaunchEnd::Interrupted ? Failure::Interrupted : Failure::None;
+}
+
+// A script cannot see which of its tensors an extension has passed from the wrong device.
+std::string host_pointers_in(const PackedCall& call, const DeviceAddresses& addresses) {
+  std::string names;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const shim::KernelParameter& parameter = call.kernel->parameters.first[i];
+    if (parameter.bytes != sizeof(void*)) continue;
+    uintptr_t address = 0;
+    std::memcpy(&address, call.arguments[i].data(), sizeof(address));
+    auto* page = reinterpret_cast<void*>(address - address % page_bytes());
+    // A number below this is more likely a size.
+    if (address <= UINT32_MAX || addresses.offset_of(page) || msync(page, 1, MS_ASYNC) != 0) continue;
+    names += fmt::format("{}'{}'", names.empty() ? "" : " and ", parameter.name);
+  }
+  return names;
 }
 
 }  // namespace
@@ -63,6 +82,15 @@ Status System::run(PackedCall& call, const LaunchConfig& config, HostWork& work)
     work.name = "kernel " + info.kernel;
     races_.check(work, footprint_.accesses(machine_));
     races_.check_launch(work, in_batch_mode || machine_.groups() == 1 ? std::nullopt : footprint_.barrier());
+  }
+  const std::string on_host =
+      end == LaunchEnd::Fault && ScriptCaller::exists() ? host_pointers_in(call, addresses_) : "";
+  if (!on_host.empty()) {
+    findings_.add({FindingKind::BadOperand,
+                   Severity::Error,
+                   literal(fmt::format("kernel {} is given host memory for {}", info.kernel, on_host)),
+                   "move the tensor to the device",
+                   {{work.site}}});
   }
   listener_.launch_ended(end);
   if (host_findings_.take_news() && listener_.findings_changed() && end == LaunchEnd::Completed) end = LaunchEnd::Fault;

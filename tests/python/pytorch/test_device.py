@@ -146,9 +146,11 @@ def test_a_tensor_that_another_stream_uses_needs_record_stream(launch, ascemu_fi
     assert [finding.kind for finding in ascemu_findings()] == ["race"]
 
 
-def test_a_cpu_tensor_given_to_a_kernel_is_an_error(launch, ascemu_findings):
+def test_a_cpu_tensor_given_to_a_kernel_is_named(launch, ascemu_findings):
     launch("add_one", torch.zeros(64), torch.zeros(64).npu())
-    assert "not in GM" in ascemu_findings()[0].message
+    with pytest.raises(RuntimeError, match="kernel add_one is given host memory for 'x' "):
+        torch.npu.synchronize()
+    assert {finding.kind for finding in ascemu_findings()} == {"out-of-bounds", "bad-operand"}
 
 
 def test_fractals_lie_as_the_cube_reads_them():
