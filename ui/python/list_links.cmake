@@ -1,6 +1,8 @@
 # A wheel cannot hold symbolic links, so they are listed instead, and the package makes them when it is first used.
+cmake_policy(PUSH)
 cmake_policy(SET CMP0009 NEW)
 file(GLOB_RECURSE files RELATIVE ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_PREFIX}/*)
+cmake_policy(POP)
 file(WRITE ${CMAKE_INSTALL_PREFIX}/links.txt "")
 foreach(file ${files})
   if(IS_SYMLINK ${CMAKE_INSTALL_PREFIX}/${file})
