@@ -85,7 +85,9 @@ bool broadcast_by_strides(Call& call, const Move& move, const std::vector<Broadc
   const Matrix src = call.tensor(move.src, axes.back().repeats ? rows : columns);
   if (!dst.aligned() || !src.aligned()) return false;
   if (!axes.back().repeats) {
-    store(dst, src);
+    // In place, the first row is the source already.
+    const int64_t first = move.dst.at.offset == move.src.at.offset ? 1 : 0;
+    if (first < rows) store(dst[{first, rows - first, 0, columns}], src);
     return true;
   }
   for_each_band(rows, 1, kUpTo7Values,

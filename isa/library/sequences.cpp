@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "isa/kernel/lower.h"
 #include "isa/kernel/state.h"
 #include "isa/library/elementwise.h"
 #include "isa/library/moves.h"
@@ -9,6 +10,15 @@ namespace ascemu::library {
 namespace {
 
 constexpr int64_t kPhiloxWords = 4;
+
+template <class T>
+void store_progression(const Ref& dst, const Operand& first, const Operand& step, int64_t count) {
+  T value = shim::from_bits<T>(first.bits);
+  for (int64_t i = 0; i < count; ++i) {
+    shim::store(dst + shim::bytes_for<T>(i), value);
+    value = static_cast<T>(value + shim::from_bits<T>(step.bits));
+  }
+}
 
 struct WideProduct {
   Matrix high;
@@ -52,8 +62,17 @@ void philox_rounds(std::vector<Matrix>& words, const PhiloxCall& given) {
 void arange(const Operand& dst, const Operand& first, const Operand& step, int64_t count) {
   Call call("Arange", {});
   call.accept(dst, {DType::I16, DType::I32, DType::F16, DType::F32}, DType::I64);
+  // The vendor's function makes up to a block of values on the scalar unit alone, so kernels let these start anywhere.
+  if (!call.on_registers() && dst.at.offset % kBlockBytes != 0 && count * bytes_of(dst.type) <= kBlockBytes) {
+    const auto make = dst.type == DType::F32   ? store_progression<float>
+                      : dst.type == DType::F16 ? store_progression<half>
+                      : dst.type == DType::I32 ? store_progression<uint32_t>
+                                               : store_progression<uint16_t>;
+    make(dst.at, first, step, count);
+    return shim::order_pipes(Pipe::S, Pipe::V);
+  }
   const Matrix all = call.tensor(dst, count);
-  // The vendor's function begins on the scalar unit, and kernels order it as a scalar store.
+  // It always begins on the scalar unit, and kernels order it as a scalar store.
   if (!call.on_registers()) shim::order_pipes(Pipe::S, Pipe::V);
   const DType type = is_float(dst.type) ? DType::F32 : dst.type == DType::I64 ? DType::I64 : DType::I32;
   for_each_piece(count, kUpTo31Values, [&](const Tile& tile) {

@@ -25,6 +25,8 @@ TEST_P(LibraryTest, BroadcastRepeatsEitherAxis) {
       const uint32_t shape[] = {rows, columns}, tall[] = {rows, 1}, wide[] = {1, columns};
       Broadcast<T, 2, 1>(dst, put<T>(column), shape, tall, tmp);
       EXPECT_TRUE(near(get(dst), table(rows, columns, [&](size_t i, size_t) { return column[i]; })));
+      // The older chips ask for whole blocks here.
+      if (arch() != Arch::Dav3510 && columns * std::max(sizeof(T), sizeof(half)) % kBlockBytes != 0) return;
       Broadcast<T, 2, 0>(dst, put<T>(row), shape, wide, tmp);
       EXPECT_TRUE(near(get(dst), table(rows, columns, [&](size_t, size_t j) { return row[j]; })));
     });
@@ -35,6 +37,19 @@ TEST_P(LibraryTest, BroadcastRepeatsEitherAxis) {
   check(half{}, 21, 13);
   check(uint8_t{}, 9, 32);
   check(int8_t{}, 70, 19);
+}
+
+TEST_P(LibraryTest, ARowIsBroadcastInPlaceAndAShortArangeStartsAnywhere) {
+  run([&] {
+    constexpr uint32_t kShape[] = {70, 128}, kRow[] = {1, 128};
+    const auto rows = put<float>(table(70, 128, [](size_t i, size_t j) { return i == 0 ? double(j) : -1; }));
+    Broadcast<float, 2, 0>(rows, rows, kShape, kRow, tmp);
+    EXPECT_TRUE(near(get(rows), table(70, 128, [](size_t, size_t j) { return double(j); })));
+    if (arch() == Arch::Dav3510) return;
+    const auto short_row = put<int32_t>({0, 0, 0, 0, 0, 0});
+    Arange(short_row[2], 5, -3, 3);
+    EXPECT_EQ(get(short_row), (Values{0, 0, 5, 2, -1, 0}));
+  });
 }
 
 TEST_P(Library3510Test, BroadcastOfThreeAxes) {
