@@ -188,6 +188,16 @@ TEST_F(CopyTest, AtomicStoresCombineWithGm) {
   check_atomics<float>();
 }
 
+TEST_F(CopyTest, AnAtomicTypeThatTheChipLacksCompilesAndIsReportedAtTheStore) {
+  uint8_t* sums = rig.gm(std::vector<uint8_t>(32));
+  rig.run(ascemu::shim::kCoreKind, [&] {
+    SetAtomicAdd<uint8_t>();
+    DataCopy(global<uint8_t>(sums), local<uint8_t>(kSrc), 32);
+    SetAtomicNone();
+  });
+  EXPECT_THAT(rig.findings(), testing::Contains(IsError(FindingKind::Unsupported, "the atomic type")));
+}
+
 TEST_F(CopyTest, AWaitingStoreKeepsTheAtomicModeOfItsIssue) {
   int32_t* sums = rig.gm(std::vector<int32_t>(8, 5));
   std::fill_n(at<int32_t>(kSrc), 8, 2);
