@@ -1,6 +1,7 @@
 #include "emu/op/host_build.h"
 
 #include <atomic>
+#include <cstring>
 #include <future>
 #include <iostream>
 #include <set>
@@ -18,13 +19,22 @@ namespace {
 // `ascemu test` may run a build on every core.
 constexpr size_t kMostCompilers = 4;
 
-// The templates of opbase declare a `half` of their own, and code that uses them names it plainly.
+// The templates of opbase declare a `half` of their own, and code that uses them names it plainly. The text of a file
+// and of its header mostly shows that, which saves a compile.
 compile::CompiledFile compile_host_file(compile::Invocation invocation, const std::filesystem::path& source) {
-  const std::string text = read_file(source);
-  if ((text.find("atvoss/") != text.npos || text.find("dag.h") != text.npos) &&
-      text.find("using namespace Ops::Base") != text.npos) {
-    invocation.flags.emplace_back("-DASCEMU_HOST_HAS_OWN_HALF");
+  std::string text = read_file(source);
+  if (const auto header = std::filesystem::path(source).replace_extension(".h"); is_regular_file(header)) {
+    text += read_file(header);
   }
+  const auto has = [&text](const char* part) { return text.find(part) != text.npos; };
+  if (!has("using namespace Ops::Base") || (!has("atvoss/") && !has("dag.h"))) {
+    try {
+      return compile::compile_file(invocation, {source, compile::Language::HostCxx});
+    } catch (const compile::BuildError& error) {
+      if (std::strstr(error.what(), "reference to 'half' is ambiguous") == nullptr) throw;
+    }
+  }
+  invocation.flags.emplace_back("-DASCEMU_HOST_HAS_OWN_HALF");
   return compile::compile_file(invocation, {source, compile::Language::HostCxx});
 }
 

@@ -175,7 +175,7 @@ void Repository::add_neighbours(KernelBuild& build) const {
       roots.push_back({{"type", "directory-remap"}, {"name", place / name}, {"external-contents", folder}});
     }
     // Empty folders to climb out of, with "../" and so on.
-    for (const char* start : {"-", "-/-", "-/-/-"}) {
+    for (const char* start : {"-", "-/-", "-/-/-", "-/-/-/-", "-/-/-/-/-"}) {
       roots.push_back({{"type", "directory"}, {"name", place / start}, {"contents", nlohmann::json::array()}});
       compile::append(build.flags, {"-iquote", place / start});
     }

@@ -43,6 +43,15 @@ TEST_F(RepositoryBuild, FindsAKernelInAHeaderAndBuildsItForTheOlderToolkitIfBlaz
   EXPECT_THAT(probe().errors, HasSubstr("Blaze is used"));
 }
 
+TEST_F(RepositoryBuild, HostCodeMayGetAHalfOfItsOwnFromAnyHeader) {
+  workspace_.write("ops/common/include/own.h", "namespace Own { struct half { short bits; }; } using namespace Own;");
+  workspace_.write("ops/group/probe/op_host/more_tiling.cpp", R"(#include "own.h"
+    #include "tiling/tiling_api.h"
+    static_assert(sizeof(half) == 2);)");
+  const Outcome outcome = probe({"--describe"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
 TEST_F(RepositoryBuild, SaysWhenOpbaseIsMissingAndTakesItFromOneSetting) {
   std::filesystem::rename(workspace_ / "opbase", workspace_ / "elsewhere");
   const Outcome missing = probe({"--describe"}, {"ASCEMU_OPBASE="});

@@ -189,6 +189,22 @@ def call(function: Dynamic, inputs: list[Dynamic], keywords: Json, defaults: Jso
     return function(*inputs, **given)
 
 
+def call_with_numbers(function: Dynamic, inputs: list[Dynamic], keywords: Json, defaults: Json) -> Dynamic:
+    """Older releases of NumPy took any array of one element for a number."""
+    try:
+        return call(function, inputs, keywords, defaults)
+    except TypeError as error:
+        if "scalar" not in str(error):
+            raise
+    conversions = {
+        "__int__": lambda array: int(array.item()),
+        "__float__": lambda array: float(array.item()),
+        "__index__": lambda array: array.item().__index__(),
+    }
+    number = type("Number", (np.ndarray,), conversions)
+    return call(function, [it.view(number) if getattr(it, "size", 0) == 1 else it for it in inputs], keywords, defaults)
+
+
 def construct(kind: Dynamic, keywords: Json, defaults: Json) -> Dynamic:
     made = kind.__new__(kind)
     if kind.__init__ is not object.__init__:
@@ -228,21 +244,13 @@ def answer(request: Json, reply: Json) -> None:
     if plugins.customize_inputs:
         reply["inputs"] = "unmade"
         arrays = inputs()
-        made = call(plugins.customize_inputs, arrays, keywords, defaults)
+        made = call_with_numbers(plugins.customize_inputs, arrays, keywords, defaults)
         for value, tensor in paired(arrays if made is None else made, request["inputs"]):
             tensor["shape"] = reply["shapes"][tensor["file"]] = save(value, tensor)
         reply["inputs"] = "made"
     if not plugins.golden:
         raise plugins.failure or LookupError("it registers no function for the kernel")
-    try:
-        results = call(plugins.golden, inputs(), keywords, defaults)
-    except TypeError as error:
-        # Older releases of NumPy took any array of one element for a number.
-        if "scalar" not in str(error):
-            raise
-        scalars = [it.reshape(()) if getattr(it, "size", 0) == 1 else it for it in inputs()]
-        results = call(plugins.golden, scalars, keywords, defaults)
-    for value, tensor in paired(results, request["results"]):
+    for value, tensor in paired(call_with_numbers(plugins.golden, inputs(), keywords, defaults), request["results"]):
         reply["shapes"][tensor["file"]] = save(value, tensor)
         if isinstance(rule := plugins.tolerance.get(tensor["type"]), dict) and rule.get("standard") == "quant":
             reply["quantised"].append(tensor["file"])
