@@ -7,6 +7,7 @@
 #include "emu/machine/machine.h"
 #include "emu/machine/scalar_access.h"
 #include "isa/model/insn/copy/copy.h"
+#include "isa/model/insn/cube/img2col.h"
 #include "isa/model/insn/vector/lanewise.h"
 
 namespace ascemu {
@@ -29,6 +30,12 @@ int64_t alignment_of(const Insn& insn, Space space, const Generation& generation
   const auto* lanes = insn.as<LaneWise>();
   constexpr EnumSet<LaneOp> kWithLimitedScalar{LaneOp::ShiftLeft, LaneOp::ShiftRight, LaneOp::ShiftRightRound};
   return lanes != nullptr && !kWithLimitedScalar.contains(lanes->op) ? usual : 0;
+}
+
+// Which of them wrap depends on where the source lies.
+bool has_wrapping_reads(const Insn& insn) {
+  const auto* load = insn.as<Img2Col>();
+  return load != nullptr && load->boundary != 0;
 }
 
 }  // namespace
@@ -57,8 +64,6 @@ bool Plan::learn(const Decoded& decoded, const Core& core) {
       tie.fixed_bits = operand->fixed_bits;
       tie.offset = operand->offset;
       tie.last_begin = core.memory().size(access->at.space) - access->span;
-    } else if (access->at.space == Space::GM) {
-      return false;
     }
     ++access;
   }
@@ -83,7 +88,7 @@ bool Plan::learn(const Decoded& decoded, const Core& core) {
 // An access copies the Ref of its operand, so a tag in there shows which that is.
 bool Plan::tie_accesses(const Decoded& decoded) {
   const InsnKind& kind = *decoded.insn.kind;
-  if (kind.operands.size() > kMostOperands) return false;
+  if (kind.operands.size() > kMostOperands || has_wrapping_reads(decoded.insn)) return false;
   std::vector<uint64_t> tagged = form_;
   operands_.clear();
   for (const uint16_t position : kind.operands) {
@@ -101,6 +106,8 @@ bool Plan::tie_accesses(const Decoded& decoded) {
     if (!access.happens() || is_peer(access.at.space) || access.begin() != real->begin() || access.span != real++->span)
       return false;
     if (tag == 0) {
+      // Only a register has a fixed place. Any other access is derived from an operand in a way that is not known here.
+      if (access.at.space != Space::SPR) return false;
       ties_.push_back({kNoOperand});
       continue;
     }

@@ -8,6 +8,8 @@
 #include "emu/machine/core.h"
 #include "emu/machine/machine.h"
 #include "isa/model/insn/copy/copy.h"
+#include "isa/model/insn/cube/img2col.h"
+#include "isa/model/insn/cube/load.h"
 #include "isa/model/insn/marker.h"
 #include "isa/model/insn/reorder/reduce.h"
 #include "isa/model/insn/vector/lanewise.h"
@@ -285,6 +287,50 @@ TEST(Plans, MissNoRuleAsOperandsMove) {
   EXPECT_GT(short_steps, 10000);
   // Many end early, at a fault.
   EXPECT_GT(lengths.size(), 30);
+}
+
+// The accesses of `issue_at(offset)` for a few offsets in turn, from one site.
+std::vector<std::string> accesses_at_offsets(bool short_path, const std::function<void(int64_t)>& issue_at) {
+  struct AccessLog final : Observer {
+    void before(const Step& step, const Core& /*core*/) override {
+      for (const Access& it : step.touched)
+        lines.push_back(fmt::format("{} {}..{} in {} runs", name_of(it.at.space), it.begin(), it.end(), it.runs()));
+    }
+    std::vector<std::string> lines;
+  } log;
+  Rig rig;
+  if (!short_path) rig.machine().forbid_short_path();
+  rig.observe(log);
+  const auto body = [&] {
+    for (const int64_t offset : {0, 0, 1536, 512, 1536}) issue_at(offset);
+  };
+  EXPECT_EQ(rig.run(CoreKind::AIC, body), LaunchEnd::Completed);
+  return log.lines;
+}
+
+TEST(Plans, DoNotKeepTheIndexOfSparseWeightsInOnePlace) {
+  const auto load = [](int64_t offset) {
+    issue(SparseLoad{raw_ref(Space::L0B, offset), raw_ref(Space::L1, 0), raw_ref(Space::L1, 4096), 1});
+  };
+  const std::vector<std::string> expected = accesses_at_offsets(false, load);
+  EXPECT_THAT(expected, testing::Contains("IDX 384..512 in 1 runs"));
+  EXPECT_EQ(accesses_at_offsets(true, load), expected);
+}
+
+TEST(Plans, DoNotKeepReadsThatWrapAtTheBoundaryOfL1) {
+  const auto load = [](int64_t offset) {
+    issue(Img2Col{.dst = raw_ref(Space::L0A, 0),
+                  .src = raw_ref(Space::L1, offset),
+                  .channels = 16,
+                  .height = {.size = 4},
+                  .width = {.size = 8},
+                  .rows = {.extent = 32},
+                  .columns = {.extent = 16},
+                  .boundary = 2048});
+  };
+  const std::vector<std::string> expected = accesses_at_offsets(false, load);
+  EXPECT_THAT(expected, testing::Contains("L1 0..512 in 1 runs"));
+  EXPECT_EQ(accesses_at_offsets(true, load), expected);
 }
 
 // Each block mostly keeps to lines of its own, or to an array that is only read or only added to.
