@@ -28,7 +28,12 @@ void add_sources_in(const fs::path& folder, std::vector<fs::path>& sources) {
 
 // Its own or, if it has none, those of the headers that it includes.
 std::vector<compile::KernelText> kernels_of(const fs::path& source) {
-  const compile::SourceText text(read_file(source));
+  std::string code = read_file(source);
+  // The common headers of the vendor's repositories define this as a kernel's qualifiers.
+  constexpr std::string_view kQualifiers = "\nKERNEL_API ";
+  if (const size_t at = code.find(kQualifiers); at != std::string::npos)
+    code.replace(at, kQualifiers.size(), "\n__global__ ");
+  const compile::SourceText text(std::move(code));
   std::vector<compile::KernelText> kernels = text.kernels();
   if (!kernels.empty()) return kernels;
   for (const compile::Include& include : text.includes()) {

@@ -37,15 +37,12 @@ TemplateArguments::~TemplateArguments() = default;
 uint64_t TemplateArguments::encode(TemplateValues values) const {
   constexpr uint64_t kInvalidKey = ~uint64_t{0};
   registered().encoded_with = this;
-  if (values.size() != parameters.size()) {
-    std::fprintf(stderr, "ascemu: error: GET_TPL_TILING_KEY got %zu values, and ASCENDC_TPL_ARGS_DECL declares %zu\n",
-                 values.size(), parameters.size());
-    return kInvalidKey;
-  }
   uint64_t key = 0;
   uint32_t shift = 0;
   const TemplateValue* given = values.begin();
   for (const TemplateParameter& parameter : parameters) {
+    // As in the vendor's build, surplus values count for nothing, and missing ones leave their bits clear.
+    if (given == values.end()) break;
     uint64_t code = given++->value;
     if (parameter.kind == TemplateKind::Uint) {
       const auto found = std::find(parameter.values.begin(), parameter.values.end(), code);

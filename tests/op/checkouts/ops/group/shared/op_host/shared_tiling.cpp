@@ -65,7 +65,8 @@ static ge::graphStatus tile(gert::TilingContext* context) {
   delegate.probe = tiling;
   delegate.probe.set_value(hundreds(1) + Tens().of(2) + three());
   save(tiling, *context->GetRawTilingData());
-  context->SetTilingKey(GET_TPL_TILING_KEY(1));
+  // One value too many, as some published operators give.
+  context->SetTilingKey(GET_TPL_TILING_KEY(1, 0));
   return context->SetBlockDim(1);
 }
 IMPL_OP_OPTILING(Probe).Tiling(tile);
