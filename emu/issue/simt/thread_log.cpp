@@ -172,10 +172,18 @@ bool ThreadLog::touched_gm() const {
   return std::ranges::any_of(rows_, [this](const SimtRow& row) { return sites_[row.site].space() == Space::GM; });
 }
 
+// A plain load counts as waiting if its thread does nothing but repeat it.
+bool ThreadLog::only_waits() const {
+  for (const uint64_t* entry = first_; entry != state_.entry; ++entry) {
+    const bool repeats = (entry != first_ && entry[-1] == *entry) || (entry + 1 != state_.entry && entry[1] == *entry);
+    if (!repeats && sites_[site_in_entry(*entry)].use == SimtUse::Load) return false;
+  }
+  return poll_site().has_value();
+}
+
 uint64_t ThreadLog::hash() const {
   // Where many threads wait in a loop with warp calls, hardly two phases are cut at the same place.
-  const auto only_watches = [this](const SimtRow& row) { return sites_[row.site].use != SimtUse::Load; };
-  if (poll_site() && std::ranges::all_of(rows_, only_watches)) {
+  if (only_waits()) {
     std::vector<int64_t> places = list_;
     for (const SimtRow& row : rows_) places.push_back(row.listed != 0 ? 0 : row.first);
     std::ranges::sort(places);

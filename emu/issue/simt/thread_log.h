@@ -100,6 +100,7 @@ class ThreadLog {
   // Returns how many stints it took.
   size_t add_group(std::span<const Stint> stints, uint32_t begin);
   bool crowds_cache() const;
+  bool only_waits() const;
   void take_back_values(LocalMemory& memory);
 
   SimtState& state_;
