@@ -32,6 +32,12 @@ TEST(Hybrid, AWriteRacesWithJustTheBytesThatThreadsHaveGathered) {
   }
 }
 
+TEST(Hybrid, AStoreThatLandsInAnotherAllocationIsOutOfBounds) {
+  const Outcome outcome = run_hybrid({"into_another"});
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_THAT(outcome.errors, testing::HasSubstr("of argument 'table', which has 2048 bytes, and lands in another"));
+}
+
 TEST(Hybrid, AutoSyncCoversATensorsElementInAVectorFunction) {
   const Outcome outcome = run_hybrid({"element_in_function"});
   EXPECT_EQ(outcome.status, 0) << outcome;

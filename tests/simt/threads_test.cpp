@@ -43,7 +43,7 @@ TEST_P(RightThreads, AreSilentAndRightInAnyOrderAndReplay) {
 INSTANTIATE_TEST_SUITE_P(Simt, RightThreads,
                          testing::Values("indices", "shuffles", "votes_of_a_branch", "votes_in_a_loop", "tiles",
                                          "atomics", "relay", "lock", "same_values", "copies", "numbers", "long_walk",
-                                         "wait_for_a_warp"),
+                                         "reads_its_own_store", "wait_for_a_warp"),
                          [](const auto& test) { return test.param; });
 
 TEST(Threads, EachFaultIsNamed) {
@@ -52,6 +52,8 @@ TEST(Threads, EachFaultIsNamed) {
       {"returns_early", 0, "only 10 of the 64 threads come to this barrier"},
       {"prints", 3, "Assertion `threadIdx.x != 40' failed"},
       {"counts_its_tries", 3, "a thread polls for ever"},
+      {"counts_in_memory", 3, "a thread polls for ever"},
+      {"overruns_into_the_other", 3, "[out-of-bounds]"},
       {"warps_spin", 3, "a thread polls for ever"},
       {"long_walk_that_strays", 3, "bytes 1572460..1572464 of argument 'y'"},
       {"spins_in_registers", 3, "threads loop here for ever, without touching memory"},

@@ -112,7 +112,8 @@ void ThreadRaces::check_group(const PhaseLog::Group& group) {
                            const SimtUse use = log_->sites[row.site].use;
                            return is_fence(use) || may_acquire(use);
                          });
-  const bool plain_stores = is_simple && has_plain_stores(group);
+  // Otherwise a load must also follow its own thread's store, which may have left the same bytes as another's.
+  const bool goes_by_rows = is_simple && has_plain_stores(group);
   rows_left_.clear();
   for (uint32_t index = 0; index < group.rows.size(); ++index) {
     const SimtRow& row = group.rows[index];
@@ -121,7 +122,7 @@ void ThreadRaces::check_group(const PhaseLog::Group& group) {
     if (site.stray != 0 || site.use == SimtUse::Barrier) continue;
     if (ThreadHistory* history = put_aside_in_[row.site]) {
       history->put_aside(*log_, row, group.threads, stamp_of(first));
-    } else if (!is_simple || (site.writes() && !plain_stores)) {
+    } else if (!goes_by_rows) {
       rows_left_.push_back(index);
     } else if (row.listed == 0 && row.stride == 0) {
       // All load the same bytes. Whichever thread stores to those, one of these two is as far from it as any.

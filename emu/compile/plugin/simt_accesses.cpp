@@ -58,10 +58,15 @@ class ThreadAccessBuilder {
 
     go_before(access_);
     llvm::Value* entry = pointer_in(offsetof(SimtState, entry));
-    llvm::Value* is_quick = builder_.CreateAnd(
-        {builder_.CreateICmpEQ(window(offsetof(SimtWindow, place), builder_.getPtrTy()), record),
-         builder_.CreateICmpULE(builder_.CreateSub(address, window(offsetof(SimtWindow, begin), word)),
-                                window(offsetof(SimtWindow, room), word))});
+    llvm::Value* origin = origin_of(builder_, pointer);
+    const auto is_in_window = [&](llvm::Value* value) {
+      return builder_.CreateICmpULE(builder_.CreateSub(value, window(offsetof(SimtWindow, begin), word)),
+                                    window(offsetof(SimtWindow, room), word));
+    };
+    // A pointer into another buffer may have overrun into this one.
+    llvm::Value* is_quick =
+        builder_.CreateAnd({builder_.CreateICmpEQ(window(offsetof(SimtWindow, place), builder_.getPtrTy()), record),
+                            is_in_window(address), is_in_window(origin)});
     llvm::Instruction* quick = nullptr;
     llvm::Instruction* slow = nullptr;
     llvm::SplitBlockAndInsertIfThenElse(is_quick, access_.getIterator(), &quick, &slow,
@@ -84,8 +89,7 @@ class ThreadAccessBuilder {
     llvm::Value* copy = variable();
     builder_.CreateLifetimeStart(copy);
     if (bits != nullptr) builder_.CreateAlignedStore(bits, copy, llvm::Align(1));
-    call_hook(builder_, "ascemu_simt_access", builder_.getVoidTy(),
-              {record, pointer, origin_of(builder_, pointer), copy});
+    call_hook(builder_, "ascemu_simt_access", builder_.getVoidTy(), {record, pointer, origin, copy});
     llvm::Value* loaded = builder_.CreateAlignedLoad(type, copy, llvm::Align(1));
     builder_.CreateLifetimeEnd(copy);
 

@@ -7,6 +7,9 @@
 #include "isa/model/insn/marker.h"
 #include "isa/model/insn/scalar.h"
 
+// In guard_calls.cpp, where the scalar unit's raw pointers call it.
+extern "C" void ascemu_check_origin(uint64_t origin, uint64_t address);
+
 namespace ascemu {
 namespace {
 
@@ -48,6 +51,7 @@ void SimtIssuer::run(const SimtCall& call, const void* frame) {
   call_site_ = loop_site_ = parts_.sites.site_of(frame);
   log_.begin_function(core_->machine().gm().base());
   idle_.reset();
+  busy_wait_ = {};
   block_.start(call.entry);
   for (uint32_t phases = 1; !run_phase({.block_size = call.block_size, .ub_bytes = call.ub_bytes}); ++phases) {
     // Only the end of a round shows progress and notices an interrupt.
@@ -84,7 +88,10 @@ IdleWatch::Verdict SimtIssuer::judge(const SimtPhase& phase, uint32_t ended_befo
   const uint64_t epoch = core_->machine().gm_epoch();
   const bool gets_on = log_.changed_memory() || block_.ended_threads() != ended_before;
   if (std::exchange(gm_epoch_, epoch) != epoch || gets_on) idle_.reset();
-  return gets_on ? IdleWatch::Verdict::Busy : idle_.judge(log_, block_, phase.accesses);
+  const bool only_writes = log_.changed_memory() && block_.ended_threads() == ended_before;
+  watched_ = only_writes ? log_.hash_watched(core_->memory()) : std::nullopt;
+  const IdleWatch::Verdict busy = busy_wait_.judge(watched_, log_, phase.accesses);
+  return gets_on ? busy : idle_.judge(log_, block_, phase.accesses);
 }
 
 void SimtIssuer::wait_for_memory(IdleWatch::Verdict verdict) {
@@ -105,7 +112,11 @@ void SimtIssuer::wait_for_memory(IdleWatch::Verdict verdict) {
         {&KindOf<Diagnostic>::value, &diagnostic, std::as_bytes(std::span(log_.is_empty() ? kOnNothing : kOnUb))},
         decoded_.site);
   }
-  parts_.thread.pause(CoreThread::State::Polling);
+  // Threads that write while they wait would wake one another for ever.
+  if (watched_) watched_ = log_.hash_watched(core_->memory());
+  do {
+    parts_.thread.pause(CoreThread::State::Polling);
+  } while (watched_ && watched_ == log_.hash_watched(core_->memory()));
   idle_.reset();
 }
 
@@ -148,6 +159,7 @@ SiteId SimtIssuer::site_of(const SimtPlace& place, const void* frame) {
   site.in_gm = address >= kLocalPointerLimit ? 1 : 0;
   const uintptr_t base = site.in_gm != 0 ? ascemu_gm_base : 0;
   const auto offset = static_cast<int64_t>(address - base);
+  if (site.in_gm != 0) ascemu_check_origin(origin, address);
   int64_t begin = 0;
   int64_t end = core_->memory().size(site.space());
   if (site.in_gm == 0 && origin < kLocalPointerLimit) {
@@ -178,7 +190,7 @@ inline std::byte* SimtIssuer::enter(const SimtPlace& place, const SimtSite& site
   const bool is_watched = site.use == SimtUse::Poll || (site.writes() && log_.keeps_values());
   SimtWindow& open = is_watched ? hidden_windows_[place.window] : state_.windows[place.window];
   SimtWindow window = open;
-  if (window.place != &place || address - window.begin > window.room) {
+  if (window.place != &place || address - window.begin > window.room || origin - window.begin > window.room) {
     window = window_for(place, site, address, origin, frame);
     // The pieces of a long copy differ in size.
     if (window.place != nullptr && (place.bytes != 0 || site.is_atomic())) {

@@ -87,6 +87,9 @@ class SimtIssuer final : private OpenBody {
   ThreadLog log_{state_};
   ThreadBlock block_{state_, log_};
   IdleWatch idle_;
+  BusyWaitWatch busy_wait_;
+  // See ThreadLog::hash_watched. Empty unless the last phase changed memory.
+  std::optional<uint64_t> watched_;
   uint64_t gm_epoch_ = 0;
   const void* arguments_ = nullptr;
   const void* call_frame_ = nullptr;

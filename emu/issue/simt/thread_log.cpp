@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <unordered_set>
 
 #include "emu/issue/simt/entry_scans.h"
 
@@ -179,6 +180,21 @@ bool ThreadLog::only_waits() const {
     if (!repeats && sites_[site_in_entry(*entry)].use == SimtUse::Load) return false;
   }
   return poll_site().has_value();
+}
+
+std::optional<uint64_t> ThreadLog::hash_watched(const LocalMemory& memory) const {
+  if (!poll_site() || !only_waits()) return std::nullopt;
+  std::unordered_set<uint64_t> seen;
+  uint64_t hash = 0;
+  for (const uint64_t* entry = first_; entry != state_.entry; ++entry) {
+    const SimtSite& site = sites_[site_in_entry(*entry)];
+    if (site.stray != 0 || site.bytes == 0 || (site.writes() && site.use != SimtUse::Exchange)) continue;
+    if (*entry >> kChangedBit != 0) return std::nullopt;
+    if (!seen.insert(*entry).second) continue;
+    const Ref at = raw_ref(site.space(), static_cast<int64_t>(*entry & kEntryOffset));
+    hash += XXH3_64bits_withSeed(memory.at(at), site.bytes, *entry);
+  }
+  return hash;
 }
 
 uint64_t ThreadLog::hash() const {

@@ -74,6 +74,8 @@ class ThreadLog {
   bool touched_gm() const;
   // Phases that may be turns of one waiting loop have the same.
   uint64_t hash() const;
+  // Of the bytes that it read, as they are now. Empty unless it only waited, and changed none of them by an exchange.
+  std::optional<uint64_t> hash_watched(const LocalMemory& memory) const;
 
  private:
   static constexpr uint32_t kPhaseEntries = uint32_t{1} << 15;
