@@ -81,6 +81,11 @@ TEST(Variables, ShowEveryKindByName) {
   EXPECT_EQ(debug::call_text(debugger.catalog(), debugger.cursor()), "Adds(to, to, 4, 64)");
 }
 
+TEST(Variables, SayThatAMemberWasNeverSet) {
+  EXPECT_THAT(cases().ascemu({"inspect", shipped_trace("faults/member_never_set"), "vars"}).output,
+              HasSubstr("never set"));
+}
+
 TEST(Variables, NeverShowWhatAnEarlierPassLeft) {
   debug::Debugger debugger(variables_trace("kinds"));
   run_to(debugger, "// before `late`", "if row == 2");

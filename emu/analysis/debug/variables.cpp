@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emu/base/unset_pattern.h"
 #include "emu/report/present.h"
 #include "isa/kernel/position.h"
 
@@ -18,6 +19,13 @@ bool is_owner(const std::string& name) { return name == "this" || name == "__thi
 
 Variable without_value(std::string name, const VariableType& type, const char* why) {
   return {.name = std::move(name), .type = &type, .absence = why};
+}
+
+// Fewer bits could be the pattern's by chance.
+bool is_never_set(const Variable& member) {
+  if (!member.type->is_number() || member.type->cells != 1 || (member.type->bits != 32 && member.type->bits != 64))
+    return false;
+  return (*member.cells ^ kUnsetPattern) << (64 - member.type->bits) == 0;
 }
 
 }  // namespace
@@ -95,6 +103,7 @@ Variable Variables::member(const Variable& owner, const VariableType::Member& me
   if (member.bits < part.type->bits) part.bits = member.bits;
   if (owner.cells != nullptr) {
     part.cells = owner.cells + member.first_cell;
+    if (part.absence == nullptr && is_never_set(part)) part.absence = "never set";
   } else if (owner.home) {
     const int64_t begin = owner.home->bytes.begin + static_cast<uint32_t>(member.bit_offset / 8);
     part.shift = member.bit_offset % 8;
@@ -306,14 +315,15 @@ std::optional<Region> Variables::region_of(const Variable& variable) const {
   if (!region) return std::nullopt;
   const Place place = region->place();
   const DataHint* hint = catalog_.launch_of(at_).hint_at(place.memory, place.bytes.begin);
-  if (!held && hint != nullptr) held = hint->type;
-  region->matrix = {place, held.value_or(DType::U8), Layout::ND, 0};
-  if (hint != nullptr && hint->type == held && hint->rows * hint->columns <= region->matrix.elements()) {
+  const DType hinted = hint != nullptr ? hint->type.value_or(DType::U8) : DType::U8;
+  region->matrix = {place, held.value_or(hinted), Layout::ND, 0};
+  if (hint != nullptr && (!held || hint->type == region->matrix.type) &&
+      hint->rows * hint->columns <= region->matrix.elements()) {
     region->matrix = {place, region->matrix.type, hint->layout, hint->columns, hint->rows};
   }
   region->name = variable.name;
   region->is_variable = true;
-  region->type_known = held.has_value();
+  region->type_known = held || (hint != nullptr && hint->type);
   region->site = catalog_.at(at_).time.site;
   return region;
 }

@@ -9,14 +9,12 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "emu/base/unset_pattern.h"
 #include "emu/compile/plugin/scalar_checks.h"
 #include "emu/compile/plugin/simt.h"
 
 namespace ascemu::plugin {
 namespace {
-
-// Its low half is a signalling NaN and no plausible size, and its low byte is no bool.
-constexpr uint64_t kUnsetPattern = 0xc5e1'93d7'ffa9'3cb6;
 
 struct ScalarUses {
   llvm::SmallVector<llvm::LoadInst*> loads;
