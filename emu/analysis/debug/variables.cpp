@@ -317,7 +317,7 @@ std::optional<Region> Variables::region_of(const Variable& variable) const {
   const DataHint* hint = catalog_.launch_of(at_).hint_at(place.memory, place.bytes.begin);
   const DType hinted = hint != nullptr ? hint->type.value_or(DType::U8) : DType::U8;
   region->matrix = {place, held.value_or(hinted), Layout::ND, 0};
-  if (hint != nullptr && (!held || hint->type == region->matrix.type) &&
+  if (hint != nullptr && (!held || (hint->type && hinted == region->matrix.type)) &&
       hint->rows * hint->columns <= region->matrix.elements()) {
     region->matrix = {place, region->matrix.type, hint->layout, hint->columns, hint->rows};
   }
