@@ -111,7 +111,12 @@ class InvocationParser {
   void flags_for_one_side(std::string_view closer, Words& to) {
     const size_t count = std::ranges::find(rest_, closer) - rest_.begin();
     if (count == rest_.size()) throw std::invalid_argument(fmt::format("{} needs {}", word_, closer));
-    append(to, InvocationParser(rest_.first(count)).parse().flags);
+    const Invocation inner = InvocationParser(rest_.first(count)).parse();
+    append(to, inner.flags);
+    if (inner.generation != nullptr) result_.generation = inner.generation;
+    if (inner.only_core) result_.only_core = inner.only_core;
+    if (inner.kernel_type) result_.kernel_type = inner.kernel_type;
+    result_.auto_sync = result_.auto_sync && inner.auto_sync;
     rest_ = rest_.subspan(count + 1);
   }
 

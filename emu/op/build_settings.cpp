@@ -34,7 +34,7 @@ nlohmann::json setting_for(const nlohmann::json& row, const char* name, const Ge
 }  // namespace
 
 void BuildSettings::take_option(const std::string& option, const std::filesystem::path& file) {
-  if (option == "--cce-auto-sync=off") without_auto_sync = file;
+  if (option == "--cce-auto-sync=off" || option == "--cce-auto-sync=false") without_auto_sync = file;
   if (option.find('$') != option.npos) return;
   if (const compile::Words words = split(option, " \t"); words.size() > 1 && !option.starts_with("-I/")) {
     for (const std::string& word : words) take_option(word, file);
