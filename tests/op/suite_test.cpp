@@ -111,6 +111,21 @@ TEST_F(Suite, ABaselineExcusesOnlyTheFailuresThatItHolds) {
   EXPECT_EQ(test(with_baseline).status, 1);
 }
 
+TEST_F(Suite, AnInconclusiveCaseFailsAStrictRunAndExcusesNothing) {
+  const Outcome outcome = test({"--filter", "*/tested_without_indices", "--strict"});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(repository().json("report.json")["findings"], testing::IsEmpty());
+}
+
+TEST_F(Suite, AMalformedRowIsNamedAndTheRestRun) {
+  repository().write(kExtraTable,
+                     "testcase_name,input_shapes,soc_series\nmore_shifted,((8,16),),\nmore_open,\"((8,),)\n"
+                     "more_good,\"((8,),)\"\n");
+  EXPECT_EQ(test({"--filter", "*/more_*"}).status, 2);
+  EXPECT_THAT(outcomes_, UnorderedElementsAre(Pair("more_shifted", "bad-row"), Pair("more_open", "bad-row"),
+                                              Pair("more_good", "matched")));
+}
+
 TEST_F(Suite, StopsACaseThatNeverEnds) {
   add_rows({{"endless", "{'slip': 3}"}});
   EXPECT_EQ(test({"--filter", "scale/more_endless", "--timeout", "1", "--threads", "1"}).status, 1);

@@ -204,11 +204,16 @@ int test_command(Arguments arguments) {
     return kExitClean;
   }
   const TestSummary summary(words_for_one_case(arguments, paths), file("baseline"));
-  const std::vector<op::CaseResult> results = op::run_suite(subjects, options, [&](auto& result, auto& progress) {
+  std::vector<op::CaseResult> results = op::run_suite(subjects, options, [&](auto& result, auto& progress) {
     show_progress(summary, result, progress, subjects.size());
   });
   if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\033[K");
   if (results.empty() && parsed.count("shard") == 0) op::refuse("--filter fits no case");
+  if (results.empty()) fmt::print(stderr, "ascemu: warning: this shard has no case\n");
+  for (op::CaseResult& result : results) {
+    if (parsed.count("strict") != 0 && result.outcome == op::Outcome::Inconclusive)
+      result.status = std::max(result.status, kExitFailed);
+  }
 
   if (results.size() == 1) fmt::print("{}\n", results[0].log);
   fmt::print("{}", summary.text(results));

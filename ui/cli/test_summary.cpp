@@ -103,6 +103,7 @@ TestSummary::TestSummary(std::vector<std::string> kept_words, const std::filesys
     : kept_words_(std::move(kept_words)) {
   if (baseline.empty()) return;
   for (const nlohmann::json& old : nlohmann::json::parse(read_file(baseline)).value("cases", nlohmann::json::array())) {
+    if (old.value("outcome", "") == kOutcomeWords[Outcome::Inconclusive].name) continue;
     known_.insert({old.value("operator", ""), old.value("chip", ""), old.value("case", ""), old.value("ending", "")});
   }
 }
@@ -245,7 +246,8 @@ std::string TestSummary::report(std::span<const CaseResult> results) const {
   for (const CaseResult& result : results) {
     const Json own = Json::parse(result.report, nullptr, /*allow_exceptions=*/false);
     const Json findings = own.contains("findings") ? own["findings"] : Json::array();
-    add_findings(findings, seen, report["findings"]);
+    // As a baseline, they would excuse the same fault on a valid case.
+    if (result.outcome != Outcome::Inconclusive) add_findings(findings, seen, report["findings"]);
     report["cases"].push_back({{"operator", result.subject->name()},
                                {"folder", result.subject->folder.string()},
                                {"chip", chip_name_of(result)},

@@ -103,7 +103,11 @@ class Chooser {
     };
     const int status = Child(trial).wait().status;
     if (status == 0 || status == kOtherShapes) return status == 0;
-    if (first_refusal_.empty()) first_refusal_ = first_build_error(read_file(errors));
+    const std::string refusal = first_build_error(read_file(errors));
+    last_crash_ = status != kRefused                         ? "the tiling crashed, or did not end"
+                  : refusal.find(" crashed") != refusal.npos ? refusal
+                                                             : "";
+    if (first_refusal_.empty()) first_refusal_ = refusal;
     return std::nullopt;
   }
 
@@ -177,7 +181,11 @@ class Chooser {
         call.settle(Outcome::Skipped, "its tensors are larger than --max-size");
       }
       if (!call.settled && trust != Trust::Stated && !accept_with_inference(call)) {
-        call.settle(Outcome::Skipped, "the tiling does not take it on this chip");
+        if (trust == Trust::Tested && !last_crash_.empty()) {
+          call.settle(Outcome::Refused, last_crash_);
+        } else {
+          call.settle(Outcome::Skipped, "the tiling does not take it on this chip");
+        }
       }
       runnable_ += call.settled ? 0 : 1;
       // A cap passes over cases that cannot run, but a file of tests that gives none is worth a line.
@@ -198,6 +206,8 @@ class Chooser {
   std::vector<Case> too_large_;
   size_t runnable_ = 0;
   std::string first_refusal_;
+  // Empty if the last case that was not accepted was only refused.
+  std::string last_crash_;
 };
 
 }  // namespace

@@ -7,6 +7,16 @@
 namespace ascemu::op {
 namespace {
 
+// Whether the text goes on, from inside a quoted cell, to a quote that ends the cell.
+bool closes_cell(std::string_view text, char separator) {
+  for (size_t quote = text.find('"'); quote != text.npos; quote = text.find('"', quote + 2)) {
+    if (text.substr(quote + 1).starts_with('"')) continue;
+    const size_t next = text.find_first_not_of(' ', quote + 1);
+    return next == text.npos || text[next] == separator || text[next] == '\r' || text[next] == '\n';
+  }
+  return false;
+}
+
 std::vector<CsvRow> split_csv(std::string_view text, char separator) {
   struct State {
     std::vector<CsvRow> rows;
@@ -27,9 +37,14 @@ std::vector<CsvRow> split_csv(std::string_view text, char separator) {
   for (size_t line = 1; !text.empty(); ++line) {
     size_t size = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
     if (text.substr(size - 1).starts_with("\r\n")) ++size;
-    if (state.open.line == 0) state.open.line = line;
+    const bool begins_row = state.open.line == 0 || line == 1;
+    if (begins_row) state.open.line = line;
     csv_parse(&parser, text.data(), size, end_cell, end_row, &state);
     text.remove_prefix(size);
+    if (begins_row && state.open.line != 0 && !text.empty() && !closes_cell(text, separator)) {
+      state.open.is_unclosed = true;
+      csv_fini(&parser, end_cell, end_row, &state);
+    }
   }
   csv_fini(&parser, end_cell, end_row, &state);
   csv_free(&parser);

@@ -10,6 +10,8 @@ struct CsvRow {
   // Where it starts, from 1.
   size_t line = 0;
   std::vector<std::string> cells;
+  // It leaves a double quote open, and was ended with its line.
+  bool is_unclosed = false;
 };
 
 // The rows that are not blank, from the one that has a cell `heading`, which comes first, in snake case. Whichever

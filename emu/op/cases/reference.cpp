@@ -107,8 +107,12 @@ void set_tolerance(const Exchanged& tensor, bool is_quantised) {
     expected.tolerance = tensor.stated->tolerance;
     expected.outlier_share = tensor.stated->outlier_share;
   }
-  if (is_quantised) expected.tolerance.absolute = 1;
   const DType type = expected.type->part;
+  if (is_whole(type)) {
+    expected.tolerance.relative.reset();
+    expected.outlier_share = 0;
+  }
+  if (is_quantised && (is_whole(type) || bits_of(type) <= 8)) expected.tolerance.absolute = 1;
   if (type == DType::F8E4M3) expected.tolerance = {0x1p-3, 0x1p-9};
   if (type == DType::F8E5M2 || type == DType::HiF8) expected.tolerance = {0x1p-2, 0x1p-16};
 }
@@ -165,7 +169,7 @@ ReferenceResult References::apply(const Subject& subject, const ops::OpDef& defi
     const std::string text = read_file(file);
     has_input_function |= text.find("__input__") != text.npos || text.find("customize_inputs") != text.npos;
   }
-  if (!message.contains("files")) return {"it has no golden.py"};
+  if (!message.contains("files")) return {"it has no golden.py that registers a function"};
   if (!failure_.empty()) return {.gap = failure_, .inputs_unmade = has_input_function};
 
   const std::filesystem::path& folder = request.scratch;

@@ -49,7 +49,9 @@ std::vector<Case> shrunk_forms(const ops::OpDef& definition, const Case& large, 
     const auto is_made_up = [](const auto& operand) { return std::ranges::any_of(operand, &CaseTensor::is_made_up); };
     if (std::ranges::any_of(call.inputs, is_made_up)) make_up_data(definition, call);
     call.name += ".shrunk";
-    call.guess = "smaller shapes, to keep under --max-size";
+    // One input has no other to fit.
+    const auto inputs = std::ranges::count_if(call.inputs, [](const auto& operand) { return !operand.empty(); });
+    if (inputs > 1) call.guess = "smaller shapes, to keep under --max-size";
     forms.push_back(std::move(call));
   }
   return forms;

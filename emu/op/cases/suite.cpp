@@ -219,10 +219,10 @@ class Suite {
     job.enter(Stage::Reference);
     const ReferenceResult reference = references_
                                           ? references_->apply(subject, loaded.definition(), stated, call, request)
-                                          : ReferenceResult{"it has no golden.py"};
+                                          : ReferenceResult{"it has no golden.py that registers a function"};
     job.leave_note(kGapNote, reference.gap);
     const bool guess_is_data = stated.guess.starts_with("the values");
-    job.leave_note(kGuessNote, reference.inputs_unmade                  ? "the inputs that its Python files should make"
+    job.leave_note(kGuessNote, reference.inputs_unmade                  ? kUnmadeInputs
                                : reference.inputs_made && guess_is_data ? ""
                                                                         : stated.guess);
     job.enter(Stage::Arguments);

@@ -81,9 +81,16 @@ class RowReader {
     return names_this || !names_some;
   }
 
-  void read(Case& call) {
+  // Its cells may have moved to other columns, so they do not say whom it is for.
+  bool is_malformed() const {
     const auto extra = row_.cells.begin() + static_cast<ptrdiff_t>(std::min(header_.cells.size(), row_.cells.size()));
-    if (!std::all_of(extra, row_.cells.end(), [](const std::string& cell) { return cell.empty(); })) {
+    return row_.is_unclosed ||
+           !std::all_of(extra, row_.cells.end(), [](const std::string& cell) { return cell.empty(); });
+  }
+
+  void read(Case& call) {
+    if (row_.is_unclosed) refuse("a double quote is never closed");
+    if (is_malformed()) {
       refuse("it has {} cells under {} headings; put a cell with commas in double quotes", row_.cells.size(),
              header_.cells.size());
     }
@@ -265,6 +272,7 @@ class RowReader {
 
   // Both sides count tensors.
   void read_in_place(const Literal& indexes, Case& call) const {
+    if (indexes.is_number()) refuse("{} is not a list such as (0,)", indexes.json());
     for (size_t i = 0; i < indexes.items.size() && i < output_places_.size(); ++i) {
       const Literal& index = indexes.items[i];
       if (index.kind == Literal::Kind::None) continue;
@@ -301,8 +309,9 @@ std::vector<Case> read_table(const std::filesystem::path& file, const ops::OpDef
   }
   for (size_t i = 1; i < rows.size(); ++i) {
     RowReader reader(rows[0], rows[i], definition);
-    if (!reader.is_for(generation) || folded(reader.text("input_shapes")) == "inputshapes") continue;
-    if (by_op_name && folded(reader.text("op_name")) != folded(definition.op_type)) continue;
+    if (folded(reader.text("input_shapes")) == "inputshapes") continue;
+    const bool is_a_siblings = by_op_name && folded(reader.text("op_name")) != folded(definition.op_type);
+    if (!reader.is_malformed() && (!reader.is_for(generation) || is_a_siblings)) continue;
     Case& call = cases.emplace_back(Case{reader.text("testcase_name"), fmt::format("{}:{}", shown, rows[i].line)});
     if (call.name.empty()) call.name = fmt::format("row{}", i);
     try {

@@ -146,7 +146,8 @@ CaseResult judge(const Job& job, const Subject& subject, const Case& call) {
   constexpr EnumSet<Outcome> kDependOnData{Outcome::Differs, Outcome::Fault, Outcome::TimedOut};
   if (!guess.empty() && result.launched && !holds_for_any_data && kDependOnData.contains(result.outcome)) {
     result.outcome = Outcome::Inconclusive;
-    result.status = kExitClean;
+    // A machine that lacks a Python package must not pass for that.
+    result.status = guess == kUnmadeInputs ? kExitBadInput : kExitClean;
     result.cause += fmt::format(", but ascemu made up {}", guess);
   }
   if (result.log.size() > kKeptLogBytes) {

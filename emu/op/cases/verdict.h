@@ -10,6 +10,7 @@ namespace ascemu::op {
 inline constexpr const char* kReportNote = "report.json";
 inline constexpr const char* kGapNote = "gap";
 inline constexpr const char* kGuessNote = "guess";
+inline constexpr const char* kUnmadeInputs = "the inputs that its Python files should make";
 inline constexpr const char* kEndNote = "end";
 inline constexpr const char* kCoverageNote = "coverage";
 // They differ by an infinity or a NaN.
