@@ -107,8 +107,8 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, i
   if (config.basicM == 0 || config.basicN == 0 || config.basicK == 0) return tiling;
 
   tiling.baseM = config.basicM, tiling.baseN = config.basicN, tiling.baseK = config.basicK;
-  const int64_t a_bytes = mm::bytes_in(int64_t{tiling.baseM} * tiling.baseK, shim::kDType<typename A::T>);
-  const int64_t b_bytes = mm::bytes_in(int64_t{tiling.baseN} * tiling.baseK, shim::kDType<typename B::T>);
+  const int64_t a_bytes = ascemu::mm::bytes_in(int64_t{tiling.baseM} * tiling.baseK, shim::kDType<typename A::T>);
+  const int64_t b_bytes = ascemu::mm::bytes_in(int64_t{tiling.baseN} * tiling.baseK, shim::kDType<typename B::T>);
   const auto buffers = [](int64_t bytes, int64_t room) { return 2 * bytes <= room ? 2 : 1; };
   tiling.dbL0A = buffers(a_bytes, shim::kTarget.bytes[Space::L0A]);
   tiling.dbL0B = buffers(b_bytes, shim::kTarget.bytes[Space::L0B]);
