@@ -174,7 +174,9 @@ class GroupBarrier {
   ascemu::shim::GmSlots open() const {
     GlobalTensor<int32_t> slots;
     slots.SetGlobalBuffer(workspace_);
-    return {slots, {TPosition::VECCALC, TOTAL_UB_SIZE - ascemu::kBlockBytes, ascemu::shim::GmSlots::kWords}};
+    return {slots,
+            {TPosition::VECCALC, ascemu::shim::kTarget.bytes[ascemu::Space::UB] - ascemu::kBlockBytes,
+             ascemu::shim::GmSlots::kWords}};
   }
 
   static void await(const ascemu::shim::GmSlots& slots, uint32_t first, uint32_t members, int32_t round) {

@@ -53,12 +53,14 @@ inline constexpr uint32_t F32_NEG_INF = 0xff800000;
 inline constexpr uint32_t F32_NAN = 0x7fc00000;
 
 inline constexpr uint32_t CACHE_LINE_SIZE = ascemu::kCacheLineBytes;
-inline constexpr uint32_t TOTAL_UB_SIZE = ascemu::shim::kTarget.bytes[ascemu::Space::UB];
+inline constexpr uint32_t TOTAL_UB_SIZE =
+    ascemu::shim::kIs3510 ? ascemu::shim::kTarget.usable_ub_bytes() : ascemu::shim::kTarget.bytes[ascemu::Space::UB];
 inline constexpr uint32_t TMP_UB_OFFSET = ascemu::shim::kTarget.ub_scratch_offset;
 inline constexpr uint32_t TMP_UB_SIZE = ascemu::shim::kTarget.ub_scratch_bytes;
 inline constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
-// The vendor's library keeps the last 128 bytes for messages.
-inline constexpr uint32_t TOTAL_L1_SIZE = ascemu::shim::kTarget.bytes[ascemu::Space::L1] - 128;
+// On dav-2201 the vendor's library keeps the last 128 bytes for messages.
+inline constexpr uint32_t TOTAL_L1_SIZE =
+    ascemu::shim::kTarget.bytes[ascemu::Space::L1] - (ascemu::shim::kIs2201 ? 128 : 0);
 inline constexpr uint32_t TOTAL_L0A_SIZE = ascemu::shim::kTarget.bytes[ascemu::Space::L0A];
 inline constexpr uint32_t TOTAL_L0B_SIZE = ascemu::shim::kTarget.bytes[ascemu::Space::L0B];
 inline constexpr uint32_t TOTAL_L0C_SIZE = ascemu::shim::kTarget.bytes[ascemu::Space::L0C];
