@@ -29,6 +29,8 @@ void DlogRecord(int32_t /*module*/, int32_t level, const char* format, ...) {
   va_end(values);
 }
 
+void DlogFlush() { std::fflush(stderr); }
+
 int32_t AlogRecord(uint32_t /*module*/, uint32_t /*type*/, int32_t level, const char* format, ...) {
   va_list values;
   va_start(values, format);

@@ -20,6 +20,7 @@ extern "C" {
 int32_t CheckLogLevel(int32_t module, int32_t level);
 int32_t AlogCheckDebugLevel(uint32_t module, int32_t level);
 void DlogRecord(int32_t module, int32_t level, const char* format, ...);
+void DlogFlush();
 int32_t AlogRecord(uint32_t module, uint32_t type, int32_t level, const char* format, ...);
 }
 
