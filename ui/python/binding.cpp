@@ -93,6 +93,10 @@ Outcome ascemu_build_library(const char* words, const char** library) {
   return outcome_of([&] {
     static auto& built = *new std::deque<std::string>;
     compile::Invocation invocation = compile::parse_invocation(all_words(words));
+    // The cache then serves every working folder, and outlasts a rebuild of ascemu.
+    for (compile::Input& input : invocation.inputs) {
+      if (input.is_source()) input.language = compile::Language::HostCxx;
+    }
     invocation.product = compile::Product::SharedLibrary;
     invocation.output = aclnn::lasting_folder() / "library.so";
     compile::build(invocation, std::cerr);
