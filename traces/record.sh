@@ -14,7 +14,7 @@ record() {
 }
 
 find traces -name '*.atrace' -not -path 'traces/formats/*' -delete
-for kernel in $(cd kernels && find . -name '*.asc' | sort); do
+for kernel in $(cd kernels && find . -name '*.asc' -not -path './extension/*' -not -path '*/compiling/*' | sort); do
   mkdir -p "$(dirname "traces/$kernel")"
   record "kernels/$kernel" "traces/${kernel%.asc}.atrace"
 done

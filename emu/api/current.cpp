@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "emu/api/process/process.h"
+#include "emu/base/per_thread.h"
 #include "isa/host/embedding.h"
 #include "isa/kernel/simt/keywords.h"
 
@@ -20,11 +21,8 @@ std::atomic<AscemuLocator> locator = nullptr;
 thread_local aclError last_error = ACL_SUCCESS;
 thread_local shim::LaunchSettings settings_of_thread;
 
-// Never destroyed, since a static destructor may still make a call that fails. Few threads ever have one.
 std::string& message_slot(bool unread) {
-  thread_local std::string* slots = nullptr;
-  if (slots == nullptr) slots = new std::string[2];
-  return slots[unread ? 1 : 0];
+  return per_thread([] { return std::array<std::string, 2>(); })[unread ? 1 : 0];
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "emu/base/per_thread.h"
+
 namespace ascemu {
 
 SpoolStore::~SpoolStore() {
@@ -16,7 +18,8 @@ SpoolStore::~SpoolStore() {
 }
 
 SpoolStore::Chunk SpoolStore::put(std::span<const std::byte> data) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  const auto& context =
+      per_thread([] { return std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>(ZSTD_createCCtx(), ZSTD_freeCCtx); });
   std::vector<std::byte> packed(ZSTD_compressBound(data.size()));
   const size_t bytes = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), data.data(), data.size(), 1);
   if (ZSTD_isError(bytes) != 0) throw std::bad_alloc();
@@ -45,7 +48,8 @@ bool SpoolStore::write(Chunk& chunk) {
 }
 
 void SpoolStore::get(const Chunk& chunk, std::span<std::byte> data) const {
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  const auto& context =
+      per_thread([] { return std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)>(ZSTD_createDCtx(), ZSTD_freeDCtx); });
   std::vector<std::byte> packed = chunk.held;
   bool whole = true;
   if (packed.empty()) {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "emu/base/byte_set.h"
+#include "emu/base/per_thread.h"
 
 namespace ascemu::check {
 
@@ -28,7 +29,7 @@ Access AccessHistory::access_of(const Entry& entry) const {
 
 // Loops repeat the very same accesses, and this finds those without walking their rows.
 void AccessHistory::drop_repeats() {
-  thread_local std::vector<uint32_t> table;
+  auto& table = per_thread([] { return std::vector<uint32_t>(); });
   table.assign(std::bit_ceil(entries_.size() * 2), 0);
   uint32_t* const twins = table.data();
   const uint64_t last_slot = table.size() - 1;

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "emu/base/mapping.h"
 
@@ -11,12 +12,27 @@ namespace {
 
 size_t lines_with_slack(int64_t bytes) { return ceil_div(bytes + kRepeatBytes, kCacheLineBytes); }
 
+// Gives advice on the whole pages of a range, and returns them.
+std::span<std::byte> advise(std::byte* begin, std::byte* end, int advice) {
+  void* first = begin;
+  size_t bytes = end - begin;
+  if (std::align(page_bytes(), page_bytes(), first, bytes) == nullptr) return {end, end};
+  bytes -= bytes % page_bytes();
+  madvise(first, bytes, advice);
+  return {static_cast<std::byte*>(first), bytes};
+}
+
 void poison(std::byte* begin, std::byte* end) {
   // One call costs less than a fault for each page.
-  const uintptr_t first = round_up(reinterpret_cast<uintptr_t>(begin), page_bytes());
-  const uintptr_t last = reinterpret_cast<uintptr_t>(end) / page_bytes() * page_bytes();
-  if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_POPULATE_WRITE);
+  advise(begin, end, MADV_POPULATE_WRITE);
   std::fill(begin, end, kPoisonByte);
+}
+
+// Without touching its pages. A snapshot holds these bytes too, so they must not be whatever the heap had.
+void clear(std::byte* begin, std::byte* end) {
+  const std::span<std::byte> pages = advise(begin, end, MADV_DONTNEED);
+  std::fill(begin, pages.data(), std::byte{0});
+  std::fill(pages.data() + pages.size(), end, std::byte{0});
 }
 
 }  // namespace
@@ -33,7 +49,9 @@ LocalMemory::LocalMemory(const Generation& generation, CoreKind kind, std::byte*
   point_at_storage();
   std::byte* work = bases_[Space::WORK];
   poison(storage_.front().bytes, work);
-  poison(work + lines_with_slack(sizes_[Space::WORK]) * kCacheLineBytes, std::end(storage_.back().bytes));
+  std::byte* work_end = work + lines_with_slack(sizes_[Space::WORK]) * kCacheLineBytes;
+  clear(work, work_end);
+  poison(work_end, std::end(storage_.back().bytes));
   std::fill_n(bases_[Space::SPR], sizes_[Space::SPR], std::byte{0});
 }
 

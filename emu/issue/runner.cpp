@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "emu/base/per_thread.h"
 #include "emu/machine/machine.h"
 #include "isa/model/insn/marker.h"
 
@@ -71,9 +72,7 @@ void Runner::run_slice(bool has_turn) {
   if (const uint64_t epoch = core_->machine().gm_epoch(); std::exchange(gm_epoch_, epoch) != epoch) {
     spins_.reset(*core_);
   }
-  // They lie on the heap, since a library that dlopen loads has little thread-local storage.
-  thread_local const auto plans = std::make_unique<SitePlans>();
-  issuer_.use_plans(*plans);
+  issuer_.use_plans(per_thread([] { return SitePlans(); }));
   current_ = this;
   ascemu_running_memories = &core_->memory();
   thread_.run_slice(has_turn);

@@ -1,23 +1,16 @@
 #include "emu/system/host_clocks.h"
 
-#include <pthread.h>
-
 #include <algorithm>
+
+#include "emu/base/per_thread.h"
 
 namespace ascemu {
 namespace {
 
 using ThreadLife = std::shared_ptr<const void>;
 
-// A thread_local object would be gone when the main thread's static destructors free their memory.
 const ThreadLife& life_of_this_thread() {
-  static const pthread_key_t key = [] {
-    pthread_key_t made;
-    pthread_key_create(&made, [](void* life) { delete static_cast<ThreadLife*>(life); });
-    return made;
-  }();
-  if (pthread_getspecific(key) == nullptr) pthread_setspecific(key, new ThreadLife(std::make_shared<char>()));
-  return *static_cast<ThreadLife*>(pthread_getspecific(key));
+  return per_thread([] { return ThreadLife(std::make_shared<char>()); });
 }
 
 }  // namespace

@@ -83,6 +83,7 @@ const BoundsCase kBoundsCases[] = {
     {"function_steps_too_far", "dav-3510", "error", "4 bytes past the end of its buffer"},
     {"function_changes_buffers", "dav-3510"},
     {"reduce_needs_no_scratch", "dav-3510"},
+    {"sum_is_read_at_once", "dav-3510"},
     {"masked_blocks_are_filled", "dav-3510"},
 };
 

@@ -54,7 +54,8 @@ TEST_F(Exploring, FindsAndShrinksAFaultThatTheOwnCaseMissesAndSaysHowToRepeatIt)
   std::filesystem::remove(folder() / "tail/tests/ttk_kernel_found.csv");
   EXPECT_THAT(by_row.output, HasSubstr(cause));
 
-  EXPECT_EQ(explore("3").output, outcome.output);
+  // The command repeats the option.
+  EXPECT_EQ(std::regex_replace(explore("3").output, std::regex("--threads 3"), "--threads 1"), outcome.output);
 }
 
 TEST_F(Exploring, CoverageTellsTheLinesAndKeysThatRanFromThoseThatDidNot) {
@@ -87,8 +88,9 @@ TEST_F(Exploring, AResultThatOverflowedIsTracedToItsInstructionUnasked) {
   EXPECT_EQ(outcome.status, 1) << outcome;
   EXPECT_THAT(outcome.errors, HasSubstr(warning));
 
-  folder().write("tail/tests/ttk_kernel_large.csv",
-                 "testcase_name,input_shapes,input_data_ranges\nlarge,\"((1, 8), (8,))\",\"((3e38, 3e38),)\"\n");
+  folder().write(
+      "tail/tests/ttk_kernel_large.csv",
+      "testcase_name,input_shapes,input_data_ranges\nlarge,\"((1, 8), (8,))\",\"((3e38, 3e38), (3e38, 3e38))\"\n");
   folder().write("tail/tests/golden.py",
                  "__golden__ = {'kernel': {'tail': 'golden'}}\ndef golden(x, bias, **kwargs):\n    return x\n");
   const Outcome tested = folder().ascemu({"test", "tail", "--filter", "tail/large", "--python", "/usr/bin/python3"});

@@ -59,7 +59,7 @@ TEST_F(Launch, AMismatchNamesTheLastWriterOfAPartOfABlock) {
       PipeBarrier<PIPE_ALL>();
       DataCopyPad(to[2], tile, DataCopyExtParams(1, 4, 0, 0, 0));
     })");
-  const Outcome outcome = op_workspace().ascemu({"launch", "patch.cpp", "--expect", "y=7,0,0,0,7,7,7,7"});
+  const Outcome outcome = op_workspace().ascemu({"launch", "patch.cpp", "--expect", "y=7,0,0,0,7,7,7,7:int32:8"});
   for (const auto& [element, call] :
        {std::pair("1", "DataCopy(to"), {"2", "DataCopyPad(to[2]"}, {"3", "DataCopy(to"}}) {
     EXPECT_THAT(outcome.output, HasSubstr(std::string("y[") + element + "] = 7, expected 0, written at patch.cpp:" +

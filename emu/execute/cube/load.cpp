@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "emu/base/per_thread.h"
 #include "emu/execute/cube/transpose.h"
 #include "emu/execute/define_kind.h"
 #include "isa/model/insn/cube/img2col.h"
@@ -56,7 +57,7 @@ void execute(const Img2Col& load, ExecContext& context) {
   const uint32_t row_tiles = round_up(load.row_tiles(), tall);
   const uint32_t column_tiles = round_up(load.column_tiles(), wide);
   const Fractals window = Fractals::packed({}, tall > 1 ? FractalOrder::Nz : FractalOrder::Zz, row_tiles, column_tiles);
-  thread_local std::vector<uint32_t> words;
+  auto& words = per_thread([] { return std::vector<uint32_t>(); });
   words.assign(size_t{row_tiles} * column_tiles * kFractalBytes / sizeof(uint32_t), load.padding);
   auto* gathered = reinterpret_cast<std::byte*>(words.data());
   load.for_each_run([&](const Img2Col::Run& run) {

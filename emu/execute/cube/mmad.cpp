@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "emu/base/per_thread.h"
 #include "emu/execute/convert.h"
 #include "emu/execute/cube/multiply.h"
 #include "emu/execute/cube/transpose.h"
@@ -145,7 +146,7 @@ void saturate_sums(std::span<float> sums) {
 }
 
 uint32_t* mmad_scratch(size_t words) {
-  thread_local std::vector<FractalBuffer> scratch;
+  auto& scratch = per_thread([] { return std::vector<FractalBuffer>(); });
   scratch.resize(std::max(scratch.size(), ceil_div(words * sizeof(uint32_t), sizeof(FractalBuffer))));
   return reinterpret_cast<uint32_t*>(scratch.data());
 }

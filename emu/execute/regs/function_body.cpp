@@ -1,5 +1,6 @@
 // A vector function as an instruction with a body.
 
+#include "emu/base/per_thread.h"
 #include "emu/execute/define_kind.h"
 #include "emu/execute/regs/function_cache.h"
 #include "emu/execute/regs/function_view.h"
@@ -9,8 +10,8 @@ namespace {
 
 const Body* run_function(const Insn& insn, BodyHost& host, Footprint& touched) {
   // It lies on the heap, since a library that dlopen loads has little thread-local storage.
-  thread_local const auto functions = std::make_unique<FunctionCache>();
-  const auto [function, passed] = functions->run(insn, host.memory(), touched);
+  auto& functions = per_thread([] { return FunctionCache(); });
+  const auto [function, passed] = functions.run(insn, host.memory(), touched);
   for (const regs::Note& note : function.notes()) host.report(note.violation, function.site_of(note));
   return passed ? &function : nullptr;
 }

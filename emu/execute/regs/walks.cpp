@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "emu/base/per_thread.h"
 #include "emu/execute/regs/lane_moves.h"
 
 namespace ascemu::regs {
@@ -103,7 +104,7 @@ void run_walk(Engine& engine, std::span<const RegRecord> iteration, uint32_t ite
   struct Operands {
     Batch result, a, b;
   };
-  thread_local std::vector<Operands> room;
+  auto& room = per_thread([] { return std::vector<Operands>(); });
   room.resize(std::max(room.size(), iteration.size()));
   // Where each result is, and where to look for each source.
   const std::byte* values[3][kLongestIteration];

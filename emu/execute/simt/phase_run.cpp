@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "emu/base/per_thread.h"
 #include "emu/execute/define_kind.h"
 #include "emu/execute/local_memory.h"
 #include "emu/execute/simt/phase_view.h"
@@ -33,8 +34,8 @@ std::pair<std::string, int64_t> find_thread(const PhaseLog& log, const SimtSite&
 }
 
 const Body* run_phase(const Insn& insn, BodyHost& host, Footprint& touched) {
-  thread_local const auto run = std::make_unique<PhaseRun>();
-  return run->run(insn, host, touched) ? run.get() : nullptr;
+  auto& run = per_thread([] { return PhaseRun(); });
+  return run.run(insn, host, touched) ? &run : nullptr;
 }
 
 std::vector<SiteId> sites_in_phase(const Insn& insn) {

@@ -96,6 +96,8 @@ inline void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, cons
   using namespace ascemu::shim;
   const WholeReduction call = whole_reduction(dst, src, work, counted_mask<isSetMask>(count));
   kIs2201 ? sum_in_sequence(call) : reduce_as_tree(ascemu::ReduceOp::Sum, call);
+  // Kernels for dav-3510 read this sum with no flag of their own.
+  if (kIs3510 && kOnVector && ascemu::is_float(call.type)) order_pipes(ascemu::Pipe::V, ascemu::Pipe::S);
 }
 
 template <class T>
