@@ -17,18 +17,20 @@ std::string numbers_text(const std::vector<Number>& numbers) {
 }
 
 // Tables give one range to every type, so it often holds more than a type can.
-std::string data_text(const CaseTensor& tensor) {
+std::string data_text(const CaseTensor& tensor, const ops::OpParamDef& declared) {
   if (!tensor.values.empty()) return numbers_text(tensor.values);
-  if (tensor.range.size() < 2 || tensor.type == nullptr) return "random";
+  const ElementType* type =
+      tensor.type != nullptr || declared.types.empty() ? tensor.type : find_element_type(declared.types[0]);
+  if (tensor.range.size() < 2 || type == nullptr) return "random";
   std::vector<Number> mixed_in(tensor.range.begin() + 2, tensor.range.end());
   Number ends[] = {tensor.range[0], tensor.range[1]};
-  const auto [least, most] = limits_of(*tensor.type);
-  const bool whole = is_whole(tensor.type->part);
+  const auto [least, most] = limits_of(*type);
+  const bool whole = is_whole(type->part);
   const auto fitted = [&](Number value) {
     return std::isnan(value) ? 0 : std::clamp(whole ? std::trunc(value) : value, least, most);
   };
   if (!whole && !std::isfinite(ends[0]) && number_text(ends[0]) == number_text(ends[1]) &&
-      is_number(component_of(tensor.type->npy))) {
+      is_number(component_of(type->npy))) {
     return number_text(ends[0]);
   }
   for (Number& end : ends) {
@@ -133,7 +135,8 @@ bool Case::has_empty_tensor() const {
 void Case::add_arguments(const ops::OpDef& definition, OperatorRequest& request) const {
   for (size_t i = 0; i < inputs.size(); ++i) {
     for (const CaseTensor& tensor : inputs[i]) {
-      request.inputs.push_back({definition.inputs.at(i).name, data_text(tensor) + layout_text(tensor)});
+      request.inputs.push_back(
+          {definition.inputs.at(i).name, data_text(tensor, definition.inputs[i]) + layout_text(tensor)});
     }
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
