@@ -241,6 +241,12 @@ Project::Entry Project::find_entry(const Entry& wanted) const {
                       entry.file.parent_path() == kernel_folder_, entry.is_template == wants_template);
   };
   const auto best = std::ranges::max_element(entries, {}, merit);
+  // The older chips' kernel would run with this one's tiling.
+  if (best != entries.end() && wanted.file.ends_with("_apt") && !best->file.stem().native().ends_with("_apt") &&
+      !is_for_this_chip(best->file)) {
+    refuse("the definition names the kernel file {} for {}, and {} has none", wanted.file, generation_.name,
+           kernel_folder_.string());
+  }
   if (best != entries.end() && (folded(best->kernel) == folded(kernel) || entries.size() == 1)) return *best;
   std::vector<std::string> names;
   std::ranges::transform(entries, std::back_inserter(names), &Entry::kernel);

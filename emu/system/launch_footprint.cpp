@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emu/machine/bounds.h"
+#include "emu/machine/core.h"
 #include "emu/machine/machine.h"
 #include "isa/model/insn/sync.h"
 

@@ -70,6 +70,9 @@ class OpImplRegisterV2 {
 
 }  // namespace gert
 
+#ifndef VAR_UNUSED
+#define VAR_UNUSED __attribute__((unused))
+#endif
 #define IMPL_OP(type) ASCEMU_AT_LOAD = ::gert::OpImplRegisterV2(#type)
 #define IMPL_OP_INFERSHAPE(type) IMPL_OP(type)
 #define IMPL_OP_OPTILING(type) IMPL_OP(type)

@@ -155,8 +155,9 @@ using __fp8e5m2 = float8_e5m2_t;
 using __fp4e2m1x2 = float4_e2m1x2_t;
 using __fp4e1m2x2 = float4_e1m2x2_t;
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascemu_kernel_type(false, 0, type)
-#define KERNEL_TASK_TYPE(key, type) ::ascemu_kernel_type(true, key, type)
+// Some kernels leave out the semicolon.
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascemu_kernel_type(false, 0, type);
+#define KERNEL_TASK_TYPE(key, type) ::ascemu_kernel_type(true, key, type);
 
 namespace AscendC {
 // Code without headers may have a global one of its own.

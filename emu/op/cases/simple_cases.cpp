@@ -13,8 +13,8 @@ namespace {
 enum class Companion : uint8_t { ByName, Same, LastAxis, One, FirstAxis, SecondAxis, Rows };
 
 // Most tilings of the right rank take these: every axis is the same in some, and the last is whole blocks in all.
-const Dims kFirstShapes[] = {{24, 160},  {4, 8, 64}, {2, 16, 16, 16}, {1056}, {2, 16, 8, 8, 16}, {64, 64}, {4, 1, 128},
-                             {2, 64, 4}, {48, 4},    {2, 8, 8, 2},    {1}};
+const Dims kFirstShapes[] = {{24, 160},   {4, 8, 64}, {2, 16, 16, 16}, {1056},       {2, 16, 8, 8, 16}, {64, 64},
+                             {4, 1, 128}, {2, 64, 4}, {48, 4},         {2, 8, 8, 2}, {48, 3},           {1}};
 
 Companion companion_named(const ops::OpParamDef& input) {
   if (name_has(input.name, "beta1 beta2 epsilon power decay learningrate scalar step") ||

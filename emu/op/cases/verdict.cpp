@@ -142,7 +142,12 @@ CaseResult judge(const Job& job, const Subject& subject, const Case& call) {
   result.ending = result.outcome;
   const bool holds_for_any_data = take_finding(result) && job.note(kGuessNote).value_or("").starts_with("the values");
 
-  const std::string guess = job.note(kGuessNote).value_or("");
+  std::string guess = job.note(kGuessNote).value_or("");
+  const auto is_made_up = [](const auto& operand) { return std::ranges::any_of(operand, &CaseTensor::is_made_up); };
+  if (guess.empty() && result.log.find("[ASSERT]") != std::string::npos &&
+      std::ranges::any_of(call.inputs, is_made_up)) {
+    guess = "the values, which the kernel's own assertion refuses";
+  }
   constexpr EnumSet<Outcome> kDependOnData{Outcome::Differs, Outcome::Fault, Outcome::TimedOut};
   if (!guess.empty() && result.launched && !holds_for_any_data && kDependOnData.contains(result.outcome)) {
     result.outcome = Outcome::Inconclusive;

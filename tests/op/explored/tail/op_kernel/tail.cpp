@@ -5,7 +5,7 @@ using namespace AscendC;
 
 // y = x + bias. Rows of several tiles lack a barrier.
 extern "C" __global__ __aicore__ void tail(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
-  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY)
   GET_TILING_DATA_WITH_STRUCT(TailTiling, data, tiling);
   const LocalTensor<float> sum(TPosition::VECCALC, 0, kTile), term(TPosition::VECCALC, kTile * sizeof(float), kTile);
   GlobalTensor<float> x_gm, bias_gm, y_gm;
