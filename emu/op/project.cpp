@@ -242,9 +242,9 @@ Project::Entry Project::find_entry(const Entry& wanted) const {
   };
   const auto best = std::ranges::max_element(entries, {}, merit);
   // The older chips' kernel would run with this one's tiling.
-  if (best != entries.end() && wanted.file.ends_with("_apt") && !best->file.stem().native().ends_with("_apt") &&
-      !is_for_this_chip(best->file)) {
-    refuse("the definition names the kernel file {} for {}, and {} has none", wanted.file, generation_.name,
+  if (best != entries.end() && wanted.file.native().ends_with("_apt") &&
+      !best->file.stem().native().ends_with("_apt") && !is_for_this_chip(best->file)) {
+    refuse("the definition names the kernel file {} for {}, and {} has none", wanted.file.string(), generation_.name,
            kernel_folder_.string());
   }
   if (best != entries.end() && (folded(best->kernel) == folded(kernel) || entries.size() == 1)) return *best;
