@@ -1,5 +1,7 @@
 #include "emu/op/parameter_values.h"
 
+#include <algorithm>
+
 #include "emu/base/files.h"
 #include "emu/compile/source_text.h"
 

@@ -3,6 +3,7 @@
 // as a signed nor as an unsigned number.
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 

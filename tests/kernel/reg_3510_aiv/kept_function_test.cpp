@@ -1,5 +1,7 @@
 // A function that a kept one stands for must give what running it with its own log gives.
 
+#include <gtest/gtest.h>
+
 #include <fmt/core.h>
 
 #include <random>
