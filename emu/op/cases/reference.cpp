@@ -123,7 +123,8 @@ std::vector<std::filesystem::path> reference_files(const Subject& subject) {
   return subject.test_files([&](const std::filesystem::path& file) {
     const std::string name = file.filename();
     // An operator with several has one for each of its interfaces.
-    const bool is_ours = name == "input.py" || name.ends_with("golden.py") || name.ends_with("_spec.py");
+    const bool is_ours =
+        name == "input.py" || name == "inputs.py" || name.ends_with("golden.py") || name.ends_with("_spec.py");
     if (!is_ours || name.find("aclnn") != name.npos || name.find("e2e") != name.npos || !subject.suits(file))
       return false;
     const std::string text = read_file(file);

@@ -23,6 +23,7 @@ inline __global__ __vector__ void rms_norm(GM_ADDR x, GM_ADDR /*indices*/, GM_AD
     for (uint32_t at = 0; at < kTile; at += kRow) {
       Mul(scratch, in[at], in[at], kRow);
       ReduceSum(scratch[128], scratch, scratch[256], kRow);
+      // NOLINTNEXTLINE(performance-type-promotion-in-math-fn): device code has no std::sqrt.
       Muls(out[at], in[at], 1 / sqrt(scratch.GetValue(128) / kRow + 1e-6F), kRow);
     }
   });
