@@ -24,7 +24,7 @@ const Registration kEdit("edit", [] {
   // What is cached across edits is there before the first one.
   edit_and_run();
   compare("edit: from a change in the add kernel to its result",
-          {{"Clang builds a one-line iostream program", build_hello}, {"ascemu run", edit_and_run, 5}});
+          {{"Clang builds a one-line iostream program", build_hello}, {"ascemu run", edit_and_run, 1.3}});
   compare("edit: the same file again", {{"after a change", edit_and_run}, {"unchanged", run_again, 0.1}});
 });
 
