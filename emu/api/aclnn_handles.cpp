@@ -76,10 +76,9 @@ std::optional<gert::Shape> shape_from(const int64_t* sizes, uint64_t rank) {
 
 }  // namespace
 
-void keep_handle(std::shared_ptr<const void> object, std::type_index type) {
+void keep_handle(const std::shared_ptr<const void>& object, std::type_index type) {
   const std::lock_guard lock(handles().mutex);
-  const void* address = object.get();
-  handles().live.try_emplace(address, std::move(object), type);
+  handles().live.try_emplace(object.get(), object, type);
 }
 
 bool is_handle(const void* object, std::type_index type) {

@@ -10,11 +10,11 @@
 
 namespace ascemu::api {
 
-void keep_handle(std::shared_ptr<const void> object, std::type_index type);
+void keep_handle(const std::shared_ptr<const void>& object, std::type_index type);
 bool is_handle(const void* object, std::type_index type);
 
 template <class Object>
-Object* new_handle(std::shared_ptr<Object> object) {
+Object* new_handle(const std::shared_ptr<Object>& object) {
   keep_handle(object, typeid(Object));
   return object.get();
 }

@@ -103,8 +103,9 @@ bool Plan::tie_accesses(const Decoded& decoded) {
   const Access* real = decoded.touched.begin();
   for (const Access& access : touched_) {
     const uint32_t tag = access.at.buffer_begin;
-    if (!access.happens() || is_peer(access.at.space) || access.begin() != real->begin() || access.span != real++->span)
+    if (!access.happens() || is_peer(access.at.space) || access.begin() != real->begin() || access.span != real->span)
       return false;
+    ++real;
     if (tag == 0) {
       // Only a register has a fixed place. Any other access is derived from an operand in a way that is not known here.
       if (access.at.space != Space::SPR) return false;
@@ -184,7 +185,8 @@ void SitePlans::learn(const Decoded& decoded, const Core& core) {
   if (known == nullptr) known = std::make_unique<OfSite>();
   // It may have taken the long path for another reason.
   if (find(decoded.insn, decoded.site, core) != nullptr) return;
-  if (++known->misses > kFirstMisses && known->misses % kLaterOneIn != 0) return;
+  ++known->misses;
+  if (known->misses > kFirstMisses && known->misses % kLaterOneIn != 0) return;
   Plan plan;
   if (!plan.learn(decoded, core)) return;
   std::vector<Plan>& plans = known->plans;

@@ -293,7 +293,10 @@ std::optional<Region> Variables::local_region(const Variable& tensor) const {
 
 std::optional<Region> Variables::region_of(const Variable& variable) const {
   const VariableType& own = *variable.type;
-  std::optional<DType> held = element_type_of(type(own.element));
+  const std::optional<DType> stated = element_type_of(type(own.element));
+  bool is_typed = stated.has_value();
+  DType held = DType::U8;
+  if (is_typed) held = *stated;
   if (variable.cells == nullptr || variable.absence != nullptr) return std::nullopt;
   std::optional<Region> region;
   if (own.form == TypeForm::LocalTensor && own.cells == 3) {
@@ -302,28 +305,26 @@ std::optional<Region> Variables::region_of(const Variable& variable) const {
     if (const std::optional<Place> place = place_of(variable)) {
       Span& bytes = region.emplace(Region{.matrix = {*place}}).matrix.place.bytes;
       const uint64_t elements = std::min<uint64_t>(variable.cells[1], 2 * place->size());
-      if (elements != 0)
-        bytes.end =
-            std::min<int64_t>(bytes.end, bytes.begin + ceil_div(elements * bits_of(held.value_or(DType::U8)), 8));
+      if (elements != 0) bytes.end = std::min<int64_t>(bytes.end, bytes.begin + ceil_div(elements * bits_of(held), 8));
     }
   } else if (const std::optional<Place> place =
-                 own.form == TypeForm::Pointer && held ? place_of(variable) : std::nullopt) {
+                 own.form == TypeForm::Pointer && is_typed ? place_of(variable) : std::nullopt) {
     region = Region{.matrix = {*place}};
     // Such as GM_ADDR, which says nothing about the data.
-    if (held == DType::U8) held.reset();
+    is_typed = held != DType::U8;
   }
   if (!region) return std::nullopt;
   const Place place = region->place();
   const DataHint* hint = catalog_.launch_of(at_).hint_at(place.memory, place.bytes.begin);
-  const DType hinted = hint != nullptr ? hint->type.value_or(DType::U8) : DType::U8;
-  region->matrix = {place, held.value_or(hinted), Layout::ND, 0};
-  if (hint != nullptr && (!held || (hint->type && hinted == region->matrix.type)) &&
-      hint->rows * hint->columns <= region->matrix.elements()) {
+  const bool has_hinted_type = hint != nullptr && hint->type;
+  if (!is_typed && has_hinted_type) held = *hint->type;
+  region->matrix = {place, held, Layout::ND, 0};
+  if (hint != nullptr && (!is_typed || hint->type == held) && hint->rows * hint->columns <= region->matrix.elements()) {
     region->matrix = {place, region->matrix.type, hint->layout, hint->columns, hint->rows};
   }
   region->name = variable.name;
   region->is_variable = true;
-  region->type_known = held || (hint != nullptr && hint->type);
+  region->type_known = is_typed || has_hinted_type;
   region->site = catalog_.at(at_).time.site;
   return region;
 }

@@ -76,7 +76,7 @@ constexpr std::array<Wide, 256> kStretched = [] {
 
 template <class Wide>
 Bits stretch_by_table(const std::byte* bits) {
-  constexpr size_t kEach = sizeof(uint64_t) / sizeof(Wide);
+  constexpr size_t kEach = 8 / sizeof(Wide);
   Bits heads;
   for (size_t i = 0; i < Bits::kWords * kEach; ++i)
     heads.words[i / kEach] |= uint64_t{kStretched<Wide>[read_lane<uint8_t>(bits, i)]} << i % kEach * 8 * sizeof(Wide);

@@ -112,6 +112,7 @@ std::vector<int64_t> Relations::sizes_in(const Case& call) const {
 // The plainest first.
 std::vector<Relations::Formula> Relations::formulas_for(size_t axis) const {
   std::vector<Formula> formulas;
+  formulas.reserve(axis);
   for (size_t other = 0; other < axis; ++other) formulas.push_back({other, other + 1});
   const auto is_of_another = [&](size_t other) { return other < axis && axes_[other].tensor != axes_[axis].tensor; };
   for (size_t first = 0; is_of_another(first); ++first) {
