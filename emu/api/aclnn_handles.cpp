@@ -129,7 +129,7 @@ aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType type
   tensor->type = type == ACL_DT_UNDEFINED ? ge::DT_UNDEFINED : static_cast<ge::DataType>(type);
   tensor->format = format == ACL_FORMAT_UNDEFINED ? ge::FORMAT_ND : static_cast<ge::Format>(format);
   tensor->storage = storage;
-  return new_handle(std::move(tensor));
+  return new_handle(tensor);
 }
 
 aclScalar* aclCreateScalar(void* value, aclDataType type) {
@@ -138,7 +138,7 @@ aclScalar* aclCreateScalar(void* value, aclDataType type) {
   auto scalar = std::make_shared<aclScalar>();
   scalar->type = static_cast<ge::DataType>(type);
   std::memcpy(scalar->bytes.data(), value, bytes);
-  return new_handle(std::move(scalar));
+  return new_handle(scalar);
 }
 
 aclIntArray* aclCreateIntArray(const int64_t* values, uint64_t size) { return new_array<aclIntArray>(values, size); }
