@@ -233,10 +233,10 @@ std::vector<Origin> operand_sources(const Catalog& catalog, Replayer& replayer, 
       // A copy keeps the type. An operand of anything else may have a type of its own, such as a mask or a bias.
       const bool is_factor = operand.memory.space == Space::L0A || operand.memory.space == Space::L0B;
       const Write* earlier = is_factor ? nullptr : catalog.writes.last({operand.memory, operand.spans.front()}, when);
-      DType type = stated && step.pipe != Pipe::MTE1 ? *stated : result.value.type;
+      const bool converts = stated && step.pipe != Pipe::MTE1;
+      DType type = converts ? *stated : result.value.type;
       // A library function may leave floats with a copy of bare words.
-      const std::optional<DType> written =
-          earlier != nullptr && stated && step.pipe != Pipe::MTE1 ? earlier->pattern->type : std::nullopt;
+      const std::optional<DType> written = earlier != nullptr && converts ? earlier->pattern->type : std::nullopt;
       if (written && !(is_float(type) && bits_of(*written) == bits_of(type) && !is_float(*written))) type = *written;
       // Bit operations take a float for two words.
       const Span first = operand.spans.front();
