@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <memory>
 #include <system_error>
 
 namespace ascemu {
@@ -14,6 +15,15 @@ namespace ascemu {
 size_t page_bytes() {
   static const size_t bytes = sysconf(_SC_PAGESIZE);
   return bytes;
+}
+
+std::span<std::byte> advise_pages(std::span<std::byte> range, int advice) {
+  void* first = range.data();
+  size_t bytes = range.size();
+  if (std::align(page_bytes(), page_bytes(), first, bytes) == nullptr) return range.last(0);
+  bytes -= bytes % page_bytes();
+  madvise(first, bytes, advice);
+  return {static_cast<std::byte*>(first), bytes};
 }
 
 std::optional<uint64_t> address_space_limit() {

@@ -3,11 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace ascemu {
 
 size_t page_bytes();
+// Gives madvise the whole pages of a range, and returns them.
+std::span<std::byte> advise_pages(std::span<std::byte> range, int advice);
 // In bytes, as `ulimit -v` sets it.
 std::optional<uint64_t> address_space_limit();
 // To end a message with: what `ulimit -v` would have to allow for so many more bytes. Empty if it is not in the way.

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "emu/base/mapping.h"
 
@@ -12,25 +11,15 @@ namespace {
 
 size_t lines_with_slack(int64_t bytes) { return ceil_div(bytes + kRepeatBytes, kCacheLineBytes); }
 
-// Gives advice on the whole pages of a range, and returns them.
-std::span<std::byte> advise(std::byte* begin, std::byte* end, int advice) {
-  void* first = begin;
-  size_t bytes = end - begin;
-  if (std::align(page_bytes(), page_bytes(), first, bytes) == nullptr) return {end, end};
-  bytes -= bytes % page_bytes();
-  madvise(first, bytes, advice);
-  return {static_cast<std::byte*>(first), bytes};
-}
-
 void poison(std::byte* begin, std::byte* end) {
   // One call costs less than a fault for each page.
-  advise(begin, end, MADV_POPULATE_WRITE);
+  advise_pages({begin, end}, MADV_POPULATE_WRITE);
   std::fill(begin, end, kPoisonByte);
 }
 
 // Without touching its pages. A snapshot holds these bytes too, so they must not be whatever the heap had.
 void clear(std::byte* begin, std::byte* end) {
-  const std::span<std::byte> pages = advise(begin, end, MADV_DONTNEED);
+  const std::span<std::byte> pages = advise_pages({begin, end}, MADV_DONTNEED);
   std::fill(begin, pages.data(), std::byte{0});
   std::fill(pages.data() + pages.size(), end, std::byte{0});
 }

@@ -1,12 +1,11 @@
 #include "emu/op/buffer.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
-#include <memory>
 #include <utility>
 
 #include "emu/base/file_kind.h"
+#include "emu/base/mapping.h"
 #include "emu/system/system.h"
 
 namespace ascemu::op {
@@ -15,12 +14,6 @@ namespace {
 void copy_bytes(void* to, const void* from, size_t bytes) {
   const Status status = System::current().copy({to, from, static_cast<int64_t>(bytes)});
   if (!status.ok()) throw std::runtime_error(status.message);
-}
-
-// So that a large tensor is never held twice.
-void release_pages(void* first, size_t bytes) {
-  const auto page = static_cast<size_t>(getpagesize());
-  if (std::align(page, page, first, bytes) != nullptr) madvise(first, bytes - bytes % page, MADV_DONTNEED);
 }
 
 }  // namespace
@@ -47,7 +40,8 @@ void Buffer::upload() {
   for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
     const size_t piece = std::min(kPieceBytes, bytes.size() - done);
     copy_bytes(static_cast<char*>(address) + done, &bytes[done], piece);
-    release_pages(&bytes[done], piece);
+    // So that a large tensor is never held twice.
+    advise_pages(std::as_writable_bytes(std::span(bytes).subspan(done, piece)), MADV_DONTNEED);
   }
 }
 
